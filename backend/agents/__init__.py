@@ -1,0 +1,1 @@
+"""The four agents of OntoPlan, over a shared memory."""

@@ -1,0 +1,1 @@
+"""Approval, the step runner and the robots."""

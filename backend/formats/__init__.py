@@ -1,0 +1,1 @@
+"""Scene importers and exporters."""

@@ -1,0 +1,1 @@
+"""PSG-Nav: searching for what is not on the map."""

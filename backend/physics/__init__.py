@@ -1,0 +1,1 @@
+"""Embodied Tree of Thoughts: rehearsing and repairing plans in PyBullet."""

@@ -1,0 +1,1 @@
+"""From a goal to a checked plan, by way of domain.pddl."""

@@ -1,0 +1,1 @@
+"""The one entry that all front doors call."""

@@ -1,0 +1,1 @@
+"""The world model: ontology, taxonomy, reasoning, queries, routes and geometry."""

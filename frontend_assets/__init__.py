@@ -1,0 +1,1 @@
+"""JavaScript, CSS and templates. Nothing loads from a CDN."""

@@ -1,0 +1,1 @@
+"""Example buildings and workcells."""
