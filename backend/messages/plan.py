@@ -4,6 +4,7 @@ import hashlib
 
 from msgspec import Struct, json
 
+from backend.messages.body import Manner
 from backend.messages.goal import Goal, Wait
 
 
@@ -16,6 +17,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
     subgoal: int | None = None  # the index of the subgoal that it serves
     reason: str = ""  # why it is needed, in plain words
     wait: Wait | None = None  # what must pass after this step, before the next
+    manner: Manner | None = None  # the grasp or spot that rehearsal settled on
 
     def __str__(self) -> str:
         return f"({' '.join((self.action, *self.args))})"
