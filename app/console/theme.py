@@ -1,0 +1,20 @@
+"""The console's look. Streamlit's share is in theme.toml; layout and the drawing palette are in console.css."""
+
+import streamlit as st
+
+from app.console.assets import FOLDER
+
+
+def options() -> dict[str, object]:
+    """Streamlit's settings for the look, by dotted name."""
+    return {
+        "theme.base": str(FOLDER / "theme.toml"),
+        "client.toolbarMode": "viewer",
+        "client.showErrorLinks": False,
+    }
+
+
+def apply() -> None:
+    st.set_page_config(page_icon=FOLDER / "icon.svg", layout="wide", initial_sidebar_state=248)
+    st.logo(FOLDER / "icon.svg", size="large")
+    st.html(FOLDER / "console.css")

@@ -1,0 +1,54 @@
+// Draws a plotly figure in the theme's colours, and reports clicks on points that carry an id.
+
+import { library, palette } from "./dom.js";
+
+await library("plotly/plotly.min.js");
+
+const CONFIG = { displayModeBar: false, scrollZoom: true, plotGlPixelRatio: Math.min(devicePixelRatio, 2) };
+const DRAG_PIXELS = 5;
+
+function themed(figure, colour) {
+  const resolved = JSON.stringify(figure).replace(/"var\(--ft-([\w-]+)\)"/g, (_, name) => `"${colour(name)}"`);
+  return JSON.parse(resolved);
+}
+
+// In 3D plotly reports a click on every frame of a drag, so a click is taken from the pointer and what it is over.
+function reportClicks(element, pick) {
+  let over, pressed;
+  element.on("plotly_hover", ({ points }) => (over = points[0].customdata));
+  element.on("plotly_click", ({ points }) => (over = points[0].customdata));
+  element.on("plotly_unhover", () => (over = undefined));
+  element.on("plotly_clickannotation", ({ annotation }) => annotation.name && pick(annotation.name));
+  element.addEventListener("pointerdown", (event) => (pressed = event));
+  element.addEventListener("pointerup", (event) => {
+    const still = pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) < DRAG_PIXELS;
+    if (still && over && !event.target.closest(".annotation")) pick(over);
+  });
+}
+
+export default function (element, pick) {
+  element.className = "ft-chart";
+  element.role = "figure";
+  const resizing = new ResizeObserver(() => {
+    const layout = element._fullLayout;
+    const stale = layout && (layout.width !== element.clientWidth || layout.height !== element.clientHeight);
+    if (stale && element.clientWidth) Plotly.Plots.resize(element);
+  });
+  resizing.observe(element);
+  let listening = false;
+  return {
+    async draw({ figure, label, height }) {
+      element.style.height = height;
+      const { data, layout } = themed(figure, palette(element.parentElement));
+      layout.font = { family: getComputedStyle(element).fontFamily, ...layout.font };
+      await Plotly.react(element, data, layout, CONFIG);
+      element.ariaLabel = label;
+      if (!listening) reportClicks(element, pick);
+      listening = true;
+    },
+    dispose() {
+      resizing.disconnect();
+      Plotly.purge(element);
+    },
+  };
+}

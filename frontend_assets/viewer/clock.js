@@ -1,0 +1,67 @@
+// The time that viewers and step lists show. Those that name the same clock move together.
+
+const clocks = new Map();
+
+class Clock {
+  time = 0;
+  speed = 1;
+  playing = false;
+  #listeners = new Map(); // what to call on each change -> how long its timeline lasts
+  #until = Infinity;
+  #frame = 0;
+
+  get duration() {
+    return Math.max(0, ...this.#listeners.values());
+  }
+
+  listen(listener, duration = 0) {
+    this.#listeners.set(listener, duration);
+  }
+
+  forget(listener) {
+    this.#listeners.delete(listener);
+    if (!this.duration) this.seek(0);
+  }
+
+  seek(time) {
+    this.time = Math.min(Math.max(time, 0), this.duration);
+    this.pause();
+  }
+
+  pause() {
+    cancelAnimationFrame(this.#frame);
+    this.playing = false;
+    this.#tell();
+  }
+
+  play(until = Infinity) {
+    cancelAnimationFrame(this.#frame);
+    if (this.time >= this.duration) this.time = 0;
+    this.playing = true;
+    this.#until = until;
+    this.#advance(performance.now());
+  }
+
+  #advance(before) {
+    const now = performance.now();
+    const end = Math.min(this.#until, this.duration);
+    this.time = Math.min(this.time + ((now - before) / 1000) * this.speed, end);
+    this.playing = this.time < end;
+    this.#tell();
+    if (this.playing) this.#frame = requestAnimationFrame(() => this.#advance(now));
+  }
+
+  #tell() {
+    for (const listener of this.#listeners.keys()) listener(this);
+  }
+}
+
+export function clockNamed(name) {
+  if (!clocks.has(name)) clocks.set(name, new Clock());
+  return clocks.get(name);
+}
+
+// The chapter that is under way, or has just ended; -1 before anything has happened.
+export function chapterAt(chapters, time) {
+  return chapters.findLastIndex((chapter) => chapter.start < time);
+}

@@ -1,0 +1,191 @@
+// The 3D picture: camera, light, markers, and what lies under the pointer. It draws only when something changes.
+
+import * as THREE from "../vendor/three/three.module.js";
+import { OrbitControls } from "../vendor/three/OrbitControls.js";
+import { make, palette } from "../dom.js";
+import { Cast } from "./cast.js";
+import { placed, posesAt, within } from "./poses.js";
+
+const FIELD_OF_VIEW = 32; // degrees
+const VIEW_FROM = new THREE.Vector3(0.35, -1, 1.25).normalize();
+const FOLLOW_METRES = 10;
+const STEP_METRES = 0.3; // further than this from any floor, the followed actor is on the stairs
+
+function lit() {
+  const sky = new THREE.HemisphereLight(0xffffff, 0x8890a0, 2.0);
+  const sun = new THREE.DirectionalLight(0xffffff, 1.3);
+  sky.position.set(0, 0, 1);
+  sun.position.set(-0.6, -1, 1.8);
+  return new THREE.Scene().add(sky, sun);
+}
+
+export class Stage {
+  following = false;
+  #scene = lit();
+  #camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 2000);
+  #renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });
+  #resizing = new ResizeObserver(() => this.#resize());
+  #overlay = make("div", "ft-overlay");
+  #tip = make("div", "ft-tip");
+  #frame = 0;
+  #time = 0;
+  #element;
+  #controls;
+  #timeline;
+  #actors;
+  #levels;
+  #floors;
+  #cast;
+  #markers;
+  #poseOf;
+  #handled = false; // whether the operator has moved the camera
+
+  constructor(element) {
+    const canvas = this.#renderer.domElement;
+    this.#element = element;
+    element.append(canvas, this.#overlay, this.#tip);
+    this.#camera.up.set(0, 0, 1);
+    this.#controls = new OrbitControls(this.#camera, canvas);
+    this.#controls.maxPolarAngle = Math.PI / 2;
+    this.#controls.addEventListener("change", () => this.#request());
+    this.#controls.addEventListener("start", () => (this.#handled = true));
+    canvas.onpointermove = (event) => this.#hover(event);
+    canvas.onpointerleave = () => this.#tip.replaceChildren();
+    this.#resizing.observe(element);
+  }
+
+  load(timeline) {
+    const colour = palette(this.#element);
+    this.#clear();
+    this.#timeline = timeline;
+    this.#actors = new Map(timeline.actors.map((actor) => [actor.id, actor]));
+    this.#levels = [...new Set(timeline.actors.flatMap((actor) => actor.level ?? []))].sort((a, b) => a - b);
+    this.#cast = new Cast(timeline.actors, colour);
+    this.#markers = (timeline.markers ?? []).map((marker) => this.#mark(marker, colour(marker.colour ?? "danger")));
+    this.#scene.add(this.#cast);
+    this.#pose();
+    this.#resize();
+    this.frame();
+  }
+
+  show(time) {
+    this.#time = time;
+    this.#request();
+  }
+
+  // Points the camera at the followed actor, or at all there is to see.
+  frame() {
+    this.#handled = false;
+    const bounds = this.#cast.bounds(!this.#timeline.follow && !this.#cast.bounds(true).isEmpty());
+    const centre = this.following ? this.#focus() : bounds.getCenter(new THREE.Vector3());
+    const distance = this.following ? FOLLOW_METRES : this.#distanceToFit(bounds, centre);
+    this.#controls.target.copy(centre);
+    this.#camera.position.copy(centre).addScaledVector(VIEW_FROM, distance);
+    this.#controls.update();
+    this.#request();
+  }
+
+  dispose() {
+    cancelAnimationFrame(this.#frame);
+    this.#clear();
+    this.#resizing.disconnect();
+    this.#controls.dispose();
+    this.#renderer.dispose();
+    this.#renderer.forceContextLoss();
+  }
+
+  #distanceToFit({ min, max }, centre) {
+    const right = new THREE.Vector3(0, 0, 1).cross(VIEW_FROM).normalize();
+    const up = VIEW_FROM.clone().cross(right);
+    const slope = Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const corners = [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => [x, y, z])));
+    const needed = corners.map((corner) => {
+      const arm = new THREE.Vector3(...corner).sub(centre);
+      return arm.dot(VIEW_FROM) + Math.max(Math.abs(arm.dot(right)) / this.#camera.aspect, Math.abs(arm.dot(up))) / slope;
+    });
+    return Math.max(...needed, 0.5) * (this.#timeline.follow ? 1 : 1.2);
+  }
+
+  #mark(marker, colour) {
+    const tag = this.#overlay.appendChild(make("span", "ft-marker", marker.label));
+    tag.style.setProperty("--colour", colour);
+    tag.dataset.colour = marker.colour ?? "danger";
+    const material = new THREE.MeshBasicMaterial({ color: colour, depthTest: false, transparent: true, opacity: 0.8 });
+    const ball = new THREE.Mesh(new THREE.SphereGeometry(marker.radius ?? 0, 12, 8), material);
+    this.#scene.add(ball);
+    return { start: 0, end: Infinity, ...marker, tag, ball };
+  }
+
+  #clear() {
+    for (const { ball } of this.#markers ?? []) [ball.removeFromParent().geometry, ball.material].forEach((r) => r.dispose());
+    this.#overlay.replaceChildren();
+    this.#cast?.removeFromParent().dispose();
+  }
+
+  #focus() {
+    return this.#poseOf(this.#timeline.follow).position.clone().add(new THREE.Vector3(0, 0, 0.6));
+  }
+
+  #levelOf(height) {
+    return this.#levels.findLast((level) => level <= height + STEP_METRES) ?? this.#levels[0];
+  }
+
+  #pose() {
+    this.#poseOf = posesAt(this.#actors, this.#time);
+    const { follow } = this.#timeline;
+    const before = this.#floors?.[0];
+    this.#floors = follow ? [this.#levelOf(this.#poseOf(follow).position.z)] : this.#levels;
+    this.#cast.pose(this.#poseOf, this.#floors);
+    return before !== this.#floors[0];
+  }
+
+  #request() {
+    this.#frame ||= requestAnimationFrame(() => {
+      if (this.#cast) this.#render();
+      this.#frame = 0;
+    });
+  }
+
+  #render() {
+    const newFloor = this.#pose();
+    if (this.following) {
+      const shift = this.#focus().sub(this.#controls.target);
+      this.#controls.target.add(shift);
+      this.#camera.position.add(shift);
+    } else if (newFloor) this.frame();
+    this.#camera.updateMatrixWorld();
+    this.#markers.forEach((marker) => this.#place(marker));
+    this.#renderer.render(this.#scene, this.#camera);
+    this.#element.dataset.drawn = this.#time;
+  }
+
+  #place({ position, frame, start, end, tag, ball }) {
+    const point = (frame ? within(this.#poseOf(frame), placed(position)) : placed(position)).position;
+    const onFloor = !this.#levels.length || this.#floors.includes(this.#levelOf(point.z - STEP_METRES));
+    const seen = point.clone().project(this.#camera);
+    ball.position.copy(point);
+    ball.visible = start <= this.#time && this.#time <= end && onFloor;
+    tag.hidden = !ball.visible || seen.z > 1;
+    tag.style.left = `${(1 + seen.x) * 50}%`;
+    tag.style.top = `${(1 - seen.y) * 50}%`;
+  }
+
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.#element;
+    if (!width || !height) return;
+    this.#renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
+    this.#camera.aspect = width / height;
+    this.#camera.updateProjectionMatrix();
+    if (this.#cast && !this.#handled) this.frame();
+    this.#request();
+  }
+
+  #hover({ offsetX, offsetY, buttons, target }) {
+    if (buttons || !this.#cast) return this.#tip.replaceChildren();
+    const pointer = new THREE.Vector2((offsetX / target.clientWidth) * 2 - 1, 1 - (offsetY / target.clientHeight) * 2);
+    const raycaster = new THREE.Raycaster();
+    raycaster.setFromCamera(pointer, this.#camera);
+    this.#tip.textContent = this.#cast.labelUnder(raycaster);
+    Object.assign(this.#tip.style, { left: `${offsetX}px`, top: `${offsetY}px` });
+  }
+}
