@@ -2,23 +2,43 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import fields, replace
 from platformdirs import user_data_path
 
+from backend.messages.errors import InputError
+
 ROOT = Path(__file__).resolve().parent.parent  # holds scenes/, migrations/ and frontend_assets/, installed or not
+ENGINES = ("pyperplan", "fast-downward")
 
 
 class Settings(Struct, frozen=True):
     home: Path
     database_url: str
+    engine: str = ENGINES[0]
+    step_seconds: Annotated[float, Meta(ge=0)] = 0.8  # how long a simulated robot takes over a step
+    heartbeat_seconds: Annotated[float, Meta(gt=0)] = 15.0  # after this much silence from a robot, its step is unknown
 
     @classmethod
-    def at(cls, home: Path, database_url: str = "") -> "Settings":
+    def at(cls, home: Path) -> "Settings":
+        """The defaults, with all data in one folder."""
         home = home.expanduser().resolve()
-        return cls(home, database_url or f"sqlite:///{home / 'forethought.db'}")
+        return cls(home, f"sqlite:///{home / 'forethought.db'}")
 
     @classmethod
     def from_environment(cls) -> "Settings":
+        """Each field is set by FORETHOUGHT_ and its name in capitals."""
         home = os.environ.get("FORETHOUGHT_HOME") or user_data_path("forethought", appauthor=False)
-        return cls.at(Path(home), os.environ.get("FORETHOUGHT_DATABASE_URL", ""))
+        settings = cls.at(Path(home))
+        for field in fields(cls)[1:]:
+            variable = f"FORETHOUGHT_{field.name.upper()}"
+            if text := os.environ.get(variable):
+                try:
+                    settings = replace(settings, **{field.name: convert(text, field.type, strict=False)})
+                except ValidationError as error:
+                    raise InputError(f"{variable} cannot be “{text}”. {error}.") from None
+        if settings.engine not in ENGINES:
+            raise InputError(f"FORETHOUGHT_ENGINE cannot be “{settings.engine}”. Use {' or '.join(ENGINES)}.")
+        return settings

@@ -1,0 +1,37 @@
+"""Entries in a building's history."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Happening(StrEnum):
+    ASKED = "asked"
+    REPLIED = "replied"
+    PLANNED = "planned"
+    APPROVED = "approved"
+    OVERRODE = "overrode"
+    REJECTED = "rejected"
+    SENT = "sent"
+    DONE = "done"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    CANCELLED = "cancelled"
+    FINISHED = "finished"
+    CONFIRMED = "confirmed"
+    EDITED = "edited"
+    QUEUED = "queued"
+    NOTED = "noted"
+
+
+class Entry(Struct, frozen=True):
+    id: int
+    scene: str
+    at: datetime
+    who: str
+    what: Happening
+    text: str
+    plan_id: str | None = None

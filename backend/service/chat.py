@@ -1,0 +1,151 @@
+"""Talking to the agents. Nothing here changes a scene."""
+
+import logging
+import queue
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import ValidationError, json
+from msgspec.structs import replace
+
+from backend.agents import orchestrator
+from backend.agents.context import Context
+from backend.agents.shared import SharedMemory
+from backend.messages.access import Role
+from backend.messages.errors import Conflict, InputError
+from backend.messages.events import Emit, Event
+from backend.messages.records import PlanRecord, PlanStatus, Turn
+from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
+from backend.service import conversations, rules, scenes
+from backend.service.core import Service
+from backend.storage import conversations as stored
+from backend.world.naming import Names
+
+MAX_MESSAGE = 2000
+Answer = Callable[[SharedMemory, Context], tuple[Reply, SharedMemory]]
+
+log = logging.getLogger(__name__)
+
+
+def say(service: Service, conversation: str, text: str, emit: Emit | None = None) -> Turn:
+    text = checked_message(text)
+    return _take_turn(service, conversation, text, lambda *state: orchestrator.respond(text, *state), emit)
+
+
+def stream(service: Service, conversation: str, text: str) -> Iterator[Event | Turn]:
+    """The agents' events as they happen, then the turn. The turn is finished and kept even if nobody reads on."""
+    events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+    thread = ThreadPoolExecutor(1, thread_name_prefix="chat")
+    turn = thread.submit(say, service, conversation, text, events.put)
+    turn.add_done_callback(lambda _: events.put(None))
+    thread.shutdown(wait=False)
+
+    def read() -> Iterator[Event | Turn]:
+        yield from iter(events.get, None)
+        yield turn.result()
+
+    return read()
+
+
+def amend(service: Service, plan_id: str, amendment: Amendment, emit: Emit | None = None) -> Turn:
+    """Edit a pending plan. The new plan's `previous` is this one."""
+    old = _pending(service, plan_id)
+    said = _in_words(amendment, old, Names(scenes.open_scene(service, old.scene).scene))
+    return _take_turn(service, old.conversation, said, lambda *state: orchestrator.amend(amendment, *state), emit, old)
+
+
+def replan(service: Service, plan_id: str, emit: Emit | None = None) -> Turn:
+    """Plan the same request in the building as it is now."""
+    old = _pending(service, plan_id)
+    return _take_turn(service, old.conversation, "Plan it again.", orchestrator.replan, emit, old)
+
+
+def checked_message(text: str) -> str:
+    if len(text) > MAX_MESSAGE:
+        raise InputError(f"The message has {len(text):,} characters and the limit is {MAX_MESSAGE:,}. Shorten it.")
+    if not text.strip():
+        raise InputError("The message is empty. Say what you would like the robot to do.")
+    return text.strip()
+
+
+def _pending(service: Service, plan_id: str) -> PlanRecord:
+    plan = conversations.plan(service, plan_id)
+    if plan.status is not PlanStatus.PENDING:
+        raise Conflict(f"That plan was {plan.status}, so it can no longer be changed.")
+    return plan
+
+
+def _take_turn(
+    service: Service, conversation: str, said: str, answer: Answer, emit: Emit | None, old: PlanRecord | None = None
+) -> Turn:
+    service.require(Role.OPERATOR)
+    opened = scenes.open_scene(service, conversations.get(service, conversation).scene)
+    with service.database.write() as connection:
+        turn = conversations.begin_turn(connection, conversation, service.actor.name, said)
+        memory = _recalled(stored.memory_of(connection, conversation))
+        instruction = old.instruction if old else _instruction(stored.turns_of(connection, conversation, last=6))
+    events: list[Event] = []
+
+    def tell(event: Event) -> None:
+        events.append(event)
+        if emit:
+            emit(event)
+
+    context = Context(
+        world=opened.world,
+        operator=service.actor.name,
+        rules=rules.in_force(service, opened),
+        engine=service.settings.engine,
+        emit=tell,
+    )
+    reply, memory = _safely(answer, memory, context)
+    turn = replace(turn, reply=reply, events=tuple(events), revision=opened.revision)
+    with service.database.write() as connection:
+        turn = conversations.complete_turn(connection, turn, instruction, old)
+        stored.remember(connection, conversation, json.encode(memory).decode())
+    return turn
+
+
+def _safely(answer: Answer, memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+    """Whatever goes wrong, the operator gets a reply and the conversation stays as it was."""
+    try:
+        return answer(memory, context)
+    except InputError as error:
+        return Reply(Kind.ERROR, str(error)), memory
+    except Exception:
+        log.exception("The agents failed on a message")
+        return Reply(Kind.ERROR, "Something went wrong on my side, and nothing was planned. The log says what."), memory
+
+
+def _recalled(kept: str | None) -> SharedMemory:
+    try:
+        return json.decode(kept, type=SharedMemory) if kept else SharedMemory()
+    except ValidationError:  # written by another version: the turns stay, the open question goes
+        return SharedMemory()
+
+
+def _instruction(turns: list[Turn]) -> str:
+    """The last message, after those that led to it through questions and offers."""
+    words = [turns[-1].said]
+    for earlier in reversed(turns[:-1]):
+        reply = earlier.reply
+        if reply is None or not (reply.kind is Kind.QUESTION or any(c.say == words[0] for c in reply.choices)):
+            break
+        words.insert(0, earlier.said)
+    return " → ".join(words)
+
+
+def _in_words(amendment: Amendment, old: PlanRecord, names: Names) -> str:
+    labels = dict(enumerate(subgoal.label for subgoal in old.plan.goal.subgoals))
+    try:
+        match amendment:
+            case UseInstead(replaced, chosen):
+                return f"Use {names.full(chosen)} instead of {names.full(replaced)}."
+            case Avoid(place):
+                return f"Stay out of {names.of(place)}."
+            case Drop(subgoal):
+                return f"Leave out: {labels[subgoal]}."
+            case Reorder(order):
+                return f"In this order: {'; '.join(labels[index] for index in order)}."
+    except KeyError as error:
+        raise InputError(f"Neither the plan nor the scene has “{error.args[0]}”.") from None
