@@ -1,11 +1,12 @@
 """A building at one moment, as a frozen value. Ids are arbitrary text, unique across all kinds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from backend.messages.body import Body
 from backend.messages.geometry import Box, Outline, Point3, Pose
@@ -65,6 +66,10 @@ class Portal(Struct, frozen=True, omit_defaults=True):
     description: str = ""
     box: Box | None = None
 
+    @property
+    def is_barred(self) -> bool:
+        return self.is_locked and not self.is_open
+
 
 class Thing(Struct, frozen=True, omit_defaults=True):
     """An object: the ontology's `Artifact`."""
@@ -123,6 +128,28 @@ class Scene(Struct, frozen=True, dict=True):
     suggestions: tuple[str, ...] = ()  # instructions to try
     extra: frozenset[tuple[str, ...]] = frozenset()  # (predicate, *arguments) that only a user's own actions know
 
+    def updated(
+        self, things: Iterable[Thing] = (), portals: Iterable[Portal] = (), robot: Robot | None = None
+    ) -> "Scene":
+        """This scene with some entities replaced or added. Unlike `replace`, it keeps the indexes that it can."""
+        changed, doors = {thing.id: thing for thing in things}, {portal.id: portal for portal in portals}
+        scene = replace(
+            self,
+            things=self.things | changed if changed else self.things,
+            portals=self.portals | doors if doors else self.portals,
+            robot=robot or self.robot,
+        )
+        known, indexes = vars(self), vars(scene)
+        if "spaces_by_category" in known:
+            indexes["spaces_by_category"] = self.spaces_by_category
+        if "_portals" in known and not doors:
+            indexes["_portals"] = self._portals
+        if all(id in self.things and self.things[id].category == thing.category for id, thing in changed.items()):
+            indexes.update({name: known[name] for name in ("by_category", "_rank") if name in known})
+            if "_children" in known:
+                indexes["_children"], indexes["_rank"] = self._children_after(changed.values()), self._rank
+        return scene
+
     def holders(self, thing: str) -> Iterator[Thing]:
         """What `thing` rests in or on, innermost first."""
         inner = self.things[thing]
@@ -163,10 +190,30 @@ class Scene(Struct, frozen=True, dict=True):
         return dict(index)
 
     @cached_property
+    def spaces_by_category(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for space in self.spaces.values():
+            index[space.category].append(space.id)
+        return dict(index)
+
+    @cached_property
     def _children(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for thing in self.things.values():
             index[thing.parent].append(thing.id)
+        return index
+
+    @cached_property
+    def _rank(self) -> dict[str, int]:
+        return {id: rank for rank, id in enumerate(self.things)}
+
+    def _children_after(self, changed: Iterable[Thing]) -> dict[str, list[str]]:
+        moved = [thing for thing in changed if thing.parent != self.things[thing.id].parent]
+        index = self._children.copy() if moved else self._children
+        for thing in moved:
+            left = self.things[thing.id].parent
+            index[left] = [child for child in index[left] if child != thing.id]
+            index[thing.parent] = sorted([*index.get(thing.parent, ()), thing.id], key=self._rank.__getitem__)
         return index
 
     @cached_property

@@ -1,0 +1,174 @@
+"""Scenes in Turtle and JSON-LD, in our vocabulary or OntoPlan's. Parsing fetches nothing."""
+
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+
+from backend.messages.change import Fact
+from backend.messages.errors import InputError
+from backend.messages.scene import Scene, Thing
+from backend.world.appearance import appearance
+from backend.world.facts import facts_of, scene_of
+from backend.world.schema import AFFORDS, KINDS, LINKS, STATED, TYPE
+from backend.world.terms import IDS, OWL, PREFIXES, RDF, RDFS, VOCABULARY, entity_iri, local_name, predicate_iri
+
+MAX_BYTES = 64 * 2**20
+SUFFIXES = (".ttl", ".jsonld")
+_VERBATIM = "isVerbatim"  # marks an export, in which what is left out is meant to be
+_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+_STATES = {"isEmpty"} | {a.predicate for kind in KINDS.values() for a in kind.attributes.values() if a.type is bool}
+_vocabulary = lru_cache(maxsize=1024)(local_name)
+
+
+class Document(NamedTuple):
+    facts: frozenset[Fact]
+    ignored: Counter[str]  # the properties that a scene cannot state, and how often each was used
+    verbatim: bool
+
+
+class Reading(NamedTuple):
+    scene: Scene
+    warnings: tuple[str, ...]
+    states_affordances: bool  # if so, a thing without any is meant to have none
+
+
+def read_turtle(path: Path) -> Scene:
+    """The scene in a Turtle or JSON-LD file, or in a folder of them."""
+    return read_rdf(path).scene
+
+
+def read_rdf(path: Path) -> Reading:
+    """Raises `InconsistentError`, with every fault, if the statements make no scene."""
+    document = _document(path)
+    scene = scene_of(document.facts)
+    warnings = tuple(
+        f"{count:,} {'statement' if count == 1 else 'statements'} with the property {name} left out: "
+        "a scene does not state it."
+        for name, count in sorted(document.ignored.items())
+    )
+    if document.verbatim:
+        return Reading(scene, warnings, states_affordances=True)
+    return Reading(_interpreted(scene), warnings, any(fact.predicate == AFFORDS for fact in document.facts))
+
+
+def write_turtle(scene: Scene) -> str:
+    return _serialised(scene, "turtle")
+
+
+def write_json_ld(scene: Scene) -> str:
+    return _serialised(scene, "json-ld")
+
+
+def _serialised(scene: Scene, syntax: str) -> str:
+    import rdflib  # slow to import, and planning never writes RDF
+
+    graph = rdflib.Graph(store="SimpleMemory", bind_namespaces="none")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace)
+    for subject, predicate, value in sorted([*facts_of(scene), Fact(scene.building, _VERBATIM, True)], key=str):
+        target: rdflib.term.Identifier
+        if predicate in LINKS:
+            target = rdflib.URIRef(entity_iri(str(value)))
+        else:
+            target = rdflib.URIRef(f"{VOCABULARY}{value}") if predicate in (TYPE, AFFORDS) else rdflib.Literal(value)
+        graph.add((rdflib.URIRef(entity_iri(subject)), rdflib.URIRef(predicate_iri(predicate)), target))
+    return graph.serialize(format=syntax, context={"@vocab": VOCABULARY, "id": IDS})
+
+
+def _document(path: Path) -> Document:
+    names = _LocalNames()
+    facts, ignored = set[Fact](), Counter[str]()
+    for file in _files(path):
+        try:
+            for quad in parse(file.read_text("utf-8-sig"), _syntax(file), base_iri=IDS):
+                name = _vocabulary(quad.predicate.value)
+                if name in STATED or name == _VERBATIM:
+                    facts.add(Fact(names.of(quad.subject), name, _object(name, quad.object, names)))
+                elif not quad.predicate.value.startswith((OWL, RDFS, RDF)):
+                    ignored[name] += 1
+        except SyntaxError as error:
+            raise InputError(f"{file} is not valid RDF. {error.msg}") from error
+        except (OSError, ValueError) as error:
+            raise InputError(f"{file} cannot be read: {error}.") from error
+    return Document(_about_the_scene(facts), ignored, any(fact.predicate == _VERBATIM for fact in facts))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist.")
+    inside = sorted(path.iterdir()) if path.is_dir() else None
+    files = [path] if inside is None else [f for f in inside if f.suffix.lower() in SUFFIXES and f.name[0] != "."]
+    if not files:
+        raise InputError(f"{path} has no Turtle (.ttl) or JSON-LD (.jsonld) file.")
+    if sum(file.stat().st_size for file in files if file.exists()) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES // 2**20} MB, the limit for a scene in RDF.")
+    return files
+
+
+def _syntax(file: Path) -> RdfFormat:
+    return RdfFormat.JSON_LD if file.suffix.lower() in (".json", ".jsonld") else RdfFormat.TURTLE
+
+
+class _LocalNames:
+    """An entity's id is the last part of its IRI, so two IRIs that end alike cannot both be kept."""
+
+    def __init__(self) -> None:
+        self._ids: dict[str, str] = {}
+        self._iris: dict[str, str] = {}
+
+    def of(self, term: object) -> str:
+        if not isinstance(term, NamedNode | BlankNode):
+            raise ValueError(f"a scene cannot hold the statement about a statement {term}")
+        iri = term.value
+        if iri not in self._ids:
+            id = self._ids[iri] = local_name(iri)
+            if self._iris.setdefault(id, iri) != iri:
+                raise ValueError(f"<{iri}> and <{self._iris[id]}> would both have the id {id}. Rename one")
+        return self._ids[iri]
+
+
+def _object(predicate: str, term: object, names: _LocalNames) -> str | bool:
+    if isinstance(term, Literal):
+        return _BOOLEANS.get(term.value.lower(), term.value) if predicate in _STATES else term.value
+    return _vocabulary(term.value) if predicate in (TYPE, AFFORDS) and isinstance(term, NamedNode) else names.of(term)
+
+
+def _about_the_scene(facts: set[Fact]) -> frozenset[Fact]:
+    """Without other classes, and without the labels of what is no entity: a folder may hold its ontology too."""
+    entities = {fact.subject for fact in facts if fact.predicate == TYPE and fact.object in KINDS}
+    return frozenset(
+        fact
+        for fact in facts
+        if fact.predicate != _VERBATIM
+        and (fact.predicate != TYPE or fact.object in KINDS)
+        and (fact.subject in entities or fact.predicate not in ("label", "description"))
+    )
+
+
+def _interpreted(scene: Scene) -> Scene:
+    """Categories in our spelling, and what descriptions say of owners, colours and materials."""
+    return replace(
+        scene,
+        spaces={id: replace(space, category=_spelt(space.category)) for id, space in scene.spaces.items()},
+        things={id: _described(thing) for id, thing in scene.things.items()},
+    )
+
+
+def _described(thing: Thing) -> Thing:
+    category = _spelt(thing.category)
+    owner, colour, material = appearance(thing.description, category)
+    return replace(
+        thing,
+        category=category,
+        owner=thing.owner or owner,
+        colour=thing.colour or colour,
+        material=thing.material or material,
+    )
+
+
+def _spelt(category: str) -> str:
+    return " ".join(category.replace("_", " ").lower().split())
