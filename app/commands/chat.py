@@ -55,7 +55,8 @@ def _serve_program(service: Service, opened: OpenScene, arguments: argparse.Name
 
 def _lines() -> Iterator[bytes]:
     """Each line of standard input, cut off just past the limit."""
-    while line := rest := sys.stdin.buffer.readline(MAX_LINE + 1):
+    while line := sys.stdin.buffer.readline(MAX_LINE + 1):
+        rest = line
         while len(rest) > MAX_LINE and not rest.endswith(b"\n"):
             rest = sys.stdin.buffer.readline(MAX_LINE + 1)
         yield line
