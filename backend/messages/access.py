@@ -1,5 +1,6 @@
 """Who is acting, and what they may do."""
 
+from datetime import datetime
 from enum import IntEnum
 
 from msgspec import Struct
@@ -20,3 +21,15 @@ class Actor(Struct, frozen=True):
     name: str
     role: Role
     reads_files: bool = False  # may name a file on the server by its path
+
+
+class Token(Struct, frozen=True):
+    """What is known of an API token. The secret itself is shown once and never kept."""
+
+    id: str
+    name: str  # the operator's, or the robot's
+    role: Role | None  # None for a robot
+    scene: str | None  # a robot's building
+    created_by: str
+    at: datetime
+    revoked_at: datetime | None = None
