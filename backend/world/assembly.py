@@ -133,7 +133,7 @@ class Assembly:
 
     def _portal(self, id: str) -> Portal:
         kind = PortalKind(self.stated.kind(id))
-        fields = {"is_open": kind is not PortalKind.DOOR} | self._fields(id, kind)
+        fields: dict[str, Any] = {"is_open": kind is not PortalKind.DOOR} | self._fields(id, kind)
         return Portal(id, kind, self._linked(id, PORTAL_OF[kind]), **fields)
 
     def _thing(self, id: str) -> Thing:

@@ -20,10 +20,12 @@ class Statements:
         return fact.object in self.objects(fact.subject, fact.predicate)
 
     def __iter__(self) -> Iterator[Fact]:
-        for subject, said in self.about.items():
-            for predicate, objects in said.items():
-                for value in objects:
-                    yield Fact(subject, predicate, value)
+        return (fact for subject in self.about for fact in self.facts_about(subject))
+
+    def facts_about(self, subject: str) -> list[Fact]:
+        return [
+            Fact(subject, predicate, value) for predicate, values in self.about[subject].items() for value in values
+        ]
 
     def add(self, new: Iterable[Fact]) -> None:
         for fact in new:
