@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+pytest_plugins = ["tests.browser"]
+
 SETTINGS = ("FORETHOUGHT_DATABASE_URL", "FORETHOUGHT_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL")
 
 

@@ -14,7 +14,7 @@ def options() -> dict[str, object]:
     }
 
 
-def apply() -> None:
-    st.set_page_config(page_icon=FOLDER / "icon.svg", layout="wide", initial_sidebar_state=248)
+def apply(title: str) -> None:
+    st.set_page_config(f"{title} · Forethought", FOLDER / "icon.svg", layout="wide", initial_sidebar_state=232)
     st.logo(FOLDER / "icon.svg", size="large")
     st.html(FOLDER / "console.css")

@@ -1,0 +1,60 @@
+"""The console's pages. Each is a module of app.console.pages with a function `page()`, imported when first shown."""
+
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple, NoReturn
+
+import streamlit as st
+
+from app.console import session
+
+
+class Entry(NamedTuple):
+    section: str
+    name: str  # of the module, and in the address
+    title: str
+    icon: str  # a Material symbol
+
+
+SECTIONS = ("Operate", "Building", "Records", "Set-up")
+PAGES = (
+    Entry("Operate", "chat", "Chat", "forum"),
+    Entry("Operate", "audit", "Plan", "fact_check"),
+    Entry("Building", "scene", "Scene", "deployed_code"),
+    Entry("Building", "rules", "Standing rules", "gavel"),
+)
+
+
+def pages() -> dict[str, st.Page]:
+    return {entry.name: _page(entry) for entry in PAGES}
+
+
+def go(name: str, *, conversation: str | None = None, **parameters: str) -> NoReturn:
+    """Open a page, in another conversation if one is given. The page finds `parameters` in `st.query_params`."""
+    if conversation:
+        session.choose_conversation(conversation)
+    st.switch_page(pages()[name], query_params={**session.address(), **parameters})
+
+
+def link(name: str, label: str | None = None, **parameters: str) -> None:
+    st.page_link(pages()[name], label=label, query_params={**session.address(), **parameters})
+
+
+def menu() -> None:
+    with st.container(key="navigation", gap=None):
+        for section in SECTIONS:
+            if entries := [entry for entry in PAGES if entry.section == section]:
+                st.caption(section)
+                for entry in entries:
+                    st.page_link(_page(entry), query_params=session.address(), width="stretch")
+
+
+def _page(entry: Entry) -> st.Page:
+    icon = f":material/{entry.icon}:"
+    return st.Page(
+        partial(_run, entry.name), title=entry.title, icon=icon, url_path=entry.name, default=entry is PAGES[0]
+    )
+
+
+def _run(name: str) -> None:
+    import_module(f"app.console.pages.{name}").page()

@@ -1,0 +1,40 @@
+"""The sidebar: which building, which page, and who is asking."""
+
+import streamlit as st
+
+from app.console import navigation, session
+from app.console.layout import refusals
+from app.console.text import plain
+from backend.service import scenes
+
+
+def draw() -> None:
+    _building()
+    navigation.menu()
+    _operator()
+
+
+def _building() -> None:
+    current = session.scene_name()
+    names = list(dict.fromkeys([*scenes.names(session.service()), current]))
+    st.session_state["building"] = current
+    st.selectbox(
+        "Building",
+        names,
+        key="building",
+        icon=":material/home_work:",
+        label_visibility="collapsed",
+        on_change=lambda: session.choose_scene(st.session_state["building"]),
+    )
+
+
+def _operator() -> None:
+    name = session.service().actor.name
+    with st.popover(plain(name), icon=":material/account_circle:", width="stretch", key="operator-menu", wrap=False):
+        with st.form("operator-name", border=False):
+            chosen = st.text_input("Your name", name, help="The history records who asked and who approved.")
+            saved = st.form_submit_button("Save")
+        if saved:
+            with refusals():
+                session.act_as(chosen)
+                st.rerun()
