@@ -1,0 +1,90 @@
+"""What can be wrong with a scene file, and the limits on its size."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from enum import StrEnum
+
+from msgspec import Struct
+
+from backend.messages.errors import InputError
+from backend.messages.scene import Scene
+
+MAX_BYTES = 64 * 2**20
+MAX_ENTITIES = 100_000
+MAX_NESTING = 30  # things in or on things
+MAX_TEXT = 10_000  # characters in one name or description
+MAX_METRES = 100_000.0
+SHOWN = 100  # problems in one message
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # the scene cannot be used
+    WARNING = "warning"
+
+
+class Problem(Struct, frozen=True):
+    severity: Severity
+    where: str  # a line, a row or an id
+    cause: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.where}{': ' if self.where else ''}{self.cause} {self.fix}".strip()
+
+
+class Report(Struct, frozen=True):
+    """The outcome of reading a file. There is a scene unless a problem is an error."""
+
+    scene: Scene | None
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity is Severity.ERROR]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity is Severity.WARNING]
+
+    def usable(self, source: str) -> Scene:
+        """The scene, or an `InputError` that lists what is wrong with `source`."""
+        if self.scene is None:
+            raise InputError(f"{source} cannot be used:\n{listed(self.errors)}")
+        return self.scene
+
+
+class Unreadable(InputError):
+    """A problem after which reading cannot go on."""
+
+    def __init__(self, where: str, cause: str, fix: str) -> None:
+        self.problems: tuple[Problem, ...] = (Problem(Severity.ERROR, where, cause, fix),)
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> "Unreadable":
+        error = cls("", "", "")
+        error.problems = tuple(problems)
+        return error
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems[:SHOWN]))
+
+
+def listed(problems: Sequence[Problem]) -> str:
+    lines = [f"  {problem.severity}: {problem}" for problem in problems[:SHOWN]]
+    if len(problems) > SHOWN:
+        lines.append(f"  and {len(problems) - SHOWN:,} more")
+    return "\n".join(lines)
+
+
+def quoted(text: str) -> str:
+    """Text from a file, made fit for one line of a message."""
+    shown = "".join(character if character.isprintable() else " " for character in text[:60])
+    return f"“{shown}{'…' if len(text) > 60 else ''}”"
+
+
+def choose_from(word: str, known: Iterable[str]) -> str:
+    """The fix for a word that is not one of `known`."""
+    options = [option for option, _ in zip(known, range(200), strict=False)]
+    if close := get_close_matches(word[:60], options, n=1, cutoff=0.7):
+        return f"Did you mean {quoted(close[0])}?"
+    return f"Use one of: {', '.join(options[:20])}{', …' if len(options) > 20 else '.'}"
