@@ -91,6 +91,10 @@ def _document(path: Path) -> Document:
                 elif not quad.predicate.value.startswith((OWL, RDFS, RDF)):
                     ignored[name] += 1
         except SyntaxError as error:
+            if "remote context" in error.msg:
+                raise InputError(
+                    f"{file} has a remote @context, which is not fetched. Write it in the file."
+                ) from error
             raise InputError(f"{file} is not valid RDF. {error.msg}") from error
         except (OSError, ValueError) as error:
             raise InputError(f"{file} cannot be read: {error}.") from error

@@ -197,6 +197,16 @@ class Scene(Struct, frozen=True, dict=True):
         return dict(index)
 
     @cached_property
+    def by_label(self) -> dict[str, list[str]]:
+        """The ids of the things, spaces and portals with each label, in lower case."""
+        index = defaultdict(list)
+        for entities in (self.things, self.spaces, self.portals):
+            for id, entity in entities.items():
+                if entity.label:
+                    index[entity.label.lower()].append(id)
+        return dict(index)
+
+    @cached_property
     def _children(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for thing in self.things.values():

@@ -1,6 +1,7 @@
 """Owner, colour and material, read from a description such as "Sam's small, light blue mug made of clay"."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ class Appearance(NamedTuple):
     colour: str
     material: str  # several are joined by "and"
 
+    def fits(self, actual: "Appearance") -> bool:
+        """Whether all that this says is true of `actual`: "blue" fits "light blue", and "grey" fits "gray"."""
+        return all(_spellings(wanted) <= _spellings(has) for wanted, has in zip(self, actual, strict=True))
+
 
 def appearance(description: str, category: str) -> Appearance:
     """Only the words before the noun describe it: an orange is not orange, nor is a paper clip of paper."""
@@ -26,6 +31,24 @@ def appearance(description: str, category: str) -> Appearance:
     made_of = _MADE_OF.search(text)
     materials = _materials(_WORD.findall(made_of[1]) if made_of else []) or _materials(modifiers)[-1:]
     return Appearance(owner[1] if owner else "", _colour(modifiers), " and ".join(materials))
+
+
+def split_appearance(phrase: str) -> Iterator[tuple[Appearance, str]]:
+    """Each way to read a phrase as owner, colour and material before a noun, the longest noun first."""
+    yield Appearance("", "", ""), phrase
+    owner = _OWNER.match(phrase)
+    words = phrase[owner.end() if owner else 0 :].lower().split()
+    colours = wordlists().colours | wordlists().shades
+    for count in range(0 if owner else 1, len(words)):
+        if count and words[count - 1] not in colours and not _materials([words[count - 1]]):
+            return
+        colour = " ".join(word for word in words[:count] if word in colours)
+        material = " and ".join(_materials(words[:count]))
+        yield Appearance(owner[1] if owner else "", colour, material), " ".join(words[count:])
+
+
+def _spellings(text: str) -> set[str]:
+    return {wordlists().spellings.get(word, word) for word in text.lower().split()} - {"and"}
 
 
 def _before_the_noun(text: str, category: str) -> str:

@@ -25,14 +25,14 @@ class Assembly:
 
     def apply(self, change: Change) -> Change:
         """Remove, then add. Returns the part of `change` that made a difference."""
-        added = frozenset(fact for fact in change.add if fact not in self.stated)
-        made = Change(added, frozenset(fact for fact in change.remove - change.add if fact in self.stated))
-        self._state(made)
-        touched = self._touched(made)
-        if faults := self._faults(touched | self._nested_in(made)):
-            self._state(made.inverse())
-            raise InconsistentError(faults)
-        self._stale |= touched
+        made = self._try(change)
+        self._stale |= self._touched(made)
+        return made
+
+    def check(self, change: Change) -> Change:
+        """What `apply` would return or raise."""
+        made = self._try(change)
+        self._state(made.inverse())
         return made
 
     def scene(self) -> Scene:
@@ -43,6 +43,15 @@ class Assembly:
             self._scene = self._revised(self._scene)
         self._stale = set()
         return self._scene
+
+    def _try(self, change: Change) -> Change:
+        added = frozenset(fact for fact in change.add if fact not in self.stated)
+        made = Change(added, frozenset(fact for fact in change.remove - change.add if fact in self.stated))
+        self._state(made)
+        if faults := self._faults(self._touched(made) | self._nested_in(made)):
+            self._state(made.inverse())
+            raise InconsistentError(faults)
+        return made
 
     def _state(self, change: Change) -> None:
         self.stated.remove(change.remove)

@@ -62,6 +62,11 @@ class World:
                 self._dump = None
             return made
 
+    def check(self, change: Change) -> Change:
+        """What `tell` would return or raise, with nothing changed."""
+        with self._lock:
+            return self._assembly.check(change)
+
     def ask(self, sparql: str, **entities: str) -> Answer:
         """Answer one of the program's own queries. Each keyword binds a selected variable to the entity of that id."""
         with self._lock:

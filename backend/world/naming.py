@@ -1,13 +1,14 @@
 """What an operator calls each entity: plain words, and just enough of them to tell look-alikes apart."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from backend.messages.scene import Placement, Portal, Scene, Space, Storey, Thing
 from backend.world.ordering import natural
 from backend.world.wordlists import wordlists
 
+Entity = TypeVar("Entity")
 _PREPOSITIONS = {Placement.FLOOR: "in", Placement.INSIDE: "in", Placement.ON_TOP: "on", Placement.HELD: "held by"}
 _TRAITS = (  # the least that might single a thing out comes first
     (),
@@ -87,11 +88,11 @@ class Names:
         return _Name(_spelt(id), article=False) if id == scene.building else _phrase(_spelt(id))
 
     def _thing(self, thing: Thing) -> _Name:
-        alike = [self._scene.things[id] for id in self._scene.by_category[thing.category]]
         if thing.label:
-            alike = [other for other in alike if other.label == thing.label]
+            alike = self._namesakes(thing.label, self._scene.things)
             name = _labelled(thing.label, thing.category, may_be_proper=True)
         else:
+            alike = [self._scene.things[id] for id in self._scene.by_category[thing.category]]
             traits = self._telling_traits(thing, alike)
             alike = _sharing(traits, thing, alike)
             name = _described(thing, traits)
@@ -122,9 +123,9 @@ class Names:
 
     def _plain_space(self, space: Space) -> tuple[_Name, list[Space]]:
         """By label, owner or category alone, and every space that this name fits."""
-        alike = [self._scene.spaces[id] for id in self._scene.spaces_by_category[space.category]]
         if space.label:
-            return _labelled(space.label, space.category), [other for other in alike if other.label == space.label]
+            return _labelled(space.label, space.category), self._namesakes(space.label, self._scene.spaces)
+        alike = [self._scene.spaces[id] for id in self._scene.spaces_by_category[space.category]]
         if space.owner and len(alike) > 1:
             return _owned(space.owner, space.category), [other for other in alike if other.owner == space.owner]
         return _Name(space.category), alike
@@ -149,14 +150,22 @@ class Names:
             other.id for other in parallel if (set(other.spaces), other.label) == (set(portal.spaces), portal.label)
         ]
         name = _numbered(_labelled(portal.label, kind) if portal.label else _Name(kind), portal.id, twins)
-        if portal.label and sum(other.label == portal.label for other in self._scene.portals.values()) == 1:
+        if portal.label and len(self._namesakes(portal.label, self._scene.portals)) == 1:
             return name
-        sides = [self._name(space) for space in portal.spaces]
+        sides = [self._side(self._scene.spaces[space]) for space in portal.spaces]
         if len({self._scene.spaces[space].storey for space in portal.spaces}) == 1:
             name = name._replace(storey=max(side.storey for side in sides))
             sides = [side._replace(storey="") for side in sides]
         joined = " and ".join(side.definite() for side in sides)
         return name._replace(words=f"{name.words} {'between' if len(sides) > 1 else 'of'} {joined}")
+
+    def _side(self, space: Space) -> _Name:
+        """A portal's name gives the room on its other side, so "off the hall" would say it twice."""
+        name, alike = self._plain_space(space)
+        return name if self._landmark(space, alike) else self._name(space.id)
+
+    def _namesakes(self, label: str, entities: Mapping[str, Entity]) -> list[Entity]:
+        return [entities[id] for id in self._scene.by_label[label.lower()] if id in entities]
 
 
 def _sharing(traits: Sequence[str], thing: Thing, others: list[Thing]) -> list[Thing]:
@@ -169,9 +178,8 @@ def _sharing(traits: Sequence[str], thing: Thing, others: list[Thing]) -> list[T
 def _described(thing: Thing, traits: Sequence[str]) -> _Name:
     colour = thing.colour if "colour" in traits else ""
     material = wordlists().adjectives.get(thing.material, thing.material) if "material" in traits else ""
-    words = " ".join(
-        [*(word for word in (colour, material) if word and word not in thing.category.split()), thing.category]
-    )
+    adjectives = [word for word in (colour, material) if word and word not in thing.category.split()]
+    words = " ".join([*adjectives, thing.category])
     return _owned(thing.owner, words) if "owner" in traits else _Name(words)
 
 
@@ -192,14 +200,14 @@ def _numbered(name: _Name, id: str, twins: list[str]) -> _Name:
 
 
 def _labelled(label: str, noun: str, *, may_be_proper: bool = False) -> _Name:
-    """The label "Main stairs" is a common noun with a capital; "Rex", of a toy, is a name."""
-    common = not set(label.lower().split()).isdisjoint(noun.split())
-    name = _phrase(label)
-    if name.article and label[1:].islower() and (common or not may_be_proper):
-        return _Name(name.words.lower())
-    return (
-        name._replace(article=False) if may_be_proper and not common and name.words == label != label.lower() else name
-    )
+    """The labels "Main stairs" and "Living Room" are common nouns with capitals; "Rex", of a toy, is a name."""
+    name, words = _phrase(label), set(label.lower().split())
+    if not name.article or name.words != label or label.islower():
+        return name
+    if may_be_proper and words.isdisjoint(noun.split()):
+        return name._replace(article=False)
+    common = label[1:].islower() or words <= {*noun.split(), *wordlists().levels}
+    return _Name(label.lower()) if common else name
 
 
 def _phrase(words: str) -> _Name:

@@ -35,7 +35,8 @@ class Answer(Struct, frozen=True):
 def evaluate(store: Store, sparql: str, entities: Mapping[str, str], limit: int | None = None) -> Answer:
     """The result is read to its end here, because another thread may not touch it."""
     bound: dict[Variable, Any] = {Variable(name): NamedNode(entity_iri(id)) for name, id in entities.items()}
-    result = store.query(sparql, prefixes=PREFIXES, use_default_graph_as_union=True, substitutions=bound)
+    union = not _picks_graphs(sparql)  # the union would override FROM
+    result = store.query(sparql, prefixes=PREFIXES, use_default_graph_as_union=union, substitutions=bound)
     if isinstance(result, QueryBoolean):
         return Answer(("answer",), ((bool(result),),))
     columns = ("subject", "predicate", "object")
@@ -72,13 +73,28 @@ def _work(report: Report, nquads: bytes, sparql: str) -> Answer | str:
             return f"The query cannot be answered: {error}"
 
 
-def _refusal(sparql: str) -> str | None:
-    """Oxigraph's own parser tells the keyword SERVICE from the same letters in a string, a name or a comment:
-    with those letters replaced, a query still parses unless it used the keyword."""
-    stand_in = "".join(secrets.choice("ghjkmpqvwxyz") for _ in "service")  # unguessable, or it could be a prefix
-    disarmed = re.sub("service", stand_in, sparql, flags=re.IGNORECASE)
+def _parse_without(keyword: str, sparql: str) -> None:
+    """Raise SyntaxError if the query is invalid or uses the keyword.
+
+    With the keyword's letters replaced, a query still parses if they stood only in strings, names or comments.
+    So Oxigraph's own parser decides, and no second reading of SPARQL can disagree with it.
+    """
+    stand_in = "".join(secrets.choice("ghjkmpqvwxyz") for _ in keyword)  # unguessable, or it could be a prefix
+    Store().query(re.sub(keyword, stand_in, sparql, flags=re.IGNORECASE), prefixes=PREFIXES)
+
+
+def _picks_graphs(sparql: str) -> bool:
     try:
-        Store().query(disarmed, prefixes=PREFIXES)
+        if "from" in sparql.lower():
+            _parse_without("from", sparql)
+    except SyntaxError:
+        return True
+    return False
+
+
+def _refusal(sparql: str) -> str | None:
+    try:
+        _parse_without("service", sparql)
     except SyntaxError as error:
         if re.search(r"(?i)\bservice\s*(silent|<|\?|\w*:)", sparql):
             return "SERVICE is not allowed: a query reads this scene and nothing else."

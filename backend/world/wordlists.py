@@ -15,6 +15,7 @@ class Wordlists(msgspec.Struct, frozen=True):
     materials: frozenset[str]
     need_floor: frozenset[str]
     adjectives: dict[str, str]  # of materials
+    spellings: dict[str, str]  # to the one that is compared
     levels: dict[str, float]
 
 
