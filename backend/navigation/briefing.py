@@ -1,0 +1,82 @@
+"""What a navigator is told before it starts: the target, the bounds of the search, and what the world model knows."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from backend.messages.errors import InputError
+from backend.messages.geometry import Point3
+from backend.messages.scene import Placement, Scene, Thing
+from backend.navigation.floorplan import Floorplan, floorplan
+from backend.navigation.priors import priors
+from backend.world.naming import Names
+
+
+class Room(NamedTuple):
+    id: str
+    name: str
+    kind: str
+    searched: bool  # other rooms may be crossed, but are not looked round
+
+
+class KnownThing(NamedTuple):
+    category: str
+    position: Point3
+    extent: float
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    """Without a plan the navigator maps the storey as it goes, and searches all that it can reach."""
+
+    storey: str
+    plan: Floorplan | None = None
+    rooms: tuple[Room, ...] = ()  # in the plan's order
+    things: tuple[KnownThing, ...] = ()
+
+    @property
+    def is_searched(self) -> bool:
+        return self.plan is None or any(room.searched for room in self.rooms)
+
+
+@dataclass(frozen=True)
+class Brief:
+    target: str
+    floors: tuple[Floor, ...]  # from the lowest up
+    start: str  # the storey
+    seconds: float
+    expected: frozenset[str] = frozenset()  # rooms to try first
+
+    def floor(self, storey: str) -> Floor:
+        for floor in self.floors:
+            if floor.storey == storey:
+                return floor
+        storeys = ", ".join(floor.storey for floor in self.floors)
+        raise InputError(f"This search has no storey “{storey}”. Its storeys are: {storeys}.")
+
+
+def mapped_floor(scene: Scene, storey: str, searched: frozenset[str], no_go: frozenset[str], step: float) -> Floor:
+    """What the world model knows of a storey. The scene must be laid out."""
+    plan, names = floorplan(scene, storey, step, no_go), Names(scene)
+    return Floor(
+        storey,
+        plan,
+        tuple(Room(s, names.of(s), priors().kind(scene.spaces[s].category), s in searched) for s in plan.spaces),
+        tuple(
+            KnownThing(thing.category, thing.box.centre, math.hypot(*thing.box.size) / 2)
+            for thing in in_plain_view(scene, storey)
+            if thing.box
+        ),
+    )
+
+
+def in_plain_view(scene: Scene, storey: str) -> list[Thing]:
+    """The things of a storey that a camera can see without anything being opened."""
+
+    def shown(parent: str) -> list[Thing]:
+        shut = parent in scene.things and scene.things[parent].is_shut
+        children = (scene.things[child] for child in scene.children(parent))
+        visible = [child for child in children if not (shut and child.placement is Placement.INSIDE)]
+        return visible + [inner for child in visible for inner in shown(child.id)]
+
+    return [thing for space in scene.spaces.values() if space.storey == storey for thing in shown(space.id)]
