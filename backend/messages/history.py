@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+FORETHOUGHT = "Forethought"  # who is named for what no person or robot did
+
 
 class Happening(StrEnum):
     ASKED = "asked"

@@ -16,7 +16,7 @@ class SceneRecord(Struct, frozen=True):
     id: str  # never used again, as a name may be
     name: str
     revision: int
-    origin: str  # for the copy of a file that a command was given: a digest of its path and content
+    origin: str  # of a copy, which is not listed: the scene that it is of, or a digest of a file's path and content
 
 
 class Revision(Struct, frozen=True):

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from backend.messages.access import Role
-from backend.messages.history import Happening
+from backend.messages.errors import Conflict
+from backend.messages.history import FORETHOUGHT, Happening
 from backend.messages.plan import Plan
 from backend.messages.records import Conversation, PlanRecord, PlanStatus, Turn
 from backend.messages.reply import Reply
@@ -15,7 +16,6 @@ from backend.storage import conversations as stored
 from backend.storage import history, scenes
 from backend.storage.schema import new_id, now
 
-FORETHOUGHT = "Forethought"  # who the history names for what no person did
 TITLE_LENGTH = 120
 
 
@@ -57,6 +57,12 @@ def latest_plan(service: Service, conversation: str) -> PlanRecord | None:
     """The last plan offered, whatever became of it: see its `status`."""
     with service.database.read() as connection:
         return stored.latest_plan(connection, conversation)
+
+
+def still_pending(offered: PlanRecord) -> PlanRecord:
+    if offered.status is not PlanStatus.PENDING:
+        raise Conflict(f"This plan was {offered.status} already.")
+    return offered
 
 
 def propose(service: Service, instead_of: PlanRecord, reply: Reply, revision: int, instruction: str = "") -> Turn:

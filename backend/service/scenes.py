@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from msgspec import json
-from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from backend.messages.access import Role
@@ -18,11 +17,12 @@ from backend.messages.scene import Scene
 from backend.service.core import Service, checked_name
 from backend.service.worlds import OpenScene
 from backend.settings import ROOT
-from backend.storage import history
+from backend.storage import history, runs
 from backend.storage import scenes as stored
 from backend.storage.database import Database
 from backend.storage.schema import new_id, now
 from backend.world.facts import facts_of, scene_of
+from backend.world.model import World
 
 
 def bundled() -> dict[str, Path]:
@@ -76,6 +76,8 @@ def delete(service: Service, name: str) -> None:
     service.require(Role.ADMIN)
     with service.database.write() as connection:
         stored.lock(connection, name)
+        if runs.holding(connection, name):
+            raise Conflict(f"A robot is at work in “{name}”. Cancel its run first.")
         stored.delete(connection, name)
         history.append(connection, name, service.actor.name, Happening.EDITED, "Deleted the scene")
 
@@ -84,9 +86,11 @@ def commit(service: Service, base: OpenScene, change: Change, summary: str, *, u
     """Make an operator's edit a new revision. Raises Conflict unless the scene is still as in `base`."""
     service.require(Role.OPERATOR)
     with service.database.write() as connection:
-        if stored.lock(connection, base.name).id != base.id:
-            raise Conflict(f"“{base.name}” was replaced in the meantime. Look at it again.")
-        if change := _effective(connection, base, change):
+        stored.lock(connection, base.name)
+        current = service.worlds.open(base.name)
+        if (current.id, current.revision) != (base.id, base.revision):
+            raise Conflict(f"“{base.name}” was changed in the meantime. Look at it again, then repeat the change.")
+        if change := current.world.check(change):  # only what makes a difference, so that its inverse undoes it
             author = service.actor.name
             stored.commit(connection, base.name, Revision(base.revision + 1, change, summary, author, now(), undoes))
             history.append(connection, base.name, author, Happening.EDITED, summary)
@@ -136,12 +140,6 @@ def _past(database: Database, _scene_id: str, name: str, revision: int) -> Scene
     return scene_of(frozenset(facts))
 
 
-def _effective(connection: Connection, base: OpenScene, change: Change) -> Change:
-    """What `change` really changes, so that its inverse undoes it exactly."""
-    stated = stored.facts_about(connection, base.name, {fact.subject for fact in change.add | change.remove})
-    return Change(add=change.add - stated, remove=(change.remove - change.add) & stated)
-
-
 def _copy_of(service: Service, path: Path) -> OpenScene:
     """A stored copy that says what the file says now. Conversations about it outlive the command."""
     facts = facts_of(_read(path))
@@ -150,18 +148,18 @@ def _copy_of(service: Service, path: Path) -> OpenScene:
         unchanged = [copy for copy in stored.with_origin(connection, origin) if copy.revision == 0]
     if not unchanged:
         return service.worlds.open(_add(service, f"{path.stem} ({new_id()[:8]})", facts, origin).name)
-    service.worlds.adopt(unchanged[0], facts)
+    service.worlds.adopt(unchanged[0], World(facts))
     return service.worlds.open(unchanged[0].name)
 
 
 def _add(service: Service, name: str, facts: frozenset[Fact], origin: str = "") -> SceneRecord:
-    record = SceneRecord(new_id(), name, 0, origin)
+    record, world = SceneRecord(new_id(), name, 0, origin), World(facts)
     try:
         with service.database.write() as connection:
             stored.add(connection, record, facts)
     except IntegrityError:
         raise Conflict(f"There is already a scene named “{name}”. Choose another name.") from None
-    service.worlds.adopt(record, facts)
+    service.worlds.adopt(record, world)
     return record
 
 

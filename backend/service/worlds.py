@@ -4,13 +4,14 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass
 
-from backend.messages.change import Fact
 from backend.messages.errors import NotFound
 from backend.messages.records import SceneRecord
 from backend.messages.scene import Scene
 from backend.storage import scenes as stored
 from backend.storage.database import Database
 from backend.world.model import World
+
+KEPT = 16  # scenes, the least recently used going first
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,18 @@ class Worlds:
                 for revision in stored.revisions_after(connection, name, known.revision):
                     known.world.tell(revision.change)
                 known = _opened(record, known.world)
-            self._open[name] = known
-            return known
+            return self._keep(known)
 
-    def adopt(self, record: SceneRecord, facts: frozenset[Fact]) -> None:
+    def adopt(self, record: SceneRecord, world: World) -> None:
         """Spare a scene that was just stored from being read back."""
         with self._locks[record.name]:
-            self._open[record.name] = _opened(record, World(facts))
+            self._keep(_opened(record, world))
+
+    def _keep(self, opened: OpenScene) -> OpenScene:
+        self._open[opened.name] = opened
+        for unused in list(self._open)[:-KEPT]:
+            self._open.pop(unused, None)
+        return opened
 
 
 def _opened(record: SceneRecord, world: World) -> OpenScene:

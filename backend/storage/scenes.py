@@ -6,7 +6,6 @@ from msgspec.structs import asdict
 from sqlalchemy import (
     Boolean,
     Column,
-    ColumnElement,
     Connection,
     ForeignKey,
     Index,
@@ -21,9 +20,9 @@ from backend.messages.change import Change, Fact
 from backend.messages.errors import Conflict, NotFound
 from backend.messages.goal import Constraint
 from backend.messages.records import Revision, Rule, SceneRecord
-from backend.storage.schema import Moment, Packed, first, metadata, record
+from backend.storage.schema import Moment, Packed, first, metadata, new_id, record
 
-_MAX_PARAMETERS = 10_000
+_COPY_OF = "copy of "
 
 scenes = Table(
     "scenes",
@@ -97,26 +96,30 @@ def add(connection: Connection, scene: SceneRecord, stated: Collection[Fact]) ->
 
 
 def delete(connection: Connection, name: str) -> None:
-    connection.execute(scenes.delete().where(scenes.c.name == name))
+    connection.execute(scenes.delete().where((scenes.c.name == name) | (scenes.c.origin == _COPY_OF + name)))
 
 
-def facts_in(connection: Connection, name: str, *conditions: ColumnElement[bool]) -> set[Fact]:
+def copy(connection: Connection, name: str) -> SceneRecord:
+    """A new copy of a scene as it is now, in place of its last."""
+    connection.execute(scenes.delete().where(scenes.c.origin == _COPY_OF + name))
+    made = SceneRecord(new_id(), f"{name} (copy {new_id()[:8]})", 0, _COPY_OF + name)
+    connection.execute(scenes.insert(), asdict(made))
+    stated = select(literal(made.name), *list(facts.c)[1:]).where(facts.c.scene == name)
+    connection.execute(facts.insert().from_select(list(facts.c), stated))
+    return made
+
+
+def facts_in(connection: Connection, name: str) -> set[Fact]:
     query = select(facts.c.subject, facts.c.predicate, facts.c.object, facts.c.is_flag).where(facts.c.scene == name)
-    rows = connection.execute(query.where(*conditions)).all()
+    rows = connection.execute(query).all()
     return {Fact(subject, predicate, text == "True" if is_flag else text) for subject, predicate, text, is_flag in rows}
-
-
-def facts_about(connection: Connection, name: str, subjects: Collection[str]) -> set[Fact]:
-    if len(subjects) > _MAX_PARAMETERS:
-        return {fact for fact in facts_in(connection, name) if fact.subject in subjects}
-    return facts_in(connection, name, facts.c.subject.in_(subjects))
 
 
 def commit(connection: Connection, name: str, revision: Revision) -> None:
     """Compare and swap: the change is written only if the scene is still at the revision before it."""
     at_base = (scenes.c.name == name) & (scenes.c.revision == revision.number - 1)
     if not connection.execute(scenes.update().where(at_base).values(revision=revision.number)).rowcount:
-        raise Conflict(f"“{name}” was changed in the meantime. Look at it again, then repeat the change.")
+        raise Conflict(f"“{name}” is no longer at revision {revision.number - 1}.")
     connection.execute(revisions.insert(), {"scene": name, **asdict(revision)})
     if revision.change.remove:
         same_fact = (column == bindparam(column.name) for column in facts.c)

@@ -1,0 +1,1 @@
+"""The HTTP API under /api/: one module of routes a feature."""
