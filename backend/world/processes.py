@@ -21,7 +21,7 @@ class Process(Struct, frozen=True):
 
 
 class HouseRule(Struct, frozen=True):
-    """Either bars `action` on a thing of which the predicate `unless` holds, or puts back what `restores` says of it."""
+    """It bars `action` on a thing of which `unless` holds, or has plans leave `restores` as they found it."""
 
     name: str
     says: str
