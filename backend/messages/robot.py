@@ -114,6 +114,7 @@ class ThingSeen(Seen, frozen=True, tag="thing"):
     is_open: bool | None = None
     is_on: bool | None = None
     box: Box | None = None  # its measured pose and size
+    tilt: tuple[float, float] | None = None  # roll and pitch of that box, in radians, if it does not stand upright
 
 
 class ThingMissing(Seen, frozen=True, tag="missing"):
