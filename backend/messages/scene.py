@@ -113,6 +113,7 @@ class Robot(Struct, frozen=True, omit_defaults=True):
     near: frozenset[str] = frozenset()  # the things within reach
     description: str = ""
     pose: Pose | None = None
+    arm: str = ""  # the arm that it carries, for rehearsal: a bundled name or a description file
 
 
 class Scene(Struct, frozen=True, dict=True):
