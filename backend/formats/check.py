@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from backend.formats.defaults import concept_of
 from backend.formats.draft import Draft, Entity, origin
-from backend.formats.problems import MAX_METRES, MAX_NESTING, MAX_TEXT, Report, Severity, choose_from, quoted
+from backend.formats.problems import MAX_METRES, MAX_NESTING, MAX_TEXT, Report, Severity, Topic, choose_from, quoted
 from backend.messages.geometry import Box, Outline, Pose
 from backend.messages.scene import Placement, Portal, Robot, Scene, Space, Storey, Thing
 
@@ -156,8 +156,8 @@ class _Check:
             self.draft.error("the scene", "There are no rooms.", "Add at least one.")
             return None
         start = self.spaces[max(islands(self.spaces, self.portals.values()), key=len)[0]]
-        cause = f"There is no robot, so one with two hands was put in {quoted(start.label or start.category)}."
-        self.draft.warn("the scene", cause, "Place it where it really is.")
+        cause = "There is no robot, so one with two hands was added."
+        self.draft.warn("the scene", cause, "Say which room it is in.", Topic.ROBOT)
         robot = self.draft.ids.robot(start.id)
         self._register(robot, "")
         return robot
@@ -183,7 +183,9 @@ class _Check:
         for group in cut_off if len(cut_off) < len(groups) else ():
             rooms = ", ".join(quoted(self.spaces[name].label or self.spaces[name].category) for name in group[:8])
             cause = f"The robot cannot reach {rooms}{f' and {len(group) - 8} more' if len(group) > 8 else ''}."
-            self.draft.warn(self._where(group[0]), cause, "Add the door, opening or stairs that leads there.")
+            self.draft.warn(
+                self._where(group[0]), cause, "Add the door, opening or stairs that leads there.", Topic.REACH
+            )
 
     def _categories(self) -> None:
         guessed = defaultdict(list)
@@ -194,7 +196,9 @@ class _Check:
             many = f" ({len(things)} objects)" if len(things) > 1 else ""
             guess = "portable" if things[0].is_movable else "fixed in place"
             cause = f"The category {quoted(category)}{many} is unknown. It is kept, and taken to be {guess}."
-            self.draft.warn(self._where(things[0].id), cause, "Use a commoner word, or state its affordances.")
+            self.draft.warn(
+                self._where(things[0].id), cause, "Use a commoner word, or state its affordances.", Topic.CATEGORY
+            )
 
 
 def _elsewhere(first: Thing, second: Thing) -> bool:

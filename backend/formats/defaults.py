@@ -9,9 +9,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from backend.messages.geometry import Point3
-from backend.messages.scene import Affordance, Placement, Thing
+from backend.messages.scene import Affordance, Placement, Space, Thing
 from backend.world.taxonomy import Concept, taxonomy
+from backend.world.wordlists import wordlists
 
+FLOOR_NAME = "Ground floor"
 UNKNOWN_SIZE: Point3 = (0.2, 0.2, 0.2)
 NEEDED_TO_HOLD = {Placement.INSIDE: Affordance.CONTAINMENT, Placement.ON_TOP: Affordance.SUPPORT}
 STATES = {
@@ -20,6 +22,7 @@ STATES = {
     "on": Affordance.SWITCHABLE,
     "off": Affordance.SWITCHABLE,
 }
+_POSSESSIVE = re.compile(r"(\w[\w .'’-]{0,40}?)(?:['’]s|(?<=s)['’]) (.+)")
 
 
 def tidy(text: str) -> str:
@@ -39,7 +42,7 @@ def words_of(camel_case: str) -> str:
 
 @lru_cache(maxsize=4096)
 def concept_of(category: str) -> Concept | None:
-    return taxonomy().classify(category)
+    return taxonomy().classify(category, room=False)
 
 
 def typical_size(category: str) -> Point3 | None:
@@ -87,3 +90,35 @@ def evident_affordances(things: Iterable[Thing]) -> defaultdict[str, set[Afforda
             STATES[state] for state, holds in (("open", thing.is_open), ("on", thing.is_on)) if holds
         )
     return evident
+
+
+def usual_way_to_hold(affordances: Collection[Affordance]) -> Placement:
+    """Things go in a container that opens or has no top, and on anything else."""
+    closes_or_is_open = Affordance.OPENABLE in affordances or Affordance.SUPPORT not in affordances
+    return Placement.INSIDE if Affordance.CONTAINMENT in affordances and closes_or_is_open else Placement.ON_TOP
+
+
+def described(thing: Thing, words: str) -> Thing:
+    """`thing` with the category in a phrase such as "Sam's white mug", and its owner and colour if it has none."""
+    owner, words = _owned(words)
+    category = category_of(words)
+    colour, _, rest = category.partition(" ")
+    if colour in wordlists().colours and taxonomy().lookup(rest) and not taxonomy().lookup(category):
+        return replace(thing, category=rest, owner=thing.owner or owner, colour=thing.colour or colour)
+    return replace(thing, category=category, owner=thing.owner or owner)
+
+
+def named_room(space: Space, words: str) -> Space:
+    """`space` as people call it: "Kitchen" is a category, and "Zoë's bedroom" a name, a category and an owner."""
+    owner, rest = _owned(words := tidy(words))
+    category = category_of(rest)
+    if not any(concept.is_room for concept in taxonomy().lookup(category)):
+        concept = taxonomy().classify(re.sub(r"\s*\d+$", "", category) or category, room=True)
+        category = concept.name if concept and concept.is_room else "room"
+    label = "" if category == category_of(words) else words
+    return replace(space, category=category, label=label, owner=owner or space.owner)
+
+
+def _owned(words: str) -> tuple[str, str]:
+    found = _POSSESSIVE.fullmatch(words)
+    return (found[1], found[2]) if found and not taxonomy().lookup(words) else ("", words)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from backend.formats.problems import MAX_ENTITIES, Problem, Severity, Unreadable, quoted
+from backend.formats.problems import MAX_ENTITIES, Problem, Severity, Topic, Unreadable, quoted
 from backend.messages.scene import Hand, Portal, Robot, Scene, Space, Storey, Thing
 
 Entity = Storey | Space | Portal | Thing | Robot
@@ -80,8 +80,8 @@ class Draft:
     def error(self, where: str, cause: str, fix: str) -> None:
         self.problems.append(Problem(Severity.ERROR, where, cause, fix))
 
-    def warn(self, where: str, cause: str, fix: str) -> None:
-        self.problems.append(Problem(Severity.WARNING, where, cause, fix))
+    def warn(self, where: str, cause: str, fix: str, topic: Topic | None = None) -> None:
+        self.problems.append(Problem(Severity.WARNING, where, cause, fix, topic))
 
 
 def origin(entity: Entity, where: str) -> str:

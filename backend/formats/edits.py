@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from backend.formats import placing
 from backend.formats.check import fault_in
-from backend.formats.defaults import NEEDED_TO_HOLD, category_of, completed, tidy
+from backend.formats.defaults import NEEDED_TO_HOLD, category_of, completed, tidy, usual_way_to_hold
 from backend.formats.draft import Entity, ids_of
 from backend.formats.problems import MAX_ENTITIES, MAX_NESTING, quoted
 from backend.messages.errors import InputError, NotFound
@@ -42,12 +42,7 @@ def add_thing(
 
 
 def usual_placement(scene: Scene, parent: str) -> Placement:
-    """On the floor of a room, in a container that opens or has no top, and on anything else."""
-    if parent not in scene.things:
-        return Placement.FLOOR
-    affords = scene.things[parent].affordances
-    inside = Affordance.CONTAINMENT in affords and (Affordance.OPENABLE in affords or Affordance.SUPPORT not in affords)
-    return Placement.INSIDE if inside else Placement.ON_TOP
+    return usual_way_to_hold(scene.things[parent].affordances) if parent in scene.things else Placement.FLOOR
 
 
 def move_thing(scene: Scene, thing: str, parent: str, placement: Placement | None = None) -> Scene:
@@ -61,7 +56,7 @@ def move_thing(scene: Scene, thing: str, parent: str, placement: Placement | Non
         raise InputError(_sentence(f"{Names(scene).of(thing)} cannot be put in or on itself or something it holds."))
     depths = [len(list(scene.holders(id))) for id in load]
     scene = _ready_to_hold(scene, parent, placement, max(depths) - depths[0] + 1)
-    first, *rest = (_unplaced(scene.things[id]) for id in load)
+    first, *rest = (placing.unplaced(scene.things[id]) for id in load)
     return _let_go(scene, load).updated(things=[replace(first, parent=parent, placement=placement), *rest])
 
 
@@ -69,7 +64,7 @@ def position_thing(scene: Scene, thing: str, box: Box) -> Scene:
     """Say exactly where a thing is. What it holds comes along."""
     placed = _thing(scene, thing)
     if (old := placed.box) is None:
-        carried = [_unplaced(scene.things[id]) for id in scene.contents(thing)]
+        carried = [placing.unplaced(scene.things[id]) for id in scene.contents(thing)]
     else:
         carried = [_carried(scene.things[id], old, box) for id in scene.contents(thing)]
     assumed = placed.assumed if old or placed.size else placed.assumed | {"size"}
@@ -82,7 +77,7 @@ def remove_thing(scene: Scene, thing: str, *, with_contents: bool = False) -> Sc
     if not with_contents:
         held = removed.placement is Placement.HELD
         parent, placement = (scene.robot.place, Placement.FLOOR) if held else (removed.parent, removed.placement)
-        scene = scene.updated(things=[_unplaced(scene.things[id]) for id in scene.contents(thing)])
+        scene = scene.updated(things=[placing.unplaced(scene.things[id]) for id in scene.contents(thing)])
         left = (replace(scene.things[id], parent=parent, placement=placement) for id in scene.children(thing))
         scene = scene.updated(things=list(left))
     return _without(scene, {thing, *scene.contents(thing)})
@@ -184,7 +179,7 @@ def move_room(scene: Scene, room: str, storey: str) -> Scene:
     if _space(scene, room).storey == storey:
         return scene
     scene = scene.updated(
-        things=[_unplaced(scene.things[id]) for id in scene.contents(room)],
+        things=[placing.unplaced(scene.things[id]) for id in scene.contents(room)],
         portals=[replace(portal, box=None) for portal in scene.portals_of(room)],
         robot=replace(scene.robot, pose=None) if scene.robot.place == room else None,
     )
@@ -322,10 +317,6 @@ def _affording(scene: Scene, thing: Thing, affordance: Affordance, refusal: str)
 def _in_possible_states(thing: Thing) -> Thing:
     opens, switches = Affordance.OPENABLE in thing.affordances, Affordance.SWITCHABLE in thing.affordances
     return replace(thing, is_open=thing.is_open and opens, is_on=thing.is_on and switches)
-
-
-def _unplaced(thing: Thing) -> Thing:
-    return replace(thing, box=None, stand=None, size=thing.box.size if thing.box else thing.size)
 
 
 def _carried(thing: Thing, old: Box, new: Box) -> Thing:

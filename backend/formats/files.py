@@ -4,15 +4,16 @@ import gzip
 import json
 import zlib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from backend.formats.draft import Draft
-from backend.formats.problems import MAX_BYTES, Unreadable
+from backend.formats.problems import MAX_BYTES, MAX_METRES, Unreadable
 
 TABLES = (".csv", ".tsv", ".xlsx")
 Value = TypeVar("Value")
+Number = Annotated[float, msgspec.Meta(ge=-MAX_METRES, le=MAX_METRES)]  # which also rules out NaN
 
 
 class Options(msgspec.Struct, frozen=True):

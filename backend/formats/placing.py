@@ -3,7 +3,12 @@
 import math
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from backend.messages.geometry import Box, Outline, Point2
+from backend.messages.scene import Thing
+
+DOOR_DEPTH, DOOR_HEIGHT = 0.1, 2.0
 
 
 def rectangle(x: float, y: float, width: float, depth: float) -> tuple[Point2, ...]:
@@ -21,6 +26,18 @@ def beside(box: Box, offset: Point2) -> Point2:
     cos, sin = math.cos(box.yaw), math.sin(box.yaw)
     x, y, _ = box.centre
     return round(x + cos * offset[0] - sin * offset[1], 6), round(y + sin * offset[0] + cos * offset[1], 6)
+
+
+def corners(box: Box) -> list[Point2]:
+    x, y = box.size[0] / 2, box.size[1] / 2
+    return [beside(box, offset) for offset in ((-x, -y), (x, -y), (x, y), (-x, y))]
+
+
+def doorway(start: Point2, end: Point2, level: float = 0.0, height: float = DOOR_HEIGHT) -> Box:
+    """The box of a doorway between two jambs."""
+    centre = (round((start[0] + end[0]) / 2, 4), round((start[1] + end[1]) / 2, 4), level + height / 2)
+    yaw = math.atan2(end[1] - start[1], end[0] - start[0]) % math.pi
+    return Box(centre, (round(math.dist(start, end), 4), DOOR_DEPTH, height), yaw)
 
 
 def bottom(box: Box) -> float:
@@ -54,3 +71,8 @@ def _distance(point: Point2, a: Point2, b: Point2) -> float:
     dx, dy = b[0] - a[0], b[1] - a[1]
     along = min(1.0, max(0.0, ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1.0)))
     return math.dist(point, (a[0] + along * dx, a[1] + along * dy))
+
+
+def unplaced(thing: Thing) -> Thing:
+    """A thing that has been moved to nobody knows exactly where. Its size is still known."""
+    return replace(thing, box=None, stand=None, size=thing.box.size if thing.box else thing.size)

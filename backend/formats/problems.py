@@ -22,11 +22,20 @@ class Severity(StrEnum):
     WARNING = "warning"
 
 
-class Problem(Struct, frozen=True):
+class Topic(StrEnum):
+    """The warnings that a later step of an import may settle."""
+
+    ROBOT = "robot"
+    REACH = "reach"
+    CATEGORY = "category"
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
     severity: Severity
     where: str  # a line, a row or an id
     cause: str
     fix: str
+    topic: Topic | None = None
 
     def __str__(self) -> str:
         return f"{self.where}{': ' if self.where else ''}{self.cause} {self.fix}".strip()
@@ -37,6 +46,7 @@ class Report(Struct, frozen=True):
 
     scene: Scene | None
     problems: tuple[Problem, ...] = ()
+    houses: int = 1  # more, if the file has several and none was chosen
 
     @property
     def errors(self) -> list[Problem]:
@@ -67,6 +77,15 @@ class Unreadable(InputError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems[:SHOWN]))
+
+
+class Several(Unreadable):
+    """The file has several houses, and none of them was chosen."""
+
+    def __init__(self, where: str, count: int) -> None:
+        cause = f"The file has {count:,} house{'s' * (count > 1)}."
+        super().__init__(where, cause, f"Choose one with --index, from 0 to {count - 1}.")
+        self.count = count
 
 
 def listed(problems: Sequence[Problem]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from backend.formats.check import check
 from backend.formats.draft import Draft
 from backend.formats.files import TABLES, Options, contents, load_json, suffix_of
-from backend.formats.problems import Problem, Report, Unreadable
+from backend.formats.problems import Problem, Report, Several, Unreadable
 from backend.formats.yaml_tree import load_tree
 from backend.messages.scene import Scene
 
@@ -35,7 +35,7 @@ def examine(path: Path, options: Options | None = None) -> Report:
     try:
         return check(draft_of(path, options or Options()))
     except Unreadable as error:
-        return Report(None, error.problems)
+        return Report(None, error.problems, error.count if isinstance(error, Several) else 1)
 
 
 def draft_of(path: Path, options: Options) -> Draft:

@@ -12,7 +12,15 @@ from msgspec.structs import replace
 
 from backend.formats import placing
 from backend.formats import yaml_schema as schema
-from backend.formats.defaults import STATES, UNKNOWN_SIZE, category_of, typical_size, with_affordances, with_size
+from backend.formats.defaults import (
+    FLOOR_NAME,
+    STATES,
+    UNKNOWN_SIZE,
+    category_of,
+    typical_size,
+    with_affordances,
+    with_size,
+)
 from backend.formats.draft import Draft, Ids
 from backend.formats.problems import MAX_NESTING, Unreadable, choose_from, quoted
 from backend.formats.yaml_schema import each
@@ -92,7 +100,7 @@ class _Reader:
         if scene.rooms and floors:
             draft.error(f"line {line}", "There are both “floors” and “rooms”.", "Move the rooms into a floor.")
         if scene.rooms:
-            floors.append((schema.FloorEntry(floor=schema.FLOOR_NAME, rooms=scene.rooms), line))
+            floors.append((schema.FloorEntry(floor=FLOOR_NAME, rooms=scene.rooms), line))
         storeys = [(floor, self.floor(floor, at), at) for floor, at in floors if floor]
         for level, storey, at in (*storeys, (scene, None, line)):
             lists = (level.doors, level.openings, level.stairs)
@@ -126,7 +134,7 @@ class _Reader:
         self.things(room.things, Site(Placement.FLOOR, name, self.levels[storey], frame), line)
 
     def space_called(self, words: str, storey: str | None, line: int) -> Space | None:
-        """By name or category on this floor, else by id, else by name or category anywhere."""
+        """By name or category on the floor that lists it, else by id, else by name or category anywhere."""
         found = self.called.get(category_of(words), [])
         here = [space for space in found if space.storey == storey]
         exact = self.spaces.get(words)
@@ -162,7 +170,7 @@ class _Reader:
         if entry.at is None:
             return None
         x, y, *z = entry.at
-        size = entry.size or (entry.width, schema.DOOR_DEPTH, schema.DOOR_HEIGHT)
+        size = entry.size or (entry.width, placing.DOOR_DEPTH, placing.DOOR_HEIGHT)
         yaw = entry.angle
         if yaw is None:
             yaw = placing.wall_direction(first.outline, (x, y)) if first.outline else 0.0
@@ -231,9 +239,7 @@ class _Reader:
 
     def completed(self, thing: Thing, entry: schema.ThingEntry, states: list[str], line: int) -> Thing:
         if entry.affords is None:
-            holding = ((Affordance.CONTAINMENT, entry.contains), (Affordance.SUPPORT, entry.on_top))
-            evident = [*(STATES[state] for state in states), *(need for need, held in holding if held)]
-            thing = with_affordances(thing, evident)
+            thing = with_affordances(thing, schema.evident_from(states, entry.contains, entry.on_top))
         else:
             stated = self.words(entry.affords, AFFORDANCES, line)
             thing = replace(thing, affordances=frozenset(AFFORDANCES[word] for word in stated))

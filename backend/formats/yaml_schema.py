@@ -5,19 +5,20 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from backend.formats.defaults import STATES
+from backend.formats.files import Number
 from backend.formats.problems import MAX_ENTITIES, MAX_METRES
 from backend.messages.body import Body
 from backend.messages.geometry import Provenance
+from backend.messages.scene import Affordance
 
-Number = Annotated[float, Meta(ge=-MAX_METRES, le=MAX_METRES)]
 Length = Annotated[float, Meta(gt=0, le=MAX_METRES)]
 Pair = tuple[Number, Number]
 Position = Annotated[tuple[Number, ...], Meta(min_length=2, max_length=3)]
 Size = tuple[Length, Length, Length]
 Words = str | tuple[str, ...]
 
-FLOOR_NAME = "Ground floor"
-DOOR_WIDTH, DOOR_DEPTH, DOOR_HEIGHT = 0.9, 0.1, 2.0
+DOOR_WIDTH = 0.9
 
 
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -124,3 +125,9 @@ class SceneEntry(Level, frozen=True, kw_only=True):
 
 def each(words: Words) -> tuple[str, ...]:
     return (words,) if isinstance(words, str) else words
+
+
+def evident_from(states: list[str], contains: object, on_top: object) -> list[Affordance]:
+    """What an entry's other keys show that it affords."""
+    holding = ((Affordance.CONTAINMENT, contains), (Affordance.SUPPORT, on_top))
+    return [*(STATES[state] for state in states), *(need for need, held in holding if held)]
