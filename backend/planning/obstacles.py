@@ -1,0 +1,155 @@
+"""Quick proofs that a literal cannot be made true, in the words that an operator needs."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from backend.messages.scene import Affordance, PortalKind
+from backend.planning.domain import built_in
+from backend.planning.formula import Literal, fact
+from backend.planning.grounding import Grounder
+from backend.planning.limits import Limits
+from backend.planning.roads import FAR, Roads
+from backend.planning.state import PLACEMENTS
+from backend.planning.wording import Wording, listed
+
+TOGGLES = {"isOpen": Affordance.OPENABLE, "isSwitchedOn": Affordance.SWITCHABLE}
+RECEIVES = {"isInsideOf": Affordance.CONTAINMENT, "isOntopOf": Affordance.SUPPORT}
+MOST_NAMED = 4
+
+
+class Obstacle(Struct, frozen=True):
+    """Why there is no plan. The subgoals named are enough for that, though fewer may be."""
+
+    cause: str
+    subgoals: tuple[int, ...] = ()
+
+
+class Survey:
+    """Each method gives the cause that stands in the way, or "" if it knows of none."""
+
+    def __init__(self, limits: Limits, words: Wording) -> None:
+        self._limits = limits
+        self._state = state = limits.start
+        self._words = words
+        self._name = words.names.of
+        self._now = Grounder(state)
+        effects = (effect.literal.predicate for action in state.domain.added for effect in action.effects)
+        self._rules_changed = not (built_in().predicates.keys() - {"isLocked"}).isdisjoint(effects)
+
+    def obstacle(self, literal: Literal) -> str:
+        if missing := [arg for arg in literal.args if not self._state.kind(arg)]:
+            return f"{self._name(missing[0])} is not in the building"
+        if not self._limits.allow(literal):
+            return self._forbidden(literal)
+        if self._now.holds(literal):
+            return ""
+        domain = self._state.domain
+        if literal.predicate not in domain.fluents and literal.predicate not in domain.derived:
+            return f"{self._words.statement(literal.negated())}, and none of the robot's actions can change that"
+        return "" if self._rules_changed else self._physical(literal)
+
+    def _forbidden(self, literal: Literal) -> str:
+        if literal.predicate == "robotIsInSpace" and literal.positive:
+            return f"the robot must keep out of {self._name(literal.args[1])}"
+        rule = self._limits.fixed.against(literal) or self._limits.conditional
+        return f"it cannot be that {self._words.statement(literal)} if at all times {self._words.statement(rule)}"
+
+    def _physical(self, literal: Literal) -> str:
+        match literal.key:
+            case ("robotIsInSpace", _, place) if literal.positive:
+                return self._way(place)
+            case ("isNear", _, thing) if literal.positive:
+                return self._way(thing)
+            case ("carries" | "holds", _, thing) if literal.positive:
+                return self._lift(thing)
+            case ("doorIsOpen", door):
+                return self._door(door, opening=literal.positive)
+            case ("isOpen" | "isSwitchedOn", thing):
+                return self._lacks(thing, TOGGLES[literal.predicate]) or self._reach(thing)
+            case ("isInSpace", thing, place):
+                load = self._state.load_of(thing)
+                return self._lift(load) or (self._way(place) if literal.positive else "")
+            case (predicate, thing, target) if predicate in PLACEMENTS:
+                return self._lift(thing) or (self._receive(predicate, thing, target) if literal.positive else "")
+        return ""
+
+    def _lacks(self, thing: str, affordance: Affordance) -> str:
+        affords = fact("affords", thing, affordance.value)
+        return "" if self._now.holds(affords) else self._words.statement(affords.negated())
+
+    def _lift(self, thing: str) -> str:
+        state, limits, name = self._state, self._limits, self._name
+        if thing in state.held():
+            return ""
+        if not state.thing(thing).is_movable:
+            return f"{name(thing)} is fixed in place or too heavy, so the robot cannot move it"
+        if not limits.allow(fact("carries", state.robot.id, thing)):
+            return f"the robot may not pick up or move {name(thing)}"
+        if not limits.grips(thing):
+            if limits.width(thing) == 1 or not limits.hands:
+                return f"the robot has no hand that it may use to lift {name(thing)}"
+            has = "has only one" if len(state.robot.hands) == 1 else "may use only one"
+            return f"{name(thing)} takes both hands to lift, and the robot {has} hand"
+        for above in state.cover(thing):
+            if cause := self._lift(above):
+                return f"{name(above)} lies on {name(thing)}, and {cause}"
+        return self._reach(thing)
+
+    def _receive(self, predicate: str, thing: str, target: str) -> str:
+        if predicate not in RECEIVES:
+            return self._way(target)
+        if thing == target:
+            return f"{self._name(thing)} cannot be put in or on itself"
+        opened = self._open(target) if predicate == "isInsideOf" else ""
+        return self._lacks(target, RECEIVES[predicate]) or self._reach(target) or opened
+
+    def _reach(self, thing: str) -> str:
+        for container in self._state.enclosures(thing):
+            if cause := self._open(container.id):
+                return f"{self._name(thing)} is in {self._name(container.id)}, and {cause}"
+        return self._way(thing)
+
+    def _open(self, container: str) -> str:
+        sealed = self._state.thing(container).is_shut and not self._limits.allow(fact("isOpen", container))
+        return f"{self._name(container)} must stay closed" if sealed else ""
+
+    def _door(self, door: str, *, opening: bool) -> str:
+        portal = self._state.portals.get(door)
+        if portal is None or portal.kind is not PortalKind.DOOR:
+            return f"{self._name(door)} is not a door, so it cannot be opened or closed"
+        causes = [self._way(place) for place in ((door,) if opening else (*portal.spaces, door))]
+        return causes[0] if all(causes) else ""
+
+    def _way(self, entity: str) -> str:
+        state, roads, name = self._state, self._limits.roads, self._name
+        place = state.place_of(entity)
+        goal = name(place) if place == entity else f"{name(entity)} in {name(place)}"
+        if entity in state.held():
+            return ""
+        if place in roads.no_go:
+            where = "" if place == entity else f"{name(entity)} is in {name(place)}, and "
+            return f"{where}the robot must keep out of {name(place)}"
+        if roads.distance(state.robot.place, place) < FAR:
+            return ""
+        if place in state.portals and state.portals[place].is_barred:
+            return f"{name(place)} is locked"
+        barriers = self._barriers(place)
+        if not barriers:
+            return f"no door, opening or stairs lead from where the robot is to {goal}"
+        ways = [f"{name(p)}, which is {'off limits' if p in roads.no_go else 'locked'}" for p in barriers[:MOST_NAMED]]
+        others = ["somewhere else that is barred"] if len(barriers) > MOST_NAMED else []
+        return f"every route to {goal} passes through {listed([f'{way},' for way in ways] + others, 'or')}".rstrip(",")
+
+    def _barriers(self, place: str) -> list[str]:
+        """A cut: the first barred place on the best way, then on the best way round that, and so on."""
+        state, no_go = self._state, self._limits.roads.no_go
+        unbarred = Roads(state, frozenset(), unlocked=True)
+        found: list[str] = []
+        while path := unbarred.path(state.robot.place, place, frozenset(found)):
+            barred = [p for p in path if p in state.portals and state.portals[p].is_barred]
+            barrier = next(p for p in (*path[1:], *barred) if p in no_go or p in barred)
+            found.append(barrier)
+            if barrier == state.robot.place or len(found) > MOST_NAMED:
+                break
+        return found
