@@ -1,1 +1,1 @@
-"""Embodied Tree of Thoughts: rehearsing and repairing plans in PyBullet."""
+"""Embodied Tree of Thoughts (arXiv 2512.08188): plans are tried in a PyBullet twin, and repaired, before they run."""

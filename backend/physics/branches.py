@@ -1,0 +1,133 @@
+"""Branches of the planning tree. Every change to the steps goes through the symbolic planner."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from backend.messages.body import Grasp
+from backend.messages.geometry import Point3
+from backend.messages.goal import And, Atom, Condition, Goal, Not, Or, Subgoal
+from backend.messages.plan import NoPlan, Outcome, Plan
+from backend.messages.rehearsal import Failure, Origin, Repair
+from backend.messages.scene import Scene
+from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
+from backend.physics.moves import Move, Skill, moves_of
+from backend.physics.wording import say_edit
+from backend.planning.planner import solve
+from backend.world.naming import Names
+
+PLANNING_SECONDS = 3.0
+
+
+class Branch(Struct, frozen=True):
+    plan: Plan
+    origin: Origin = Origin.PLANNER
+    edits: tuple[Edit, ...] = ()
+    repairs: tuple[Repair, ...] = ()  # the edits in words
+    met: tuple[tuple[Move, Failure], ...] = ()  # the failures that led here
+
+    @property
+    def moves(self) -> dict[int, Move]:
+        """By the index of their step."""
+        return {index: self._styled(move) for index, move in moves_of(self.plan.steps).items()}
+
+    def _styled(self, move: Move) -> Move:
+        if move.skill is Skill.PICK_UP:
+            return replace(move, grasp=self._grasp(move.thing) or move.grasp)
+        if move.puts and (shunned := tuple(self._shunned(move.thing))):
+            return replace(move, spot=None, shunned=shunned)
+        return move
+
+    def _grasp(self, thing: str) -> Grasp | None:
+        return next((e.grasp for e in reversed(self.edits) if isinstance(e, Regrasp) and e.thing == thing), None)
+
+    def _shunned(self, thing: str) -> Iterator[Point3]:
+        for edit in self.edits:
+            if isinstance(edit, Respot) and edit.thing == thing:
+                yield edit.spot
+            elif isinstance(edit, Clear) and edit.obstacle == thing:
+                yield edit.place
+
+
+class Brancher:
+    def __init__(self, scene: Scene, names: Names) -> None:
+        self.scene, self.names = scene, names
+        self.refused: dict[str, Repair] = {}
+        self._outcomes: dict[Goal, Outcome] = {}
+
+    def branch(self, parent: Branch, edit: Edit, origin: Origin, reason: str) -> Branch | None:
+        """None if the planner finds no plan with the edit that keeps the operator's goals and constraints."""
+        change, plan = say_edit(self.names, parent.plan.goal, edit), parent.plan
+        if (goal := self._edited(plan.goal, edit)) != plan.goal:
+            outcome = self._solve(goal)
+            if not isinstance(outcome, Plan):
+                why = outcome.reason if isinstance(outcome, NoPlan) else "The planner ran out of time."
+                if origin is not Origin.PRIOR:
+                    self.refused[change] = Repair(change, why)
+                return None
+            plan = outcome
+        return Branch(plan, origin, (*parent.edits, edit), (*parent.repairs, Repair(change, reason)), parent.met)
+
+    def _solve(self, goal: Goal) -> Outcome:
+        if any(index in earlier_than(goal, index) for index in range(len(goal.subgoals))):
+            return NoPlan("The steps have to come in the other order.")
+        if goal not in self._outcomes:
+            self._outcomes[goal] = solve(self.scene, goal, seconds=PLANNING_SECONDS)
+        return self._outcomes[goal]
+
+    def _edited(self, goal: Goal, edit: Edit) -> Goal:
+        subgoals = list(goal.subgoals)
+        match edit:
+            case Clear():
+                subgoals = self._cleared(subgoals, edit)
+            case Swap(old, new, only):
+                for index in range(len(subgoals)) if only is None else (only,):
+                    subgoal = subgoals[index]
+                    label = subgoal.label.replace(self.names.of(old), self.names.of(new))
+                    subgoals[index] = replace(subgoal, condition=_swapped(subgoal.condition, old, new), label=label)
+            case Exclude(index, option):
+                subgoals[index] = replace(subgoals[index], condition=_without(subgoals[index].condition, option))
+            case Order(first, second):
+                subgoals[second] = replace(subgoals[second], after=(*subgoals[second].after, first))
+        return replace(goal, subgoals=tuple(subgoals))
+
+    def _cleared(self, subgoals: list[Subgoal], edit: Clear) -> list[Subgoal]:
+        """Symbolically the obstacle may end where it began, so having held it is a subgoal of its own."""
+        lifted, name = len(subgoals), self.names.of(edit.obstacle)
+        resting = "isOnFloorOf" if edit.onto in self.scene.spaces else "isOntopOf"
+        return [
+            *(replace(s, after=(*s.after, lifted + 1)) if i in edit.before else s for i, s in enumerate(subgoals)),
+            Subgoal(Atom("carries", (self.scene.robot.id, edit.obstacle)), f"Pick up {name}", lasting=False),
+            Subgoal(Atom(resting, (edit.obstacle, edit.onto)), f"Put {name} out of the way", False, (lifted,)),
+        ]
+
+
+def earlier_than(goal: Goal, subgoal: int) -> set[int]:
+    """The subgoals that have to be reached before this one."""
+    found: set[int] = set()
+    fresh = set(goal.subgoals[subgoal].after)
+    while fresh:
+        found |= fresh
+        fresh = {earlier for index in fresh for earlier in goal.subgoals[index].after} - found
+    return found
+
+
+def _swapped(condition: Condition, old: str, new: str) -> Condition:
+    match condition:
+        case Atom(predicate, args):
+            return Atom(predicate, tuple(new if arg == old else arg for arg in args))
+        case Not(part):
+            return Not(_swapped(part, old, new))
+        case And(parts) | Or(parts):
+            return type(condition)(tuple(_swapped(part, old, new) for part in parts))
+
+
+def _without(condition: Condition, option: Condition) -> Condition:
+    match condition:
+        case Or(parts) if option in parts:
+            others = tuple(part for part in parts if part != option)
+            return others[0] if len(others) == 1 else Or(others)
+        case And(parts):
+            return And(tuple(_without(part, option) for part in parts))
+    return condition

@@ -1,0 +1,113 @@
+"""Where the arm stands for a move, and what is in its hand when it gets there.
+
+Driving is not simulated. A mobile robot starts each visit parked, with its load between its fingers.
+"""
+
+import math
+from collections.abc import Iterator
+
+import shapely
+from msgspec.structs import replace
+
+from backend.messages.geometry import Point3, Provenance
+from backend.physics.frames import Frame, Z, along, apart, bearing, level
+from backend.physics.grasps import yaw_of
+from backend.physics.twin import OFFSTAGE, Load, Twin
+
+CARRY: Point3 = (0.36, 0.0, 0.45)  # the hand, seen from the base, while driving
+TURNS = tuple(math.radians(degrees) for degrees in (0, -30, 30, -60, 60, -90, 90, -135, 135, 180))
+MOST = 8
+
+
+def mount_for(twin: Twin, entity: str) -> Frame | None:
+    """The base of the nearest arm that is fixed in the same room."""
+    scene, here = twin.site.scene, twin.frame(entity).position
+    mounts = [item for item in twin.mounts() if scene.place_of(item.id) == twin.place_of(entity)]
+    nearest = min(mounts, key=lambda item: apart(item.frame.position, here), default=None)
+    # A box's front is its -y side, and an arm's is +x.
+    return nearest and Frame(twin.top(nearest.id), nearest.frame.rotation).turned(-math.pi / 2)
+
+
+def stances(twin: Twin, entity: str, focus: Point3, front: float | None = None, far: bool = False) -> Iterator[Frame]:
+    """Bases from which to work at `focus`, best first. `front` is the heading of the side to come from."""
+    if mount := mount_for(twin, entity):
+        yield mount
+        return
+    scene = twin.site.scene
+    room = twin.place_of(entity)
+    floor = twin.top(room)[2] if room in twin.items else focus[2] - 0.8
+    height = min(max(focus[2] - (0.4 if front is not None else 0.15), floor + 0.25), floor + 1.3)
+    if entity in scene.things and (stand := scene.things[entity].stand) and stand.provenance is Provenance.MEASURED:
+        yield Frame.at((stand.x, stand.y, height), yaw=bearing((stand.x, stand.y, 0), focus))
+        return
+    if 0.35 < apart(twin.arm.base.position, focus) < 0.75 and abs(twin.arm.base.position[2] - height) < 0.2:
+        yield twin.arm.base
+    start = bearing(focus, twin.frame(room).position) if front is None and room in twin.items else front or 0.0
+    distances = (0.6, 0.5, 0.7) if far else (0.65, 0.75) if front is not None else (0.5, 0.62, 0.72)
+    points = (along((*focus[:2], height), level(start + turn), d) for turn in TURNS for d in distances)
+    bases = [Frame.at(point, yaw=bearing(point, focus)) for point in points]
+    if room in twin.items:
+        outline = shapely.Polygon(twin.site.outline(room))
+        bases.sort(key=lambda base: not shapely.contains_xy(outline, *base.position[:2]))
+    yield from [base for base in bases if _has_room(twin, base)][:MOST]
+
+
+def _has_room(twin: Twin, base: Frame) -> bool:
+    before = twin.arm.base
+    twin.stand(base)
+    floors = {twin.bodies[room] for room in twin.items if room in twin.site.scene.spaces}
+    solid = (body for body, thing in twin.ids.items() if body not in floors and thing not in twin.loose)
+    free = not any(twin.engine.getClosestPoints(twin.pedestal, body, 0.02) for body in solid)
+    twin.stand(before)
+    return free
+
+
+def arrive(twin: Twin, base: Frame, hand: str | None) -> None:
+    """Have the arm at `base`, acting for `hand`; or for a free one, if `hand` is None."""
+    held = twin.load.hand if twin.load else None
+    wanted = hand if hand == held or hand in twin.stowed else None
+    if base == twin.arm.base and held == wanted:
+        return
+    stow(twin)
+    twin.stand(base)
+    load = twin.stowed.pop(wanted) if wanted else None
+    posture, width = twin.arm.model.home, twin.arm.gripper.span
+    if load:
+        carry = Frame(base.point(CARRY), load.carried.rotation).turned(base.angles[2] - yaw_of(load.carried))
+        solutions = (twin.arm.solve(carry.shifted(level(base.angles[2]), out), seed, rounds=6)
+                     for out in (0.0, 0.12, 0.24) for seed in twin.arm.seeds(carry))  # fmt: skip
+        posture, width = next(filter(None, solutions), posture), load.width
+    twin.arm.pose(posture, width)
+    twin.arm.drive(posture)
+    twin.arm.grip(0.0 if load else width)
+    if load:
+        place_with_riders(twin, load, twin.arm.hand() @ load.grip)
+    twin.load = load
+
+
+def stow(twin: Twin) -> None:
+    if load := twin.load:
+        grip = twin.arm.hand().inverse() @ twin.frame(load.thing)
+        send_offstage(twin, replace(load, grip=grip, width=twin.arm.opening()))
+        twin.load = None
+
+
+def send_offstage(twin: Twin, load: Load) -> None:
+    twin.stowed[load.hand] = load
+    place_with_riders(twin, load, OFFSTAGE.shifted(Z, -10).shifted((3.0, 0.0, 0.0), 1 + twin.bodies[load.thing]))
+
+
+def place_with_riders(twin: Twin, load: Load, frame: Frame) -> None:
+    twin.put(load.thing, frame)
+    for rider, relative in load.riders:
+        twin.put(rider, frame @ relative)
+
+
+def riders_of(twin: Twin, thing: str) -> tuple[tuple[str, Frame], ...]:
+    """What would come along with a thing, as seen from it."""
+    parents = {other: rest.parent for other in twin.present() if (rest := twin.rest(other))}
+    riders, found = [], [thing]
+    while found := [other for other, parent in parents.items() if parent in found and other not in (thing, *riders)]:
+        riders += found
+    inward = twin.frame(thing).inverse()
+    return tuple((rider, inward @ twin.frame(rider)) for rider in riders)
