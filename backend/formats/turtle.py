@@ -1,13 +1,16 @@
 """Scenes in Turtle and JSON-LD, in our vocabulary or OntoPlan's. Parsing fetches nothing."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
+from backend.formats.files import load_json
+from backend.formats.problems import MAX_BYTES
 from backend.messages.change import Fact
 from backend.messages.errors import InputError
 from backend.messages.scene import Scene, Thing
@@ -16,9 +19,11 @@ from backend.world.facts import facts_of, scene_of
 from backend.world.schema import AFFORDS, KINDS, LINKS, STATED, TYPE
 from backend.world.terms import IDS, OWL, PREFIXES, RDF, RDFS, VOCABULARY, entity_iri, local_name, predicate_iri
 
-MAX_BYTES = 64 * 2**20
 SUFFIXES = (".ttl", ".jsonld")
 _VERBATIM = "isVerbatim"  # marks an export, in which what is left out is meant to be
+_MAX_TRIPLE_TERMS = 500
+_NO_TRIPLE_TERMS = "a scene cannot hold statements about statements"
+_REMOTE_CONTEXT = "Its @context is remote, and nothing is fetched. Write the context in the file."
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _STATES = {"isEmpty"} | {a.predicate for kind in KINDS.values() for a in kind.attributes.values() if a.type is bool}
 _vocabulary = lru_cache(maxsize=1024)(local_name)
@@ -84,21 +89,29 @@ def _document(path: Path) -> Document:
     facts, ignored = set[Fact](), Counter[str]()
     for file in _files(path):
         try:
-            for quad in parse(file.read_text("utf-8-sig"), _syntax(file), base_iri=IDS):
+            for quad in _quads(file):
                 name = _vocabulary(quad.predicate.value)
                 if name in STATED or name == _VERBATIM:
                     facts.add(Fact(names.of(quad.subject), name, _object(name, quad.object, names)))
                 elif not quad.predicate.value.startswith((OWL, RDFS, RDF)):
                     ignored[name] += 1
         except SyntaxError as error:
-            if "remote context" in error.msg:
-                raise InputError(
-                    f"{file} has a remote @context, which is not fetched. Write it in the file."
-                ) from error
-            raise InputError(f"{file} is not valid RDF. {error.msg}") from error
+            cause = _REMOTE_CONTEXT if "remote context" in error.msg else error.msg
+            raise InputError(f"{file.name} cannot be read as RDF. {cause}") from error
         except (OSError, ValueError) as error:
-            raise InputError(f"{file} cannot be read: {error}.") from error
+            raise InputError(f"{file.name} cannot be read: {error}.") from error
     return Document(_about_the_scene(facts), ignored, any(fact.predicate == _VERBATIM for fact in facts))
+
+
+def _quads(file: Path) -> Iterator[Quad]:
+    """Oxigraph recurses on nested JSON and on nested triple terms, and would crash the process on deep ones."""
+    text = file.read_text("utf-8-sig")
+    if file.suffix.lower() in (".json", ".jsonld"):
+        load_json(file)  # refuses deep nesting
+        return parse(text, RdfFormat.JSON_LD, base_iri=IDS)
+    if text.count("<<(") > _MAX_TRIPLE_TERMS:
+        raise ValueError(_NO_TRIPLE_TERMS)
+    return parse(text, RdfFormat.TURTLE, base_iri=IDS)
 
 
 def _files(path: Path) -> list[Path]:
@@ -113,10 +126,6 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _syntax(file: Path) -> RdfFormat:
-    return RdfFormat.JSON_LD if file.suffix.lower() in (".json", ".jsonld") else RdfFormat.TURTLE
-
-
 class _LocalNames:
     """An entity's id is the last part of its IRI, so two IRIs that end alike cannot both be kept."""
 
@@ -126,7 +135,7 @@ class _LocalNames:
 
     def of(self, term: object) -> str:
         if not isinstance(term, NamedNode | BlankNode):
-            raise ValueError(f"a scene cannot hold the statement about a statement {term}")
+            raise ValueError(_NO_TRIPLE_TERMS)
         iri = term.value
         if iri not in self._ids:
             id = self._ids[iri] = local_name(iri)

@@ -127,8 +127,10 @@ class Names:
             return _labelled(space.label, space.category), self._namesakes(space.label, self._scene.spaces)
         alike = [self._scene.spaces[id] for id in self._scene.spaces_by_category[space.category]]
         if space.owner and len(alike) > 1:
-            return _owned(space.owner, space.category), [other for other in alike if other.owner == space.owner]
-        return _Name(space.category), alike
+            return _owned(space.owner, _written(space.category)), [
+                other for other in alike if other.owner == space.owner
+            ]
+        return _Name(_written(space.category)), alike
 
     def _landmark(self, space: Space, alike: list[Space]) -> _Name | None:
         """The one room that `space` opens off, if its plain name is unique and no look-alike adjoins it."""
@@ -179,7 +181,7 @@ def _described(thing: Thing, traits: Sequence[str]) -> _Name:
     colour = thing.colour if "colour" in traits else ""
     material = wordlists().adjectives.get(thing.material, thing.material) if "material" in traits else ""
     adjectives = [word for word in (colour, material) if word and word not in thing.category.split()]
-    words = " ".join([*adjectives, thing.category])
+    words = " ".join([*adjectives, _written(thing.category)])
     return _owned(thing.owner, words) if "owner" in traits else _Name(words)
 
 
@@ -225,6 +227,10 @@ def _storey(storey: Storey) -> _Name:
         return _Name(words.lower(), article=False)
     name = _labelled(words, "floor")
     return _Name(f"{name.words} floor") if name.words in wordlists().need_floor else name
+
+
+def _written(category: str) -> str:
+    return " ".join(word.upper() if word in wordlists().capitals else word for word in category.split())
 
 
 def _spelt(id: str) -> str:

@@ -13,6 +13,7 @@ class Wordlists(msgspec.Struct, frozen=True):
     sizes: frozenset[str]
     weights: frozenset[str]
     materials: frozenset[str]
+    capitals: frozenset[str]
     need_floor: frozenset[str]
     adjectives: dict[str, str]  # of materials
     spellings: dict[str, str]  # to the one that is compared

@@ -108,6 +108,19 @@ def test_a_broken_scene_names_the_cause_and_place(tmp_path, text, message):
         read_turtle(saved(tmp_path, text))
 
 
+@pytest.mark.parametrize(
+    ("name", "opening", "closing", "message"),
+    [
+        ("scene.jsonld", '{"urn:p":', "}", "nested too deeply"),
+        ("scene.ttl", "<<( <urn:a> <urn:p> ", " )>>", "statements about"),
+    ],
+)
+def test_deep_nesting_is_refused(tmp_path, name, opening, closing, message):
+    start = "<urn:a> <urn:p> " if name == "scene.ttl" else ""
+    with pytest.raises(InputError, match=message):
+        read_turtle(saved(tmp_path, start + opening * 50_000 + "1" + closing * 50_000, name))
+
+
 def test_files_that_cannot_be_read(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="no Turtle"):
         read_turtle(tmp_path)

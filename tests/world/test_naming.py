@@ -52,6 +52,10 @@ def test_owner_and_material_are_used_when_colour_is_not_enough():
     assert [names.of(id) for id in "bcd"] == ["the steel chair", "Zoë's chair", "the children's chair"]
 
 
+def test_abbreviations_are_in_capitals():
+    assert Names(cottage().updated([thing("t", "tv stand", FLOOR, "hall")])).of("t") == "the TV stand"
+
+
 def test_twins_without_numbers_in_their_ids_are_counted():
     names = Names(cottage().updated([thing(id, "plate", ON_TOP, "table") for id in ("left plate", "right plate")]))
     assert (names.of("left plate"), names.of("right plate")) == ("plate 1", "plate 2")
