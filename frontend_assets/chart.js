@@ -12,6 +12,13 @@ function themed(figure, colour) {
   return JSON.parse(resolved);
 }
 
+// An orthographic 3D scene is two units high. `meta.fit` is the width and height that its content needs.
+function fit({ meta, scene }, element) {
+  if (!meta?.fit) return;
+  const scale = 1.94 * Math.min(element.clientWidth / element.clientHeight / meta.fit[0], 1 / meta.fit[1]);
+  for (const axis of "xyz") scene.aspectratio[axis] *= scale;
+}
+
 // In 3D plotly reports a click on every frame of a drag, so a click is taken from the pointer and what it is over.
 function reportClicks(element, pick) {
   let over, pressed;
@@ -41,6 +48,7 @@ export default function (element, pick) {
       element.style.height = height;
       const { data, layout } = themed(figure, palette(element.parentElement));
       layout.font = { family: getComputedStyle(element).fontFamily, ...layout.font };
+      fit(layout, element);
       await Plotly.react(element, data, layout, CONFIG);
       element.ariaLabel = label;
       if (!listening) reportClicks(element, pick);

@@ -1,8 +1,9 @@
 """What makes pages look alike. Text given to these functions stays text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from html import escape
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
@@ -31,6 +32,16 @@ def nothing_yet(icon: str, title: str, advice: str) -> DeltaGenerator:
     box.subheader(plain(title), anchor=False, text_alignment="center")
     box.caption(plain(advice), text_alignment="center")
     return box
+
+
+def table(header: Sequence[str] | None, rows: Iterable[Sequence[str]]) -> None:
+    """A short table whose cells wrap. Without a header, each row's first cell is its title."""
+    head = "".join(f"<th scope='col'>{escape(title)}</th>" for title in header or ())
+    body = "".join(
+        f"<tr><th scope='row'>{escape(title)}</th>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>"
+        for title, *cells in rows
+    )
+    st.html(f"<table class='ft-table'>{head and f'<thead><tr>{head}</tr></thead>'}<tbody>{body}</tbody></table>")
 
 
 @contextmanager

@@ -37,7 +37,9 @@ def go(name: str, *, conversation: str | None = None, **parameters: str) -> NoRe
 
 
 def link(name: str, label: str | None = None, **parameters: str) -> None:
-    st.page_link(pages()[name], label=label, query_params={**session.address(), **parameters})
+    entry = next(entry for entry in PAGES if entry.name == name)
+    query = {**session.address(), **parameters}
+    st.page_link(_page(entry), label=label, icon=f":material/{entry.icon}:", query_params=query)
 
 
 def menu() -> None:
@@ -46,14 +48,12 @@ def menu() -> None:
             if entries := [entry for entry in PAGES if entry.section == section]:
                 st.caption(section)
                 for entry in entries:
-                    st.page_link(_page(entry), query_params=session.address(), width="stretch")
+                    link(entry.name)
 
 
 def _page(entry: Entry) -> st.Page:
-    icon = f":material/{entry.icon}:"
-    return st.Page(
-        partial(_run, entry.name), title=entry.title, icon=icon, url_path=entry.name, default=entry is PAGES[0]
-    )
+    """It has no icon, which Streamlit would fetch from the web for the browser's tab."""
+    return st.Page(partial(_run, entry.name), title=entry.title, url_path=entry.name, default=entry is PAGES[0])
 
 
 def _run(name: str) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
+from app.console.text import count
 from backend.messages.errors import InputError, NotFound
 from backend.service import conversations, scenes
 from backend.service.core import Service
@@ -50,6 +51,12 @@ def scene_name() -> str:
 
 def opened_scene() -> OpenScene:
     return scenes.open_scene(service(), scene_name())
+
+
+def scene_summary(opened: OpenScene) -> str:
+    scene = opened.scene
+    sizes = (count(len(scene.storeys), "storey"), count(len(scene.spaces), "room"), count(len(scene.things), "object"))
+    return " · ".join((opened.name, *sizes))
 
 
 def choose_scene(name: str) -> None:

@@ -52,22 +52,22 @@ function meshOf({ geometry, opacity, members }, colour) {
 const moves = ({ keys }) => keys.length > 1 || Boolean(keys[0][3]);
 
 export class Cast extends THREE.Group {
-  #floors = null;
+  #floor = null;
 
   constructor(actors, colour) {
     super();
     for (const batch of batches(actors)) this.add(meshOf(batch, colour));
   }
 
-  // `floors` are the levels to show. Scenery is only placed again when they change.
-  pose(poseOf, floors) {
-    const everything = String(floors) !== this.#floors;
-    this.#floors = String(floors);
+  // Shows what is on `floor`. Scenery is only placed again when that changes.
+  pose(poseOf, floor, levelOf) {
+    const everything = floor !== this.#floor;
+    this.#floor = floor;
     const matrix = new THREE.Matrix4();
     for (const mesh of this.children) {
       mesh.userData.members.forEach(({ actor, offset, scale }, index) => {
         if (!everything && !moves(actor)) return;
-        const shown = actor.level === undefined || floors.includes(actor.level);
+        const shown = floor === undefined || floor === (actor.level ?? levelOf(poseOf(actor.id)));
         const pose = shown && within(poseOf(actor.id), offset);
         mesh.setMatrixAt(index, shown ? matrix.compose(pose.position, pose.rotation, scale) : HIDDEN);
       });

@@ -42,6 +42,11 @@ class Clock {
     this.#advance(performance.now());
   }
 
+  playSpan(start, end) {
+    this.seek(start);
+    this.play(end);
+  }
+
   #advance(before) {
     const now = performance.now();
     const end = Math.min(this.#until, this.duration);

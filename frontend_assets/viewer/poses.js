@@ -5,12 +5,14 @@ import { Quaternion, Vector3 } from "../vendor/three/three.module.js";
 export const placed = (position = [0, 0, 0], rotation = [0, 0, 0, 1]) => ({
   position: new Vector3(...position),
   rotation: new Quaternion(...rotation),
+  ground: position[2], // the height of the outermost frame: what a robot carries upstairs is on the robot's floor
 });
 
 export function within(frame, pose) {
   return {
     position: pose.position.clone().applyQuaternion(frame.rotation).add(frame.position),
     rotation: frame.rotation.clone().multiply(pose.rotation),
+    ground: frame.ground,
   };
 }
 
@@ -41,6 +43,7 @@ export function posesAt(actors, time) {
       const [next, share] = [inWorld(to), (time - from[0]) / (to[0] - from[0])];
       pose.position.lerp(next.position, share);
       pose.rotation.slerp(next.rotation, share);
+      pose.ground += (next.ground - pose.ground) * share;
     }
     return pose;
   }

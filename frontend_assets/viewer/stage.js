@@ -9,7 +9,7 @@ import { placed, posesAt, within } from "./poses.js";
 const FIELD_OF_VIEW = 32; // degrees
 const VIEW_FROM = new THREE.Vector3(0.35, -1, 1.25).normalize();
 const FOLLOW_METRES = 10;
-const STEP_METRES = 0.3; // further than this from any floor, the followed actor is on the stairs
+const STEP_METRES = 0.3; // so near to the top of the stairs, the next floor comes into view
 
 function lit() {
   const sky = new THREE.HemisphereLight(0xffffff, 0x8890a0, 2.0);
@@ -34,7 +34,7 @@ export class Stage {
   #timeline;
   #actors;
   #levels;
-  #floors;
+  #floor; // the level that is shown; undefined for all
   #cast;
   #markers;
   #poseOf;
@@ -126,17 +126,15 @@ export class Stage {
     return this.#poseOf(this.#timeline.follow).position.clone().add(new THREE.Vector3(0, 0, 0.6));
   }
 
-  #levelOf(height) {
-    return this.#levels.findLast((level) => level <= height + STEP_METRES) ?? this.#levels[0];
-  }
+  #levelOf = ({ ground }) => this.#levels.findLast((level) => level <= ground + STEP_METRES) ?? this.#levels[0];
 
   #pose() {
     this.#poseOf = posesAt(this.#actors, this.#time);
     const { follow } = this.#timeline;
-    const before = this.#floors?.[0];
-    this.#floors = follow ? [this.#levelOf(this.#poseOf(follow).position.z)] : this.#levels;
-    this.#cast.pose(this.#poseOf, this.#floors);
-    return before !== this.#floors[0];
+    const before = this.#floor;
+    this.#floor = follow && this.#levelOf(this.#poseOf(follow));
+    this.#cast.pose(this.#poseOf, this.#floor, this.#levelOf);
+    return before !== this.#floor;
   }
 
   #request() {
@@ -160,10 +158,10 @@ export class Stage {
   }
 
   #place({ position, frame, start, end, tag, ball }) {
-    const point = (frame ? within(this.#poseOf(frame), placed(position)) : placed(position)).position;
-    const onFloor = !this.#levels.length || this.#floors.includes(this.#levelOf(point.z - STEP_METRES));
-    const seen = point.clone().project(this.#camera);
-    ball.position.copy(point);
+    const pose = frame ? within(this.#poseOf(frame), placed(position)) : placed(position);
+    const onFloor = this.#floor === undefined || this.#floor === this.#levelOf(pose);
+    const seen = pose.position.clone().project(this.#camera);
+    ball.position.copy(pose.position);
     ball.visible = start <= this.#time && this.#time <= end && onFloor;
     tag.hidden = !ball.visible || seen.z > 1;
     tag.style.left = `${(1 + seen.x) * 50}%`;

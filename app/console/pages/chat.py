@@ -1,0 +1,126 @@
+"""The chat with the agents, beside the scene graph that shows what they mean."""
+
+import streamlit as st
+
+from app.console import session
+from app.console.layout import heading, refusals, split, when
+from app.console.text import count, plain
+from app.console.views import turns
+from app.console.views.scene_graph import scene_graph
+from backend.messages.records import Turn
+from backend.service import chat, conversations
+from backend.service.drawing.emphasis import Emphasis, emphasis_of
+from backend.service.drawing.picture import picture_of
+from backend.service.suggestions import suggestions
+from backend.service.worlds import OpenScene
+
+SHOWN_TURNS = 20
+RECENT_CHATS = 12
+SUGGESTIONS = 5
+
+
+def page() -> None:
+    opened = session.opened_scene()
+    _top(opened)
+    left, right = split(1, 1, key="chat")
+    log = left.container(key="log", height=520, border=False, autoscroll=True)
+    left.chat_input(
+        "Tell the robot what to do, or ask a question",
+        key="message",
+        on_submit=lambda: turns.send(st.session_state["message"]),
+    )
+    message = turns.outgoing()
+    history = _history()
+    with log:
+        if not history and message is None:
+            st.empty()
+            _welcome(opened)
+        else:
+            _earlier(history)
+        for turn in history:
+            turns.draw(turn, latest=turn is history[-1] and message is None)
+        if message is not None and (turn := _exchange(message)):
+            history.append(turn)
+    with right:
+        _scene(opened, history[-1] if history else None)
+
+
+def _top(opened: OpenScene) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="top"):
+        heading("Chat", session.scene_summary(opened))
+        _recent(opened.name)
+        st.button("New chat", icon=":material/edit_square:", on_click=session.choose_conversation, args=(None,))
+
+
+def _recent(scene: str) -> None:
+    menu = st.popover(
+        "Earlier chats", icon=":material/history:", key=f"recent-{session.conversation()}", on_change="rerun"
+    )
+    if not menu.open:
+        return
+    recent = conversations.recent(session.service(), scene, limit=st.session_state.get("recent-chats", RECENT_CHATS))
+    with menu, st.container(gap=None, width=420):
+        for kept in recent:
+            st.button(
+                f":gray[{plain(when(kept.at))}] &nbsp; {plain(kept.title)}",
+                key=f"open-{kept.id}",
+                type="tertiary",
+                wrap=False,
+                on_click=session.choose_conversation,
+                args=(kept.id,),
+            )
+        if not recent:
+            st.caption("None in this building yet.")
+        elif len(recent) == st.session_state.get("recent-chats", RECENT_CHATS):
+            st.button("Show more", on_click=st.session_state.update, args=({"recent-chats": 2 * len(recent)},))
+
+
+def _history() -> list[Turn]:
+    current = session.conversation()
+    shown = None if st.session_state.get("whole-chat") == current else SHOWN_TURNS
+    return conversations.turns(session.service(), current, last=shown) if current else []
+
+
+def _earlier(history: list[Turn]) -> None:
+    if history and history[0].number > 1:
+        label = f"Show {count(history[0].number - 1, 'earlier message')}"
+        st.button(
+            label, type="tertiary", on_click=st.session_state.update, args=({"whole-chat": history[0].conversation},)
+        )
+    else:
+        st.empty()
+
+
+def _welcome(opened: OpenScene) -> None:
+    with st.container(key="welcome", gap="xsmall"):
+        st.subheader("What should the robot do?", anchor=False)
+        st.caption("Say it in your own words. You will see the plan first: nothing moves until you approve it.")
+        for number, suggestion in enumerate(suggestions(opened.scene)[:SUGGESTIONS]):
+            st.button(
+                plain(suggestion), f"try-{number}", on_click=turns.send, args=(suggestion,), width="stretch", wrap=True
+            )
+
+
+def _exchange(message: str) -> Turn | None:
+    with refusals():
+        chat.checked_message(message)
+        current = session.conversation() or conversations.start(session.service(), session.scene_name()).id
+        session.choose_conversation(current)
+        working = chat.stream(session.service(), current, message)
+        session.show_address()
+        return turns.draw_live(message, working)
+    return None
+
+
+def _scene(opened: OpenScene, turn: Turn | None) -> None:
+    """A reply is drawn only while the building is as it was then."""
+    picture = picture_of(opened.scene)
+    current = turn and turn.reply and turn.revision == opened.revision
+    emphasis = emphasis_of(turn.reply, picture) if turn and turn.reply and current else Emphasis()
+    choices = turn.reply.choices if turn and turn.reply else ()
+
+    def pick(entity: str) -> None:
+        if len(meant := [choice for choice in choices if entity in choice.entities]) == 1:
+            turns.send(meant[0].say)
+
+    scene_graph(picture, emphasis, key="chat-scene", height="max(24rem, 100dvh - 10.5rem)", on_pick=pick)

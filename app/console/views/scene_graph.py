@@ -1,0 +1,119 @@
+"""The 3D scene graph: the building, its storeys, rooms, objects and robot, with what a reply points out."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from plotly.graph_objects import Figure
+
+from app.console.text import chart_text, count
+from app.console.views import scene_traces as traces
+from app.console.views.chart import chart, colour
+from backend.service.drawing.emphasis import Emphasis
+from backend.service.drawing.picture import Picture
+from backend.service.drawing.stack import EYE, Stack
+
+MOST_ROOM_LABELS = 40
+
+
+def scene_graph(
+    picture: Picture,
+    emphasis: Emphasis | None = None,
+    *,
+    key: str,
+    storey: str | None = None,
+    exploded: bool = True,
+    height: str = "30rem",
+    on_pick: Callable[[str], None] | None = None,
+) -> None:
+    """Of one `storey`, or of all. `on_pick` gets the id of the object, door or room that is clicked."""
+    emphasis = emphasis or Emphasis()
+    scene = picture.scene
+    label = f"Scene graph of {count(len(scene.spaces), 'room')} and {count(len(scene.things), 'object')}"
+    if emphasis.way:
+        label += f", with a route through {count(len(emphasis.visited & scene.spaces.keys()), 'room')}"
+    if emphasis.marked:
+        label += f", {len(emphasis.marked)} highlighted"
+    chart(_figure(picture, emphasis, storey, exploded), key=key, label=label, height=height, on_pick=on_pick)
+
+
+@lru_cache(maxsize=8)
+def _figure(picture: Picture, emphasis: Emphasis, storey: str | None, exploded: bool) -> Figure:
+    stack, building = _building(picture, storey, exploded)
+    data = [traces.floors(stack, emphasis), *building, traces.route(stack, emphasis), traces.marks(stack, emphasis)]
+    return Figure(data, _layout(stack, emphasis))
+
+
+@lru_cache(maxsize=8)
+def _building(picture: Picture, storey: str | None, exploded: bool) -> tuple[Stack, list[Any]]:
+    stack = Stack(picture, storey, exploded=exploded)
+    return stack, [traces.walls(stack), traces.hierarchy(stack), traces.nodes(stack)]
+
+
+def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
+    axes = {
+        f"{name}axis": {"visible": False, "showspikes": False, "range": span}
+        for name, span in zip("xyz", stack.spans, strict=True)
+    }
+    scene = {
+        **axes,
+        "aspectmode": "manual",
+        "aspectratio": {name: high - low for name, (low, high) in zip("xyz", stack.spans, strict=True)},
+        "camera": {"eye": dict(zip("xyz", EYE, strict=True)), "projection": {"type": "orthographic"}},
+        "annotations": [*_names(stack, emphasis), *_pins(stack, emphasis)],
+        "dragmode": "turntable",
+    }
+    note = {"text": stack.picture.note, "x": 0.99, "y": 0.99, "xref": "paper", "yref": "paper", "showarrow": False}
+    return {
+        "template": "none",
+        "scene": scene,
+        "meta": {"fit": stack.seen_size()},
+        "uirevision": str((stack.spans, list(stack.heights))),
+        "annotations": [{**note, **_tag("muted", "surface"), "bordercolor": colour("line")}] if note["text"] else [],
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "paper_bgcolor": colour("surface"),
+        "showlegend": False,
+        "hoverlabel": {"bgcolor": colour("text"), "bordercolor": colour("text"), "font": {"color": colour("surface")}},
+    }
+
+
+def _names(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
+    """Storeys, and as many rooms as can be read."""
+    picture, pinned = stack.picture, {pin.entity for pin in emphasis.pins}
+    told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(entity) for entity in emphasis.marked[:12]}
+    rooms = stack.spaces if len(stack.spaces) <= MOST_ROOM_LABELS else [each for each in stack.spaces if each in told]
+    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, "xanchor": "right", "xshift": -6}
+    return [
+        *(_label(stack, storey, picture.names.short(storey)) | storeys for storey in stack.heights),
+        *(_room_name(stack, room, emphasis) for room in rooms if room not in pinned),
+    ]
+
+
+def _room_name(stack: Stack, room: str, emphasis: Emphasis) -> dict[str, Any]:
+    barred = room in emphasis.no_go
+    font = {"color": colour("danger" if barred else "text" if room in emphasis.visited else "muted"), "size": 11}
+    text = stack.picture.room_tag(room) + " (no-go)" * barred
+    return _label(stack, room, text) | {"font": font, "captureevents": True}
+
+
+def _pins(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
+    """Each is a little higher than the last, so that those of one spot can all be read."""
+    robot = stack.picture.scene.robot.id
+    pins = [(robot, "robot", "robot"), *((pin.entity, pin.label, "subject") for pin in emphasis.pins)]
+    return [
+        _label(stack, entity, text)
+        | _tag("surface" if tone == "robot" else "ink", tone)
+        | {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour(tone), "captureevents": True}
+        | {"ax": 0, "ay": -22 - 20 * (number % 4)}
+        for number, (entity, text, tone) in enumerate(pins)
+        if stack.shows(entity)
+    ]
+
+
+def _label(stack: Stack, entity: str, text: str) -> dict[str, Any]:
+    x, y, z = stack.point(entity)
+    return {"x": x, "y": y, "z": z, "text": chart_text(text), "name": entity, "showarrow": False}
+
+
+def _tag(ink: str, paper: str) -> dict[str, Any]:
+    return {"font": {"color": colour(ink), "size": 12}, "bgcolor": colour(paper), "borderpad": 2}

@@ -1,0 +1,1 @@
+"""What the console draws: buildings, the robot's way through them, and plans in motion."""

@@ -1,0 +1,73 @@
+"""Where the scene graph puts things: storeys one above the other, at their true heights or pulled apart."""
+
+import math
+
+from backend.messages.geometry import Point2, Point3
+from backend.service.drawing.beats import start_of
+from backend.service.drawing.picture import Picture
+from backend.world.plane import Rect
+
+_AZIMUTH, _ELEVATION = math.radians(18), math.radians(38)  # of the camera; from -y towards +x
+_RIGHT = math.cos(_AZIMUTH), math.sin(_AZIMUTH)
+EYE = tuple(3 * part for part in (_RIGHT[1], -_RIGHT[0], math.tan(_ELEVATION)))
+_HEADROOM = 2.6
+_SQUASH = 0.45  # heights above a floor are drawn lower, so that things appear within their rooms
+
+
+class Stack:
+    def __init__(self, picture: Picture, storey: str | None, *, exploded: bool) -> None:
+        scene = picture.scene
+        self.picture = picture
+        self.spaces = [space.id for space in scene.spaces.values() if storey in (None, space.storey)]
+        outlines = (picture.outline(space).points for space in self.spaces or scene.spaces)
+        self.bounds = Rect.around(point for outline in outlines for point in outline)
+        clear = self._seen_depth() * math.tan(_ELEVATION) * 0.95
+        self.heights = {
+            each.id: number * max(clear, _HEADROOM) if exploded else each.elevation or 0.0
+            for number, each in enumerate(scene.storeys.values())
+            if storey in (None, each.id)
+        }
+        self._by_level = {scene.storeys[each].elevation or 0.0: height for each, height in self.heights.items()}
+        self._spine = self.bounds.left - 0.04 * self.bounds.width - 0.3, self.bounds.front
+
+    @property
+    def spans(self) -> tuple[Point2, Point2, Point2]:
+        box, heights = self.bounds.grown(1.0), self.heights.values()
+        left = min(box.left, self._spine[0] - 0.2)
+        return (left, box.right), (box.front, box.back), (min(heights) - 0.2, max(heights) + _HEADROOM)
+
+    def seen_size(self) -> Point2:
+        """The width and height on the screen, in metres."""
+        (left, right), (front, back), (low, high) = self.spans
+        width = (right - left) * _RIGHT[0] + (back - front) * _RIGHT[1]
+        return width * 1.12, self._seen_depth() * math.sin(_ELEVATION) + (high - low + 1) * math.cos(_ELEVATION)
+
+    def shows(self, entity: str) -> bool:
+        scene = self.picture.scene
+        spaces = scene.portals[entity].spaces if entity in scene.portals else (entity,)
+        return any(scene.storey_of(space) in self.heights for space in spaces)
+
+    def floor(self, entity: str) -> float:
+        return self.heights.get(self.picture.scene.storey_of(entity), min(self.heights.values()))
+
+    def point(self, entity: str) -> Point3:
+        """Of a storey, room, portal, thing or the robot; the building's is above its storeys."""
+        picture, scene = self.picture, self.picture.scene
+        if entity in scene.things:
+            x, y, z = picture.box(entity).centre
+            return x, y, round(self.floor(entity) + 0.05 + _SQUASH * max(0.0, z - picture.level(entity)), 2)
+        if entity in scene.portals:
+            return (*picture.box(entity).centre[:2], self.floor(entity) + 0.1)
+        if entity in scene.spaces:
+            return (*picture.middle(entity), self.floor(entity) + 0.05)
+        if entity == scene.robot.id:
+            return (*start_of(picture)[:2], self.floor(entity) + 0.3)
+        return (*self._spine, self.heights.get(entity, max(self.heights.values()) + _HEADROOM))
+
+    def lifted(self, point: Point3) -> Point3 | None:
+        """A point on a floor, unless that floor is left out."""
+        height = self._by_level.get(point[2])
+        return None if height is None else (point[0], point[1], height + 0.12)
+
+    def _seen_depth(self) -> float:
+        return self.bounds.width * _RIGHT[1] + self.bounds.depth * _RIGHT[0]
