@@ -4,9 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from backend.formats.defaults import concept_of
 from backend.formats.draft import Draft, Entity, origin
-from backend.formats.problems import MAX_METRES, MAX_NESTING, MAX_TEXT, Report, Severity, Topic, choose_from, quoted
+from backend.formats.problems import (
+    MAX_METRES,
+    MAX_NESTING,
+    MAX_TEXT,
+    SHOWN,
+    Report,
+    Severity,
+    Topic,
+    choose_from,
+    quoted,
+)
 from backend.messages.geometry import Box, Outline, Pose
 from backend.messages.scene import Placement, Portal, Robot, Scene, Space, Storey, Thing
 
@@ -15,7 +27,7 @@ NOUNS = {Storey: "floor", Space: "room", Portal: "door", Thing: "object", Robot:
 
 
 def check(draft: Draft) -> Report:
-    return _Check(draft).report()
+    return replace(_Check(draft).report(), backdrop=draft.backdrop)
 
 
 def check_scene(scene: Scene) -> Report:
@@ -28,6 +40,19 @@ def fault_in(entity: Entity) -> str:
         if (value := getattr(entity, name)) and (fault := _fault(name, value)):
             return f"The {name} of {quoted(entity.id)} {fault}."
     return ""
+
+
+def cut_off_rooms(scene: Scene) -> list[str]:
+    """The rooms that no way leads to from the robot's, even with every door open."""
+    groups = _apart_from(scene.robot, scene.spaces, scene.portals)
+    return [room for group in groups for room in group]
+
+
+def _apart_from(robot: Robot, spaces: Iterable[str], portals: Mapping[str, Portal]) -> list[list[str]]:
+    starts = portals[robot.place].spaces if robot.place in portals else (robot.place,)
+    groups = islands(spaces, portals.values())
+    cut_off = [group for group in groups if not any(start in group for start in starts)]
+    return cut_off if len(cut_off) < len(groups) else []
 
 
 def islands(spaces: Iterable[str], portals: Iterable[Portal]) -> list[list[str]]:
@@ -60,6 +85,7 @@ class _Check:
             self._register(entity, where)
         self.storeys, self.spaces = self._all(Storey), self._all(Space)
         self.portals, self.things = self._all(Portal), self._all(Thing)
+        self.places: dict[str, Entity] = {**self.spaces, **self.portals}
 
     def report(self) -> Report:
         for entity in self.entities.values():
@@ -116,17 +142,17 @@ class _Check:
                 self._refers(portal, "leads to the room", end, self.spaces)
             if not portal.spaces or len(set(portal.spaces)) < len(portal.spaces):
                 self._error(portal, f"{quoted(portal.id)} does not join different rooms.", "Name the two rooms.")
-        places = {**self.spaces, **self.portals}
         for thing in self.things.values():
             if thing.placement is Placement.FLOOR:
-                self._refers(thing, "is in the room", thing.parent, places)
+                self._refers(thing, "is in the room", thing.parent, self.places)
             elif thing.placement is not Placement.HELD:
                 self._refers(thing, "is in or on the object", thing.parent, self.things)
 
     def _refers(self, entity: Entity, relation: str, target: str, known: Mapping[str, Entity]) -> None:
         if target not in known:
             cause = f"{quoted(entity.id)} {relation} {quoted(target)}, which the scene does not have."
-            self._error(entity, cause, choose_from(target, known) if known else "Add it.")
+            worth_a_hint = known and len(self.draft.problems) < SHOWN
+            self._error(entity, cause, choose_from(target, known) if worth_a_hint else "Add it, or correct the id.")
 
     def _nesting(self) -> None:
         depths: dict[str, int] = {}
@@ -150,7 +176,7 @@ class _Check:
         for spare in robots[1:]:
             self._error(spare, "A scene has one robot, and this is another.", "Remove it.")
         if robots:
-            self._refers(robots[0], "is in", robots[0].place, {**self.spaces, **self.portals})
+            self._refers(robots[0], "is in", robots[0].place, self.places)
             return robots[0]
         if not self.spaces:
             self.draft.error("the scene", "There are no rooms.", "Add at least one.")
@@ -177,10 +203,7 @@ class _Check:
                 self._error(thing, f"{quoted(thing.id)} is carried, but no hand holds it.", "Name the hand.")
 
     def _reach(self, robot: Robot) -> None:
-        starts = self.portals[robot.place].spaces if robot.place in self.portals else (robot.place,)
-        groups = islands(self.spaces, self.portals.values())
-        cut_off = [group for group in groups if not any(start in group for start in starts)]
-        for group in cut_off if len(cut_off) < len(groups) else ():
+        for group in _apart_from(robot, self.spaces, self.portals):
             rooms = ", ".join(quoted(self.spaces[name].label or self.spaces[name].category) for name in group[:8])
             cause = f"The robot cannot reach {rooms}{f' and {len(group) - 8} more' if len(group) > 8 else ''}."
             self.draft.warn(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from backend.formats.problems import MAX_ENTITIES, Problem, Severity, Topic, Unreadable, quoted
+from backend.formats.problems import MAX_ENTITIES, Backdrop, Problem, Severity, Topic, Unreadable, quoted
 from backend.messages.scene import Hand, Portal, Robot, Scene, Space, Storey, Thing
 
 Entity = Storey | Space | Portal | Thing | Robot
@@ -59,6 +59,7 @@ class Draft:
     entries: list[tuple[Entity, str]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     ids: Ids = field(default_factory=Ids)
+    backdrop: Backdrop | None = None
 
     @classmethod
     def of(cls, scene: Scene) -> "Draft":

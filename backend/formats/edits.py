@@ -14,6 +14,7 @@ from backend.formats.problems import MAX_ENTITIES, MAX_NESTING, quoted
 from backend.messages.errors import InputError, NotFound
 from backend.messages.geometry import Box, Outline, Point2, Point3, Pose, Provenance
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Scene, Space, Storey, Thing
+from backend.world import plane
 from backend.world.naming import Names
 
 Edited = TypeVar("Edited", bound=Entity)
@@ -324,14 +325,14 @@ def _carried(thing: Thing, old: Box, new: Box) -> Thing:
         return thing
     x, y, z = thing.box.centre
     turn = new.yaw - old.yaw
-    at = placing.beside(replace(new, yaw=turn), (x - old.centre[0], y - old.centre[1]))
+    at = plane.beside(replace(new, yaw=turn), (x - old.centre[0], y - old.centre[1]))
     centre: Point3 = (*at, z + new.centre[2] - old.centre[2])
     return replace(thing, stand=None, box=replace(thing.box, centre=centre, yaw=(thing.box.yaw + turn) % math.tau))
 
 
 def _require_inside(scene: Scene, place: str, point: Point2) -> None:
     outline = scene.spaces[place].outline if place in scene.spaces else None
-    if outline and outline.provenance is Provenance.MEASURED and not placing.encloses(outline, point):
+    if outline and outline.provenance is Provenance.MEASURED and not plane.encloses(outline, point):
         raise InputError(f"That spot is outside {Names(scene).of(place)}. Choose one inside it.")
 
 

@@ -17,11 +17,11 @@ from backend.formats.defaults import (
     typical_affordances,
     usual_way_to_hold,
 )
-from backend.formats.draft import Draft, Ids, ids_of
+from backend.formats.draft import Draft, Entity, Ids, ids_of
 from backend.formats.files import Options
 from backend.formats.inventory_rooms import Rooms
 from backend.formats.inventory_rows import Row, read_rows
-from backend.formats.problems import MAX_ENTITIES, Unreadable, choose_from, quoted
+from backend.formats.problems import MAX_ENTITIES, SHOWN, Unreadable, choose_from, quoted
 from backend.messages.scene import Affordance, Placement, Scene, Thing
 from backend.world.taxonomy import singular
 
@@ -93,7 +93,8 @@ class _Inventory:
             self._place(id, row)
         origins = self.rooms.origins | {id: row.where for id, row in self.row_of.items()}
         things = [self._completed(thing) for thing in self.things.values()]
-        for entity in (*self.rooms.in_order(), *self.rooms.spaces.values(), *self.rooms.portals.values(), *things):
+        entities: list[Entity] = [*self.rooms.in_order(), *self.rooms.spaces.values(), *self.rooms.portals.values()]
+        for entity in entities + things:
             self.draft.add(entity, origins.get(entity.id, ""))
         if self.base:
             self._keep_robot(self.base)
@@ -240,7 +241,7 @@ class _Inventory:
         holder = described(Thing("", "", Placement.FLOOR, room), words)
         if not room or not concept_of(holder.category) or re.search(r"_\d+$", words):
             near = (thing.label or thing.category for id, thing in self.things.items() if self.room_of[id] == room)
-            fix = f"Add a row for it. {choose_from(words, near)}" if len(self.draft.problems) < 100 else "Add a row."
+            fix = f"Add a row for it. {choose_from(words, near)}" if len(self.draft.problems) < SHOWN else "Add a row."
             self.draft.error(row.where, f"{quoted(row.object)} is in or on {quoted(words)}, which has no row.", fix)
             return None
         id = self.draft.ids.numbered(holder.category)

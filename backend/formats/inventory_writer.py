@@ -29,7 +29,7 @@ def write_csv(scene: Scene) -> str:
     for thing in scene.things.values():
         place = scene.place_of(thing.id)
         things[scene.portals[place].spaces[0] if place in scene.portals else place].append(thing)
-    rows = [(*COLUMNS, *MORE)]
+    rows: list[tuple[str, ...]] = [(*COLUMNS, *MORE)]
     for room, space in scene.spaces.items():
         where = (names[room], scene.storeys[space.storey].label or space.storey)
         ways = "; ".join(way for portal in scene.portals_of(room) for way in _ways(portal, room, names))

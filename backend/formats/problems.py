@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from backend.messages.errors import InputError
 from backend.messages.scene import Scene
+from backend.world.plane import Rect
 
 MAX_BYTES = 64 * 2**20
 MAX_ENTITIES = 100_000
@@ -41,12 +42,20 @@ class Problem(Struct, frozen=True, omit_defaults=True):
         return f"{self.where}{': ' if self.where else ''}{self.cause} {self.fix}".strip()
 
 
+class Backdrop(Struct, frozen=True):
+    """A picture of the map that rooms were proposed from, to check them against."""
+
+    png: bytes
+    bounds: Rect
+
+
 class Report(Struct, frozen=True):
     """The outcome of reading a file. There is a scene unless a problem is an error."""
 
     scene: Scene | None
     problems: tuple[Problem, ...] = ()
     houses: int = 1  # more, if the file has several and none was chosen
+    backdrop: Backdrop | None = None
 
     @property
     def errors(self) -> list[Problem]:

@@ -27,6 +27,7 @@ from backend.formats.files import Number, Options, each_typed, load_json, typed
 from backend.formats.problems import MAX_NESTING, Several, Unreadable, quoted
 from backend.messages.geometry import Box, Outline, Point2, Pose
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Space, Storey, Thing
+from backend.world import plane
 from backend.world.taxonomy import taxonomy
 
 ASSET_DATABASE = "asset-database.json"
@@ -163,7 +164,7 @@ class _House:
             self.draft.warn("objects", cause, f"Put {ASSET_DATABASE} with the house.")
 
     def room_at(self, position: Vector) -> str:
-        return self.floors[self.index.nearest(Point(position.flat))].id
+        return self.floors[int(self.index.nearest(Point(position.flat)))].id
 
     def door(self, door: Door) -> Portal:
         """An outside door names its one room twice. A bare frame is an opening."""
@@ -235,11 +236,7 @@ class _House:
 
 def _resting(box: Box, holder: Thing) -> Placement:
     """ProcTHOR only says whose child an object is."""
-    if (
-        holder.box
-        and placing.bottom(box) > placing.top(holder.box) - SUNK
-        and Affordance.OPENABLE in holder.affordances
-    ):
+    if holder.box and plane.bottom(box) > plane.top(holder.box) - SUNK and Affordance.OPENABLE in holder.affordances:
         return Placement.ON_TOP
     return usual_way_to_hold(holder.affordances) if concept_of(holder.category) else Placement.ON_TOP
 

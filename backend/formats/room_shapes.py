@@ -13,6 +13,7 @@ from backend.formats.outlines import outline_of, polygon_of
 from backend.messages.errors import InputError
 from backend.messages.geometry import Outline, Point2
 from backend.messages.scene import Portal, PortalKind, Scene, Space
+from backend.world import plane
 from backend.world.naming import Names
 
 OVERSHOOT = 0.6  # metres: a cut that stops this short of a wall still reaches it
@@ -23,7 +24,7 @@ SLIVER = 0.5  # square metres
 def split_room(scene: Scene, start: Point2, end: Point2) -> Scene:
     """Cut the room that the line crosses in two, joined by an opening. The smaller part is the new room."""
     middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-    found = [(s, s.outline) for s in scene.spaces.values() if s.outline and placing.encloses(s.outline, middle)]
+    found = [(s, s.outline) for s in scene.spaces.values() if s.outline and plane.encloses(s.outline, middle)]
     if len(found) != 1 or start == end:
         raise InputError("A cut must run across one room, from wall to wall.")
     ((room, outline),) = found

@@ -19,16 +19,17 @@ from backend.formats.defaults import FLOOR_NAME
 from backend.formats.draft import Draft
 from backend.formats.files import Number, Options, contents
 from backend.formats.outlines import outline_of
-from backend.formats.problems import Unreadable, quoted
+from backend.formats.problems import Backdrop, Unreadable, quoted
 from backend.formats.segmentation import Mask, doorways_in, rooms_in
 from backend.formats.yaml_tree import convert
 from backend.messages.geometry import Outline
 from backend.messages.scene import Portal, PortalKind, Space, Storey
+from backend.world.plane import Rect
 
 MAX_PIXELS = 64_000_000
 MAX_CELLS = 9_000_000  # of the explored part, at the working resolution: 150 m by 150 m
 FINEST = 0.05  # metres a cell; finer maps are coarsened, which rooms do not notice
-WIDEST_LEAF = 1.3  # metres: a wider doorway is proposed as an opening
+WIDEST_LEAF = 1.2  # metres: a wider doorway is proposed as an opening
 STOREY = "ground_floor"
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
@@ -54,7 +55,17 @@ class Grid(NamedTuple):
     def points(self, cells: NDArray[Any]) -> NDArray[np.float64]:
         """The centres of cells, in the building's frame."""
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return self.corner + (cells[:, ::-1] + 0.5) * self.cell @ np.array([[cos, sin], [-sin, cos]])
+        return np.asarray(self.corner + (cells[:, ::-1] + 0.5) * self.cell @ np.array([[cos, sin], [-sin, cos]]))
+
+    def backdrop(self) -> Backdrop:
+        """What borders the free space, in grey on nothing."""
+        rows, columns = self.free.shape
+        seen = ndimage.binary_dilation(self.free, iterations=2) & ~self.free
+        image = Image.new("LA", (columns, rows), 110)
+        image.putalpha(Image.fromarray(seen[::-1].astype(np.uint8) * 255))
+        image.rotate(math.degrees(self.yaw), expand=True).save(png := io.BytesIO(), "PNG")
+        x, y = self.points(np.array([[rows - 1, columns - 1]]) / 2)[0].tolist()
+        return Backdrop(png.getvalue(), Rect.at(x, y, columns * self.cell, rows * self.cell, self.yaw))
 
 
 def read_ros_map(tree: Any, path: Path, options: Options) -> Draft:
@@ -63,6 +74,7 @@ def read_ros_map(tree: Any, path: Path, options: Options) -> Draft:
     rooms = rooms_in(grid.free, grid.cell, options.widest_door)
     if not rooms.any():
         raise Unreadable(path.name, "No free area is as large as a room.", "Check “resolution” and “negate”.")
+    draft.backdrop = grid.backdrop()
     draft.add(Storey(STOREY, FLOOR_NAME, 0.0))
     for number, box in enumerate(ndimage.find_objects(rooms), 1):
         outline = _outline(rooms[box] == number, np.array([part.start for part in box]), grid)

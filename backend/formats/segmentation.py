@@ -4,6 +4,9 @@ Two cues part rooms: a neck in the free space (a watershed of the distance to th
 ends that point at each other, which is how open-plan rooms are told apart. Cells are (row, column).
 """
 
+# mypy: allow-untyped-calls
+# (scikit-image says that it is typed, and mostly is not.)
+
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -39,12 +42,12 @@ def rooms_in(free: Mask, cell: float, widest_door: float) -> Labels:
     for start, end in _facing_wall_ends(floor, cell):
         parted[draw.line(*start, *end)] = False
     clearance = ndimage.distance_transform_edt(parted) * cell
-    peaks = measure.label(morphology.local_maxima(clearance) & parted)  # type: ignore[no-untyped-call]
-    basins = segmentation.watershed(-clearance, peaks, mask=parted)  # type: ignore[no-untyped-call]
+    peaks = measure.label(morphology.local_maxima(clearance) & parted)
+    basins = segmentation.watershed(-clearance, peaks, mask=parted)
     rooms = _merged(basins, clearance, cell, widest_door)
     rooms[np.bincount(rooms.ravel())[rooms] * cell**2 < SMALLEST_ROOM] = 0
-    rooms = segmentation.expand_labels(rooms, 2) * floor  # type: ignore[no-untyped-call]
-    numbered: Labels = measure.label(_without_rings(rooms), connectivity=1)  # type: ignore[no-untyped-call]
+    rooms = segmentation.expand_labels(rooms, 2) * floor
+    numbered: Labels = measure.label(_without_rings(rooms), connectivity=1)
     numbered[np.bincount(numbered.ravel())[numbered] * cell**2 < SMALLEST_ROOM / 2] = 0
     return np.unique(numbered, return_inverse=True)[1].reshape(free.shape).astype(np.int32)
 
@@ -79,17 +82,17 @@ def _floor(free: Mask, cell: float) -> Mask:
 def _facing_wall_ends(floor: Mask, cell: float) -> Iterator[tuple[Any, Any]]:
     reach = max(round(WALL_END / cell), 2)
     openness = ndimage.uniform_filter(floor.astype(np.float32), 2 * reach + 1) * ~floor
-    tips = feature.peak_local_max(openness, min_distance=reach, threshold_abs=0.79)  # type: ignore[no-untyped-call]
+    tips = feature.peak_local_max(openness, min_distance=reach, threshold_abs=0.79)
     if len(tips) < 2:
         return
     aims = np.array([_aim(floor, tip, reach) for tip in tips])
     used: set[int] = set()
     for a, b in sorted(KDTree(tips).query_pairs(WIDEST_OPENING / cell), key=lambda p: (math.dist(*tips[list(p)]), p)):
         towards = (tips[b] - tips[a]) / math.dist(tips[a], tips[b])
-        if used.isdisjoint((a, b)) and min(aims[a] @ towards, -aims[b] @ towards) > AIM:
-            if floor[draw.line(*tips[a], *tips[b])][reach // 2 : -(reach // 2)].all():
-                used |= {a, b}
-                yield tips[a], tips[b]
+        facing = used.isdisjoint((a, b)) and min(aims[a] @ towards, -aims[b] @ towards) > AIM
+        if facing and floor[draw.line(*tips[a], *tips[b])][reach // 2 : -(reach // 2)].all():
+            used |= {a, b}
+            yield tips[a], tips[b]
 
 
 def _aim(floor: Mask, tip: NDArray[np.intp], reach: int) -> NDArray[np.float64]:

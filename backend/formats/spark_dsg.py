@@ -20,6 +20,7 @@ from backend.formats.placing import DOOR_DEPTH, DOOR_HEIGHT
 from backend.formats.problems import Unreadable
 from backend.messages.geometry import Box, Pose, Provenance
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Space, Storey, Thing
+from backend.world import plane
 
 OBJECTS, PLACES, ROOMS = 2, 3, 4  # layers
 STOREY_GAP = 1.8  # metres between floor levels that are different storeys
@@ -246,8 +247,8 @@ def _stacked(things: list[Thing]) -> list[Thing]:
 
     def rested(thing: Thing, box: Box) -> Thing:
         for support, under in (supports[at] for at in sorted(index.query(shapely.Point(box.centre[:2]), "within"))):
-            higher = placing.bottom(box) > under.centre[2]
-            if higher and abs(placing.bottom(box) - placing.top(under)) < RESTING_GAP:
+            higher = plane.bottom(box) > under.centre[2]
+            if higher and abs(plane.bottom(box) - plane.top(under)) < RESTING_GAP:
                 return replace(thing, placement=Placement.ON_TOP, parent=support.id)
         return thing
 

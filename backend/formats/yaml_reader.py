@@ -1,10 +1,10 @@
 """Reads the YAML format that people write by hand. docs/scene-format.md describes it."""
 
 import math
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ from backend.formats.yaml_tree import Fields, Items, Schema, convert, numbered
 from backend.messages.body import Body
 from backend.messages.geometry import Box, Outline, Point2, Pose
 from backend.messages.scene import Affordance, Hand, Placement, Portal, PortalKind, Robot, Space, Storey, Thing
+from backend.world import plane
 
 AFFORDANCES = {affordance.lower(): affordance for affordance in Affordance}
 COUNTED = re.compile(r"(\d{1,9}) ?[x×] (.+)")
@@ -130,7 +131,7 @@ class _Reader:
         self.spaces[name] = space
         for words in {space.category, category_of(space.label)}:
             self.called[words].append(space)
-        frame = Box((*placing.corner(outline), 0.0), UNKNOWN_SIZE) if outline else None
+        frame = Box((*plane.Rect.around(outline.points)[:2], 0.0), UNKNOWN_SIZE) if outline else None
         self.things(room.things, Site(Placement.FLOOR, name, self.levels[storey], frame), line)
 
     def space_called(self, words: str, storey: str | None, line: int) -> Space | None:
@@ -195,7 +196,15 @@ class _Reader:
         hands = tuple(Hand(hand) if isinstance(hand, str) else Hand(hand.id, hand.holds) for hand in listed)
         name, pose = entry.id or ids.named("robot"), _pose(entry, entry.at) if entry.at else None
         near = frozenset(each(entry.near))
-        robot = Robot(name, space.id if space else entry.place, hands, near, entry.description, pose)
+        robot = Robot(
+            name,
+            space.id if space else entry.place,
+            hands,
+            near,
+            entry.description,
+            pose,
+            _located(entry.arm, self.folder),
+        )
         self.draft.add(robot, f"line {line}")
         self.things(entry.carries, Site(Placement.HELD, name, None, None), line)
 
@@ -233,7 +242,7 @@ class _Reader:
             assumed=frozenset({"size"} if box and not isinstance(entry.size, tuple) else ()),
         )
         self.draft.add(self.completed(thing, entry, states, line), f"line {line}")
-        inside, above = (placing.bottom(box), placing.top(box)) if box else (None, None)
+        inside, above = (plane.bottom(box), plane.top(box)) if box else (None, None)
         self.things(entry.contains, Site(Placement.INSIDE, thing.id, inside, box, site.depth + 1), line)
         self.things(entry.on_top, Site(Placement.ON_TOP, thing.id, above, box, site.depth + 1), line)
 
@@ -255,7 +264,7 @@ class _Reader:
         if entry.at:
             x, y, z = entry.at[0] + dx, entry.at[1] + dy, entry.at[2:]
         elif entry.offset and site.frame:
-            (x, y), z = placing.beside(site.frame, (entry.offset[0] + dx, entry.offset[1] + dy)), ()
+            (x, y), z = plane.beside(site.frame, (entry.offset[0] + dx, entry.offset[1] + dy)), ()
             yaw += site.frame.yaw
         else:
             if entry.offset:
@@ -277,7 +286,12 @@ def _stand(stand: Point2 | schema.PoseEntry | None, box: Box | None) -> Pose | N
 
 
 def _with_paths(body: Body, folder: Path | None) -> Body:
-    """A stored scene outlives the working directory, so files beside the scene get absolute paths."""
-    named = {field: getattr(body, field) for field in ("model", "arm")}
-    paths = {field: folder / name for field, name in named.items() if folder and name}
-    return replace(body, **{field: str(path) for field, path in paths.items() if os.path.isfile(path)})  # noqa: PTH113
+    return replace(body, model=body.model and _located(body.model, folder), arm=body.arm and _located(body.arm, folder))
+
+
+def _located(name: str, folder: Path | None) -> str:
+    """A stored scene outlives the working directory, so a file beside the scene gets its absolute path."""
+    with suppress(OSError):  # a name too long to be a file's
+        if folder and (folder / name).is_file():
+            return str(folder / name)
+    return name

@@ -111,6 +111,7 @@ class RobotEntry(Turned, frozen=True, kw_only=True):
     at: Pair | None = None
     hands: tuple[str | HandEntry, ...] | None = None
     near: Words = ()
+    arm: str = ""
     carries: Any = None
 
 

@@ -77,7 +77,9 @@ def _robot(scene: Scene, robot: Robot) -> Entry:
     hands = [hand.id if hand.holds is None else {"id": hand.id, "holds": hand.holds} for hand in robot.hands]
     entry = {"in": robot.place, "id": robot.id} | (_pose(robot.pose) if robot.pose else {})
     carried = _things(scene, robot.id, Placement.HELD)
-    return entry | _said(description=robot.description, hands=hands, near=sorted(robot.near), carries=carried)
+    return entry | _said(
+        description=robot.description, arm=robot.arm, hands=hands, near=sorted(robot.near), carries=carried
+    )
 
 
 def _things(scene: Scene, parent: str, placement: Placement) -> list[Entry]:
