@@ -13,6 +13,10 @@ COMMANDS = {
     "serve": "open the console and the HTTP API",
     "chat": "talk to the agents in the terminal",
     "plan": "plan one instruction",
+    "scene": "list, check, import and export buildings",
+    "robot": "list, add and remove robots",
+    "token": "make, list and revoke tokens for the HTTP API",
+    "setup": "download the weights of the embedding models",
 }
 
 
