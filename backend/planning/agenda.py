@@ -25,6 +25,7 @@ from backend.planning.formula import Literal, all_of, fact
 from backend.planning.grounding import Grounder
 from backend.planning.replay import is_lasting
 from backend.planning.state import State
+from backend.world.processes import runs_a_cycle
 
 
 class Agenda:
@@ -82,7 +83,7 @@ class Agenda:
         restart = self._restart(literals) if wait else []
         last = len(self._errands) + len(parts) + len(restart)
         why = f"to {wait.process} it" if wait else ""
-        earlier = [self._add((part,), owners[part], until=last, why=why) for part in parts + restart]
+        earlier = [self._add((part,), owners.get(part, group[0]), until=last, why=why) for part in parts + restart]
         self._require(self._add(literals, group[0], wait=wait), earlier)
         return [last]
 
@@ -94,7 +95,11 @@ class Agenda:
         if not things or not now.holds(all_of(literals)):
             return []
         near = fact("isNear", start.robot.id, things[0])
-        return [near.negated() if now.holds(near) else near]
+        if not now.holds(near):
+            return [near]
+        doors = [part for part in literals if part.predicate == "isOpen"]
+        repeatable = switches if runs_a_cycle(start.thing(things[0]).category) else doors or switches
+        return [(*repeatable, near)[0].negated()]
 
     def _add(
         self,

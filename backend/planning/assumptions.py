@@ -41,6 +41,12 @@ class Assumptions:
                 return self._excluded[variable, value]
         return None
 
+    def is_within(self, thing: str, holder: str) -> bool:
+        """Whether the thing is assumed to be in or on the holder, at any depth."""
+        while (known := self._values.get(("spot", thing))) and known[0] and thing != holder:
+            thing = known[0][1]
+        return thing == holder
+
     def rule_out(self, formula: Formula) -> bool:
         if isinstance(formula, Junction):
             return (all if formula.any else any)(map(self.rule_out, formula.parts))

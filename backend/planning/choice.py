@@ -19,7 +19,7 @@ from backend.planning.formula import (
 )
 from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
-from backend.planning.obstacles import Obstacle, Survey
+from backend.planning.obstacles import RECEIVES, Obstacle, Survey
 from backend.planning.replay import is_lasting
 from backend.planning.state import PLACEMENTS
 from backend.planning.wording import Wording
@@ -98,8 +98,15 @@ class Chooser:
             yield from self._extend([(index, option), *rest], chosen, moments)
 
     def _by_subgoal(self, chosen: list[tuple[int, Literal]]) -> Choice:
+        """A thing that is to be in or on another gets to a room, or out of one, by that other being moved."""
+        resting = [(self._moment(i), part) for i, part in chosen if part.positive and part.predicate in RECEIVES]
+        holders = {(moment, part.args[0]): part.args[1] for moment, part in resting}
         found: list[dict[Literal, None]] = [{} for _ in self._goal.subgoals]
         for index, literal in chosen:
+            while literal.predicate == "isInSpace" and (holder := holders.get((self._moment(index), literal.args[0]))):
+                if not self._state.thing(holder).is_movable:
+                    break
+                literal = Literal(literal.predicate, (holder, literal.args[1]), literal.positive)
             found[index][literal] = None
         return tuple(map(tuple, found))
 
@@ -109,6 +116,9 @@ class Chooser:
     def _clashes(self, index: int, literal: Literal, assumed: Assumptions, chosen: list[tuple[int, Literal]]) -> bool:
         if other := assumed.against(literal):
             cause = self._contradiction(other, literal, "at the end" if self._moment(index) == THE_END else "at once")
+        elif literal.positive and literal.predicate in RECEIVES and assumed.is_within(*reversed(literal.args)):
+            first, second = map(self._words.names.of, literal.args)
+            cause = f"{first} and {second} cannot each be in or on the other"
         elif literal.positive and literal.predicate == "carries":
             cause = self._overload([part for i, part in chosen if self._moment(i) == self._moment(index)])
         else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from msgspec import Struct
 
@@ -17,6 +16,7 @@ from backend.planning.state import RESTING, State
 from backend.planning.wording import Wording, capitalised, listed, sentence, waiting
 from backend.world.naming import Names
 
+MOST_ROOMS = 4  # named on one route
 UNASKED = "Put down what the robot is holding"
 
 
@@ -123,11 +123,8 @@ def _runs_on(steps: Sequence[Step], index: int) -> bool:
 
 def _passes_through(steps: Sequence[Step], index: int) -> bool:
     """Whether a door is opened on the way somewhere, and not for its own sake or ahead of a load."""
-    if not 0 < index < len(steps) - 1:
-        return False
-    before, after = steps[index - 1], steps[index + 1]
-    onward = before.action == after.action == "move" and before.args[1] != after.args[2]
-    return onward and before.reason == after.reason
+    around = steps[max(index - 1, 0) : index + 2 : 2]
+    return [step.action for step in around] == ["move", "move"] and around[0].reason == around[1].reason
 
 
 def _line(fold: list[int], steps: Sequence[Step], history: Sequence[State], words: Wording) -> Line:
@@ -141,11 +138,17 @@ def _line(fold: list[int], steps: Sequence[Step], history: Sequence[State], word
 
 
 def _route(steps: Sequence[Step], state: State, words: Wording) -> str:
-    """Doors are named only if they are opened; of the rest, the stairs say most about the way."""
-    names, passed = words.names, [step.args[2] for step in steps[:-1] if step.action == "move"]
-    stairs = [place for place in passed if place in state.portals and state.portals[place].kind is PortalKind.STAIRS]
-    rooms = [place for place in passed if place not in state.portals]
-    doors = [names.of(step.args[1]) for step in steps if step.action == "open-door"]
-    by = [name for name, _ in groupby(map(names.of, stairs))]
-    way = f", by {listed(by)}" if stairs else f", through {listed([names.of(room) for room in rooms])}" if rooms else ""
-    return words.order(steps[-1]) + way + (f", opening {listed(doors)}" if doors else "")
+    """The stairs and rooms on the way, and the doors that are opened."""
+    name, passed = words.names.of, [step.args[2] for step in steps[:-1] if step.action == "move"]
+    flights = [state.portals[place] for place in passed if state.kind(place) == PortalKind.STAIRS]
+    stairs = list(dict.fromkeys(name(flight.id) if flight.label else "the stairs" for flight in flights))
+    rooms = [name(place) for place in passed if place not in state.portals]
+    if len(rooms) > MOST_ROOMS:
+        rooms[MOST_ROOMS - 1 :] = [f"{len(rooms) - MOST_ROOMS + 1} more rooms"]
+    doors = [name(step.args[1]) for step in steps if step.action == "open-door"]
+    if len(doors) > 1:
+        doors = [f"{len(doors)} doors"]
+    ways = (
+        f", {word} {listed(items)}" for word, items in (("by", stairs), ("through", rooms), ("opening", doors)) if items
+    )
+    return words.order(steps[-1]) + "".join(ways)

@@ -45,6 +45,18 @@ class Limits:
         """How many hands a thing takes."""
         return 1 if Affordance.UNIMANUAL in self.start.thing(thing).affordances else 2
 
+    def no_go_with(self, load: str) -> frozenset[str]:
+        """The places that are barred only while a thing is carried."""
+        robot = self.start.robot.id
+        named = {part.args[1] for part in literals(self.always) if part.predicate in ("robotIsInSpace", "isInSpace")}
+        return frozenset(
+            place
+            for place in named - self.roads.no_go
+            if not self.allow(
+                fact("carries", robot, load), fact("robotIsInSpace", robot, place), fact("isInSpace", load, place)
+            )
+        )
+
     def _no_go(self) -> frozenset[str]:
         start, robot = self.start, self.start.robot.id
         named = [part for part in literals(self.always) if part.predicate in ("robotIsInSpace", "doorIsOpen")]

@@ -44,6 +44,8 @@ class Narrator:
         step, before, after = steps[index], history[index], history[index + 1]
         ahead = [errand for moment, errand in moments if moment > index]
         done = next((errand for moment, errand in moments if moment == index + 1), None)
+        if done is None and _turns_back(steps, index):
+            return self._subgoal(step.args[-1], ahead), "it cannot be opened later, with full hands"
         if done is None and step.action in TRAVEL:
             return None
         lifted = set(before.held()).symmetric_difference(after.held())
@@ -100,3 +102,11 @@ def _moments(stage: Stage, history: Sequence[State]) -> list[tuple[int, Errand]]
         moment = first(condition, history, max((found.get(number, 0) for number in errand.after), default=0))
         found[errand.number] = len(history) if moment is None else moment
     return sorted(((found[errand.number], errand) for errand in stage.errands), key=lambda pair: pair[0])
+
+
+def _turns_back(steps: Sequence[Step], index: int) -> bool:
+    """Whether the robot opens a door and goes back the way that it came."""
+    if not 0 < index < len(steps) - 1 or steps[index].action != "open-door":
+        return False
+    before, after = steps[index - 1], steps[index + 1]
+    return before.action == after.action == "move" and before.args[1] == after.args[2]

@@ -9,9 +9,10 @@ from backend.planning.domain import built_in
 from backend.planning.formula import Literal, fact
 from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
-from backend.planning.roads import FAR, Roads
+from backend.planning.roads import FAR, NOWHERE, Roads
 from backend.planning.state import PLACEMENTS
-from backend.planning.wording import Wording, listed
+from backend.planning.wording import Wording
+from backend.world.processes import runs_a_cycle
 
 TOGGLES = {"isOpen": Affordance.OPENABLE, "isSwitchedOn": Affordance.SWITCHABLE}
 RECEIVES = {"isInsideOf": Affordance.CONTAINMENT, "isOntopOf": Affordance.SUPPORT}
@@ -69,7 +70,7 @@ class Survey:
                 return self._lacks(thing, TOGGLES[literal.predicate]) or self._reach(thing)
             case ("isInSpace", thing, place):
                 load = self._state.load_of(thing)
-                return self._lift(load) or (self._way(place) if literal.positive else "")
+                return self._lift(load) or (self._way(place) or self._carry(load, place) if literal.positive else "")
             case (predicate, thing, target) if predicate in PLACEMENTS:
                 return self._lift(thing) or (self._receive(predicate, thing, target) if literal.positive else "")
         return ""
@@ -94,15 +95,29 @@ class Survey:
         for above in state.cover(thing):
             if cause := self._lift(above):
                 return f"{name(above)} lies on {name(thing)}, and {cause}"
+        if state.place_of(thing) in limits.no_go_with(thing):
+            return f"the robot may not carry {name(thing)} in {name(state.place_of(thing))}, where it is"
         return self._reach(thing)
 
     def _receive(self, predicate: str, thing: str, target: str) -> str:
         if predicate not in RECEIVES:
-            return self._way(target)
+            return self._way(target) or self._carry(thing, target)
         if thing == target:
             return f"{self._name(thing)} cannot be put in or on itself"
         opened = self._open(target) if predicate == "isInsideOf" else ""
-        return self._lacks(target, RECEIVES[predicate]) or self._reach(target) or opened
+        return self._lacks(target, RECEIVES[predicate]) or self._reach(target) or opened or self._carry(thing, target)
+
+    def _carry(self, load: str, target: str) -> str:
+        """The way on from the load: the robot may be barred from its own start, or from a place while laden."""
+        state, name = self._state, self._name
+        source, place, no_go = state.place_of(load), state.place_of(target), self._limits.no_go_with(load)
+        if state.is_thing(target) and state.thing(state.load_of(target)).is_movable:  # it might be fetched instead
+            return ""
+        if place in no_go:
+            return f"the robot may not carry {name(load)} in {name(place)}"
+        if self._limits.roads.path(place, source, no_go - {source}) or source in self._limits.roads.no_go:
+            return ""
+        return f"every route from {name(load)} to {name(place)} {self._blocked(source, place, no_go)}"
 
     def _reach(self, thing: str) -> str:
         for container in self._state.enclosures(thing):
@@ -111,8 +126,12 @@ class Survey:
         return self._way(thing)
 
     def _open(self, container: str) -> str:
-        sealed = self._state.thing(container).is_shut and not self._limits.allow(fact("isOpen", container))
-        return f"{self._name(container)} must stay closed" if sealed else ""
+        thing, name, allow = self._state.thing(container), self._name(container), self._limits.allow
+        if thing.is_shut and not allow(fact("isOpen", container)):
+            return f"{name} must stay closed"
+        if thing.is_shut and runs_a_cycle(thing.category) and not allow(fact("isSwitchedOn", container).negated()):
+            return f"{name} must stay on, and it may not be opened while it runs"
+        return ""
 
     def _door(self, door: str, *, opening: bool) -> str:
         portal = self._state.portals.get(door)
@@ -134,22 +153,18 @@ class Survey:
             return ""
         if place in state.portals and state.portals[place].is_barred:
             return f"{name(place)} is locked"
-        barriers = self._barriers(place)
-        if not barriers:
+        if not Roads(state, NOWHERE, unlocked=True).path(state.robot.place, place):
             return f"no door, opening or stairs lead from where the robot is to {goal}"
-        ways = [f"{name(p)}, which is {'off limits' if p in roads.no_go else 'locked'}" for p in barriers[:MOST_NAMED]]
-        others = ["somewhere else that is barred"] if len(barriers) > MOST_NAMED else []
-        return f"every route to {goal} passes through {listed([f'{way},' for way in ways] + others, 'or')}".rstrip(",")
+        return f"every route to {goal} {self._blocked(state.robot.place, place, NOWHERE)}"
 
-    def _barriers(self, place: str) -> list[str]:
-        """A cut: the first barred place on the best way, then on the best way round that, and so on."""
-        state, no_go = self._state, self._limits.roads.no_go
-        unbarred = Roads(state, frozenset(), unlocked=True)
-        found: list[str] = []
-        while path := unbarred.path(state.robot.place, place, frozenset(found)):
-            barred = [p for p in path if p in state.portals and state.portals[p].is_barred]
-            barrier = next(p for p in (*path[1:], *barred) if p in no_go or p in barred)
-            found.append(barrier)
-            if barrier == state.robot.place or len(found) > MOST_NAMED:
-                break
-        return found
+    def _blocked(self, start: str, end: str, also: frozenset[str]) -> str:
+        """Names a cut: the first barred place on the best way, then on the best way round that, and so on."""
+        state, no_go = self._state, self._limits.roads.no_go | also
+        unbarred, found = Roads(state, NOWHERE, unlocked=True), list[str]()
+        while len(found) <= MOST_NAMED and (path := unbarred.path(start, end, frozenset(found))):
+            barred = [p for p in path[1:] if p in no_go or (p in state.portals and state.portals[p].is_barred)]
+            if not barred:
+                return f"starts with {self._name(start)}, which is locked"
+            found.append(barred[0])
+        ways = [f"{self._name(p)}, which is {'off limits' if p in no_go else 'locked'}" for p in found[:MOST_NAMED]]
+        return f"passes through {', or '.join(ways + ['somewhere else that is barred'] * (len(found) > MOST_NAMED))}"

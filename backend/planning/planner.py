@@ -16,6 +16,8 @@ from backend.planning.conflict import only, smallest_conflict
 from backend.planning.deadline import Deadline
 from backend.planning.domain import domain
 from backend.planning.downward import fast_downward
+from backend.planning.formula import conjuncts, required
+from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.obstacles import Obstacle
 from backend.planning.replay import Illegal, check_goal
@@ -99,8 +101,15 @@ class _Planner:
                 return self._carried_out(goal, choice, limits, whole=whole)
             except Stuck:
                 continue
-        limited = " within the constraints" if goal.constraints else ""
-        return Obstacle(f"no sequence of the robot's actions does that{limited}", tuple(range(len(goal.subgoals))))
+        return Obstacle(self._last_cause(limits), tuple(range(len(goal.subgoals))))
+
+    def _last_cause(self, limits: Limits) -> str:
+        rules, now = conjuncts(limits.always), Grounder(self._start)
+        leavable = [rule for rule in required(limits.always) if rule.predicate == "robotIsInSpace"]
+        for rule in rules:
+            if not now.holds(rule) and rule not in leavable:
+                return f"{self.words.statement(rule.negated())} now, which already goes against a constraint"
+        return f"no sequence of the robot's actions does that{' within the constraints' if rules else ''}"
 
     def _carried_out(self, goal: Goal, choice: Choice, limits: Limits, *, whole: bool) -> Attempt:
         attempt = Attempt(goal, choice, limits, self.words, self._engine, self.deadline)

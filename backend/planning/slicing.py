@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from backend.messages.scene import PortalKind
+from backend.messages.scene import Placement, PortalKind
 from backend.planning.custom import achievers, prerequisites
 from backend.planning.domain import built_in
 from backend.planning.errand import Stage, containers_of, is_about_robot, load_of, things_of
@@ -117,11 +117,12 @@ class Slice:
         for literal in (*bearing, *literals(self.limits.conditional)):
             if all(map(state.kind, literal.args)) and literal.predicate != "robotIsInSpace":
                 self._want(literal, borrowed=literal not in bearing)
-        for spots in list(self.movers.values()):
-            rooms = [spot.args[1] for spot in spots if spot.predicate == "isOnFloorOf"]
-            for target in [spot.args[1] for spot in spots if state.is_thing(spot.args[1])]:
-                for room in rooms if state.thing(target).is_movable else ():
-                    self._move(target, fact("isOnFloorOf", target, room))
+        for target in [spot.args[1] for spots in self.movers.values() for spot in spots]:
+            if state.is_thing(target) and state.thing(target).is_movable:
+                self._move(target, state.spot(target))
+        for thing in [thing for load in self.movers for thing in state.contents(load)]:
+            if state.thing(thing).is_movable and state.thing(thing).placement is Placement.ON_TOP:
+                self._move(thing, state.spot(thing))
         for stop in list(self.stops):
             self._stop_beside(stop)
 
@@ -223,7 +224,7 @@ class Slice:
     def _lay_routes(self) -> None:
         """Between each two stops: the cheapest way, one through open doors, and one round what the goal watches."""
         full = self.fills_hands()
-        watched = [*literals(self.limits.conditional), *(p for g in self.stage.guards for p in literals(g.condition))]
+        watched = [*literals(self.limits.always), *(p for g in self.stage.guards for p in literals(g.condition))]
         wary = frozenset(part.args[-1] for part in watched if part.args and not self.state.is_thing(part.args[-1]))
         closed = self.roads.closed_doors() if full or self.stage.wide else frozenset[str]()
         detours = list(dict.fromkeys((frozenset[str](), closed, wary, wary | closed)))

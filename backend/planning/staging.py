@@ -119,8 +119,15 @@ class Attempt:
             self._pending |= {chore.number: chore for chore in chores}
             self._pursue_chores(chores, errands)
         stage = self._stage(errands, following)
-        if errands or not Grounder(self._state).holds(all_of(stage.keep)):
-            self._carry_out(list(self._relaxed(stage)))
+        if not errands and Grounder(self._state).holds(all_of(stage.keep)):
+            return
+        try:
+            self._carry_out([version for version in self._relaxed(stage) if len(errands) < 2 or not version.wide])
+        except Stuck:
+            if len(errands) < 2:
+                raise
+            for index, errand in enumerate(errands):  # a wide slice is searched soonest for one errand
+                self._pursue([errand], errands[index + 1 :] or following)
 
     def _pursue_chores(self, chores: list[Errand], following: Sequence[Errand]) -> None:
         while deeper := list(self._clearing(chores, chores))[:MOST_LOADS]:
