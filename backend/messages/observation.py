@@ -70,6 +70,7 @@ class Climb(Struct, frozen=True, tag_field="order", tag="climb"):
     """Go to another storey by the robot's own means, and report from there."""
 
     storey: str
+    no_go: tuple[str, ...] = ()  # places to keep out of on the way
 
 
 class Find(Struct, frozen=True, tag_field="order", tag="found"):

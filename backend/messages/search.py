@@ -20,7 +20,7 @@ class Simulation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     hide_in: str | None = None  # a room or a piece of furniture; otherwise anywhere in the rooms searched
     absent: bool = False
     persistence: Annotated[float, Meta(ge=0, le=1)] = 0.6  # of the detector's errors
-    speed: Annotated[float, Meta(ge=0.1, le=1e6)] = 8.0  # times as fast as a real robot
+    speed: Annotated[float, Meta(ge=0.1, le=1e6)] = 10.0  # times as fast as a real robot
     seed: Annotated[int, Meta(ge=0, lt=1 << 31)] = 0
 
 
@@ -61,6 +61,7 @@ class Candidate(Struct, frozen=True, omit_defaults=True):
     place: str  # the same in plain words
     evidence: Evidence
     crop: bytes = b""
+    truth: str = ""  # a simulator has no picture to show, so it says what is really there
 
 
 class Search(Struct, frozen=True, kw_only=True):

@@ -56,5 +56,5 @@ def _model() -> Any:
         return AutoModel.from_pretrained(MODEL, local_files_only=True)
     except OSError as error:
         raise InputError(
-            f"Image crops need the weights of {MODEL}. Run `forethought search --fetch` once, or send embeddings."
+            f"Image crops need the weights of {MODEL}. Run `forethought setup` once, or send embeddings."
         ) from error

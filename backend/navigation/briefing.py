@@ -46,6 +46,7 @@ class Brief:
     start: str  # the storey
     seconds: float
     expected: frozenset[str] = frozenset()  # rooms to try first
+    no_go: tuple[str, ...] = ()
 
     def floor(self, storey: str) -> Floor:
         for floor in self.floors:

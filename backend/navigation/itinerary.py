@@ -18,6 +18,11 @@ class Itinerary:
         self._unreachable: set[str] = set()
         self.hinted, self.hinted_kind = brief.expected, ""
 
+    @property
+    def spent(self) -> float:
+        """0 in the first sweep, a half in the second, and 1 after it."""
+        return 1 - len(self._sweeps) / 2
+
     def hint(self, spaces: frozenset[str], kind: str) -> None:
         self.hinted, self.hinted_kind = spaces, kind
 
@@ -32,14 +37,14 @@ class Itinerary:
         self.hinted -= {room.id for room in here.rooms}
         for floor in self._others(here):
             if any(room.id in self.hinted for room in floor.rooms):
-                return Climb(floor.storey)
+                return Climb(floor.storey, self._brief.no_go)
         while self._sweeps:
             if (eligible := spatial >= self._sweeps[0]).any():
                 return eligible
             self._swept.add(here.storey)
             for floor in self._others(here):
                 if floor.storey not in self._swept:
-                    return Climb(floor.storey)
+                    return Climb(floor.storey, self._brief.no_go)
             self._swept.clear()
             del self._sweeps[0]
         return None

@@ -38,6 +38,10 @@ class Landmarks:
         self.kinds = np.repeat(range(len(found)), [len(cells) for cells in found])
         self.points = np.column_stack(terrain.frame.centres(self.rows, self.columns))
         self.distances = terrain.distances[self.rows, self.columns]
+        offsets = self.points - (terrain.pose.x, terrain.pose.y)
+        bearings = np.arctan2(offsets[:, 1], offsets[:, 0]) - terrain.pose.yaw
+        self.turns = np.arccos(np.cos(bearings))  # to face each
+        self.turns[0] = math.pi / 2
         self._rays, self._unknown = self._look(wanted)
         fresh = _AGAIN ** _within(self.points, np.array(visited).reshape(-1, 2), _VISITED).sum(axis=1)
         self.spatial = self._rays.sum(axis=1) * fresh
@@ -62,7 +66,7 @@ class Landmarks:
         """Which ways to face there, best first, until the rest is not worth a turn."""
         rays = self._rays[index].copy()
         windows = _windows(self._parameters.field_of_view)
-        enough = rays.sum() / 5
+        enough = rays.sum() * self._parameters.glance
         headings: list[float] = []
         while not headings or rays.sum() > enough:
             best = int((windows @ rays).argmax())

@@ -33,7 +33,7 @@ class Multiverse:
     def choose(self, landmarks: Landmarks, eligible: Mask, graph: SceneGraph) -> Choice:
         """argmax (S + β·U), discounted by the way there."""
         parameters = self._parameters
-        nearness = 1 / (1 + landmarks.distances / parameters.travel)
+        nearness = 1 / (1 + (landmarks.distances + parameters.turning * landmarks.turns) / parameters.travel)
         rooms = landmarks.rooms.tolist()
         indices = self._shortlist((0.5 + parameters.gain_weight * landmarks.gains) * nearness, eligible, rooms)
         shortlist = [landmarks.landmark(index, rooms[index]) for index in indices]

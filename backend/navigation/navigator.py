@@ -119,7 +119,8 @@ class Navigator:
         if outlook:
             self._contexts[node.id] = self.rule.context(node, outlook.graph)
         may_look = self._looks[node.id] < self.parameters.most_looks
-        return self.rule.judge(node, self._contexts.get(node.id, Context()), may_look)
+        spent = min(1.0, max(self.elapsed / self.brief.seconds, self.itinerary.spent))
+        return self.rule.judge(node, self._contexts.get(node.id, Context()), spent, may_look)
 
     def choose(self, outlook: Outlook, eligible: Mask) -> Choice:
         return self._multiverse.choose(outlook.landmarks, eligible, outlook.graph)
@@ -176,6 +177,8 @@ class Navigator:
         )
 
     def _pursue(self, outlook: Outlook) -> Errand | Find | None:
+        for node in self.survey.candidates:
+            self._rejudge(node)
         live = [node for node in self.survey.candidates if self.judgements[node.id].verdict is not Verdict.REJECT]
         live = [node for node in live if outlook.is_searched(node)]
         for node in live:
@@ -202,10 +205,10 @@ class Navigator:
                 return errand
         return Find(node.id, node.position, self.storey)
 
-    def _explore(self, outlook: Outlook) -> Errand | Climb | GiveUp:
+    def _explore(self, outlook: Outlook) -> Errand | Order:
         eligible = self.itinerary.next(outlook)
         if eligible is None:
-            return GiveUp(NOWHERE_LEFT)
+            return self._pursue(outlook) or GiveUp(NOWHERE_LEFT)
         if isinstance(eligible, Climb):
             return eligible
         self.choice = self.choose(outlook, eligible)

@@ -42,7 +42,6 @@ class Node:
     known: str = ""  # its category in the world model
     extent: float = 0.0  # how far from its centre a known thing may be sighted
     corrected: str | None = None  # what the operator says it is
-    overlooked: float = 0.0  # close looks at this spot before it was first sighted
     version: int = 0  # goes up when the votes change
     votes: dict[str, float] = field(default_factory=dict)
     distribution: Distribution = ()

@@ -64,11 +64,6 @@ class OccupancyMap:
         """The clarity with which the latest look covered this spot."""
         return self._at(self._view, x, y, 0.0)
 
-    def looks_before(self, x: float, y: float) -> float:
-        """How many close looks this spot had had before the latest."""
-        looks = math.log(max(self._at(self.unseen, x, y, 1.0), 1e-9)) / math.log(1 - self._parameters.recall)
-        return max(0.0, looks - self.view_of(x, y))
-
     def obstructs(self, path: tuple[Point2, ...]) -> bool:
         if not path:
             return False

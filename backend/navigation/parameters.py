@@ -40,6 +40,8 @@ class Parameters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     entropy_radius: Annotated[float, _about("Objects this near a landmark add their entropy", 0, 10)] = 3.0
     gain_weight: Annotated[float, _about("β: of the gain against the win rate", 0, 100)] = 6.0
     travel: Annotated[float, _about("A landmark this far away is worth half, in metres", 0.1, 1000)] = 3.0
+    turning: Annotated[float, _about("Metres of travel that a radian of turning is worth", 0, 10)] = 0.5
+    glance: Annotated[float, _about("The share of a landmark's gain that is not worth a turn", 0.05, 1)] = 0.2
     bare_floor: Annotated[float, _about("What open floor is worth looking at, against furniture", 0, 1)] = 0.4
     least_gain: Annotated[float, _about("Landmarks with less gain wait for a second sweep", 0.001, 1)] = 0.04
     last_gain: Annotated[float, _about("The search gives up when no landmark has this gain", 0.001, 1)] = 0.012
@@ -53,6 +55,7 @@ class Parameters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     dissent: Annotated[float, _about("What each view with another label takes away", 0, 1)] = 0.12
     absence: Annotated[float, _about("What each close look that saw nothing takes away", 0, 1)] = 0.08
     oddness: Annotated[float, _about("The most that an odd place takes away", 0, 1)] = 0.15
+    elimination: Annotated[float, _about("What a candidate gains as the search is used up", 0, 1)] = 0.3
     memory: Annotated[float, _about("Of the two banks' term in the score", 0, 5)] = 0.4
     group_context: Annotated[float, _about("w1: of the neighbours in a memory's similarity", 0, 1)] = Weights().group
     room_context: Annotated[float, _about("w2: of the room in a memory's similarity", 0, 1)] = Weights().room

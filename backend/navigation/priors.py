@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from backend.messages.evidence import Distribution
+from backend.models import embeddings
 from backend.navigation.grid import Floats
 from backend.world.taxonomy import Concept, Match, taxonomy
 
@@ -16,6 +17,7 @@ _MISFIT = 0.05  # the same for a fixed thing that belongs in one kind of room
 _NEUTRAL = 0.5  # the fit where the thing or the room is not known
 _LISTED = 0.7  # the share of things that are in one of their listed rooms
 _TEMPER = 0.6  # the objects of a room are not independent witnesses to its kind
+_ALIKE = 0.45  # the least cosine at which one word lends its priors to another
 _CACHED = 50_000
 
 
@@ -26,6 +28,7 @@ class Priors:
         mentions = Counter(self._family(room) for concept in concepts if not concept.is_room for room in concept.rooms)
         self._kinds = list(mentions)
         self._base = np.array(list(mentions.values())) / mentions.total()
+        self._targets: set[str] = set()
         self.label = lru_cache(_CACHED)(self._label)
         self.concept = lru_cache(_CACHED)(self._concept)
         self.fit = lru_cache(_CACHED)(self._fit)
@@ -33,6 +36,16 @@ class Priors:
         self.clash = lru_cache(_CACHED)(self._clash)
         self._lift = lru_cache(_CACHED)(self._lift_of)
         self._clue = lru_cache(_CACHED)(self._clue_of)
+
+    def target(self, words: str) -> str:
+        """The target in the navigator's own words. One that the taxonomy lacks borrows the priors of a similar word."""
+        target = self.label(words, "")
+        if target not in self._targets and not self.concept(target):
+            self._targets.add(target)
+            for remembered in (self.concept, self.fit, self.belong_together):
+                remembered.cache_clear()
+            self.concept(target)
+        return target
 
     def kind(self, category: str) -> str:
         """A room's category in the taxonomy's words, if it has them."""
@@ -65,7 +78,13 @@ class Priors:
         return next((concept.name for concept in self._taxonomy.lookup(words) if not concept.is_room), words)
 
     def _concept(self, label: str) -> Concept | None:
-        return self._taxonomy.classify(label, room=False) if label else None
+        """Other words than the target are not worth loading the embedding model for."""
+        concept = self._taxonomy.classify(label, room=False) if label else None
+        if concept or not (label in self._targets or (label and embeddings.ready())):
+            return concept
+        things = (concept.name for concept in self._taxonomy.concepts.values() if concept.rooms and not concept.is_room)
+        alike = (name for name, cosine in embeddings.nearest(label, things, 1) if cosine >= _ALIKE)
+        return self._taxonomy.concepts.get(next(alike, ""))
 
     def _fit(self, label: str, kind: str) -> float:
         concept = self.concept(label)

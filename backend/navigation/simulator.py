@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from backend.messages.geometry import Point2, Pose, Provenance
+from backend.messages.geometry import Point2, Point3, Pose, Provenance
 from backend.messages.observation import Climb, Observation, Patch, Waypoint
 from backend.navigation.detector import PHANTOM_SPOTS, Detector, Noise, Source
 from backend.navigation.errand import turn
@@ -18,7 +18,7 @@ from backend.navigation.staging import Staging
 SPEED, TURN_RATE = 0.5, math.radians(60)  # a second is two steps of the paper's robot: 0.25 m or 30° each
 STRIDE = 0.7  # metres between observations
 _SHARP_TURN = math.radians(60)  # after a sharper one the robot looks before it drives
-_HIDDEN_SIZE = 0.15
+_HIDDEN_SIZE, _SAME_SPOT = 0.15, 0.25  # metres
 _SYMBOLS = SYMBOLS.ljust(256)
 
 
@@ -70,6 +70,13 @@ class Simulator:
             self._face(order.yaw)
             return self.look()
         return self.look(blocked=not self._drive(order.path))
+
+    def really_at(self, position: Point3) -> str | None:
+        """The category of the nearest real thing, if one is there at all."""
+        real = self._real(self.site.level(self.storey))
+        near = [source for source in real if math.dist(source.position, position) < _SAME_SPOT]
+        near.sort(key=lambda source: (source.category != self._target, math.dist(source.position, position)))
+        return near[0].category if near else None
 
     def _drive(self, path: tuple[Point2, ...]) -> bool:
         here, plan = (self.pose.x, self.pose.y), self.site.level(self.storey).plan

@@ -31,7 +31,7 @@ def belief_of(navigator: Navigator) -> Belief:
         time=navigator.elapsed,
         travelled=navigator.travelled,
         storey=navigator.storey,
-        doing=_doing(navigator),
+        doing=doing(navigator),
         pose=survey.pose,
         cells=_raster(survey.chart.frame, _cells(survey.chart)),
         heat=_raster(terrain.frame, (255 * heat / (heat.max() or 1)).astype(np.uint8)),
@@ -56,7 +56,7 @@ def coverage(navigator: Navigator) -> dict[str, tuple[RoomBelief, ...]]:
     return {storey: _rooms(outlook, outlook.wanted) for storey, outlook in outlooks.items()}
 
 
-def _doing(navigator: Navigator) -> str:
+def doing(navigator: Navigator) -> str:
     match navigator.order:
         case Waypoint(why=why) | GiveUp(why=why):
             return why

@@ -39,14 +39,15 @@ class StopRule:
         oddness = sum(share * (1 - answer) for (_, share), answer in zip(likely, answers, strict=True))
         return Context(evidence, 1 - oddness, self._calibration.recalls(evidence))
 
-    def judge(self, node: Node, context: Context, may_look: bool) -> Judgement:
-        """`may_look` is false once there is no further angle to try."""
+    def judge(self, node: Node, context: Context, spent: float, may_look: bool) -> Judgement:
+        """`spent` is the share of the search that is over; `may_look` is false once there is no other angle to try."""
         p = self._parameters
         if node.corrected is not None:
             score = float(node.corrected == self._target)
             term = Term("Operator", score, f"labelled it “{node.corrected or 'not the target'}”")
             return Judgement(node.id, Verdict.ACCEPT if score else Verdict.REJECT, score, p.stop, (term,))
         terms, views = self._terms(node, context)
+        terms += (Term("Nowhere else", p.elimination * spent, f"{spent:.0%} of the search is spent"),)
         score = sum(term.value for term in terms)
         if score > p.stop and (views >= p.least_views or not may_look):
             verdict = Verdict.ACCEPT
@@ -56,8 +57,7 @@ class StopRule:
 
     def _terms(self, node: Node, context: Context) -> tuple[tuple[Term, ...], float]:
         p = self._parameters
-        views = scores = dissent = 0.0
-        missed = min(node.overlooked, 2.0)
+        views = scores = dissent = missed = 0.0
         for look, weight in node.weighted(p.repeat):
             if look.label == self._target:
                 views, scores = views + weight, scores + weight * look.score

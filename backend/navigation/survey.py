@@ -45,7 +45,6 @@ class Survey:
         sighted = self.objects.sight(pose, detections, labels)
         for node, label in zip(sighted, labels, strict=True):
             if label == self.target and not node.known and node not in self.candidates:
-                node.overlooked = max(0.0, self.chart.looks_before(*node.position[:2]) - (node.sightings - 1))
                 self.candidates.append(node)
         return [node for node in self.candidates if node in sighted or self._missed(node)]
 

@@ -17,7 +17,7 @@ _SQUEEZE = 4.0  # the cost of a cell without clearance, which is allowed only to
 
 class Terrain:
     def __init__(self, chart: OccupancyMap, pose: Pose, parameters: Parameters) -> None:
-        self.chart, self._parameters = chart, parameters
+        self.chart, self.pose, self._parameters = chart, pose, parameters
         self.frame = Frame(chart.frame.x, chart.frame.y, chart.frame.step * chart.factor)
         self.cells: Cells = pooled(chart.cells, chart.factor, np.maximum)
         self.seen: Mask = pooled(chart.seen, chart.factor, np.logical_or)

@@ -1,0 +1,207 @@
+"""The belief map: a search as it happens or as it went, and the operator's say in it."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.console import navigation, running, search_offer, session
+from app.console.acting import act, button, show_refusal
+from app.console.layout import heading, split, when
+from app.console.text import plain, sentence
+from app.console.views import reasoning
+from app.console.views.belief_map import belief_map
+from app.console.views.chart import chart
+from backend.messages.belief import Belief
+from backend.messages.run import RunStatus, Wish
+from backend.messages.search import Candidate, Search, SearchRequest, SearchStatus
+from backend.service import conversations, runs, searches
+from backend.service.core import Service
+from backend.world.naming import Names
+
+LIVE_SECONDS = 0.7
+NEW = "new"
+_COLOURS = {SearchStatus.SEARCHING: "blue", SearchStatus.ASKING: "orange", SearchStatus.FOUND: "green"}
+_VIEWS = ("Stop decision", "Landmarks", "Sampled worlds", "Rooms")
+
+
+def page() -> None:
+    service = session.service()
+    recent = searches.recent(service, session.scene_name())
+    wanted = st.query_params.get("search")
+    search = None if wanted == NEW else next((each for each in recent if each.id == wanted), next(iter(recent), None))
+    _top(search, recent)
+    if search is None:
+        with st.container(border=True, width=720):
+            target = st.text_input("What should the robot look for?", placeholder="keys", max_chars=100)
+            search_offer.form(service, SearchRequest(target))
+    else:
+        is_moving = search.status.is_live
+        st.fragment(_watch, run_every=LIVE_SECONDS if is_moving else None)(service, search.id, search.status)
+
+
+def _top(search: Search | None, recent: list[Search]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="top"):
+        if search:
+            heading(f"Search for the {search.request.target}", f"Approved by {search.approved_by}, {when(search.at)}")
+        else:
+            heading("Search", "For something that is not on the map. Only a find that you confirm becomes a fact.")
+        if recent:
+            with st.popover("Earlier searches", icon=":material/history:"):
+                for each in recent:
+                    label = plain(f"{when(each.at)} · {each.request.target} · {each.status}")
+                    navigation.link("search", label, search=each.id)
+        if search and not search.status.is_live:
+            st.button("New search", icon=":material/add:", on_click=st.query_params.update, args=({"search": NEW},))
+
+
+def _watch(service: Service, search_id: str, drawn: SearchStatus) -> None:
+    search, count = searches.get(service, search_id), searches.belief_count(service, search_id)
+    if search.status.is_live != drawn.is_live:
+        st.rerun()
+    show_refusal()
+    left, right = split(3, 2, key="search")
+    with left:
+        place = st.container()
+        number = _scrubber(search, count)
+    belief = searches.belief(service, search.id, number) if count else None
+    with right:
+        _standing(service, search, belief)
+        if belief:
+            _inspector(service, search, belief, number)
+    if belief is None:
+        place.info(
+            "The robot has reported nothing." + " Waiting for it." * search.status.is_live, icon=":material/radar:"
+        )
+        return
+    with place:
+        figure, pick = belief_map(belief, st.session_state.get(f"object-{search.id}")), partial(_pick, search.id)
+        chart(figure, key="belief-map", label="Belief map", height="max(24rem, 100dvh - 17rem)", on_pick=pick)
+    _reasons(search, belief)
+
+
+def _pick(search: str, picked: str) -> None:
+    st.session_state[f"object-{search}"] = int(picked)
+
+
+def _scrubber(search: Search, count: int) -> int:
+    """It follows the robot until it is dragged back."""
+    held, slider = f"held-{search.id}", f"moment-{search.id}"
+    if count < 2:
+        return count
+
+    def hold() -> None:
+        st.session_state[held] = st.session_state[slider] if st.session_state[slider] < count else None
+
+    number: int = st.session_state.get(held) or count
+    st.session_state[slider] = number
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.slider("Moment of the search", 1, count, key=slider, on_change=hold, label_visibility="collapsed")
+        label, following = "Live" if search.status.is_live else "End", not st.session_state.get(held)
+        button(label, "skip_next", partial(st.session_state.pop, held, None), key="follow", disabled=following)
+    return number
+
+
+def _standing(service: Service, search: Search, belief: Belief | None) -> None:
+    run, names = runs.get(service, search.id), Names(session.opened_scene().scene)
+    badge = f":{_COLOURS.get(search.status, 'gray')}-badge[{sentence(search.status)}]"
+    badge = running.badge(run) if search.status.is_live and run.wish is not Wish.GO else badge
+    kind = f":violet-badge[{'Simulated, on a copy' if run.on_copy else 'Simulated'}]" if search.simulated else ""
+    with st.container(border=True, key="search-standing"):
+        st.markdown(f"{badge} {kind} :small[{plain(run.robot)}]")
+        if belief:
+            storey = names.short(belief.storey) if belief.storey in session.opened_scene().scene.storeys else ""
+            clock = f"{belief.time // 60:.0f}:{belief.time % 60 // 1:02.0f} of {search.request.minutes:g} min"
+            text = " · ".join(filter(None, (belief.doing.rstrip("."), storey, clock)))
+            st.progress(min(1.0, belief.time / 60 / search.request.minutes), plain(text))
+        if search.candidate:
+            _question(service, search, search.candidate, names)
+        if search.status.is_live:
+            _controls(service, search, run.wish)
+        else:
+            _outcome(service, search)
+    if run.status is RunStatus.UNKNOWN and run.holds_robot:
+        running.panel(service, run)
+
+
+def _question(service: Service, search: Search, candidate: Candidate, names: Names) -> None:
+    st.subheader("Is this it?", anchor=False)
+    st.markdown(plain(f"The robot has stopped at what it takes for the {search.request.target}, {candidate.place}."))
+    if candidate.crop:
+        st.image(candidate.crop, width=200)
+    elif candidate.truth:
+        st.caption(plain(f"The simulator has no camera picture. What is really there: {candidate.truth}."))
+    parent = candidate.parent or st.selectbox(
+        "Which room is it in?", search.request.spaces, None, names.short, f"parent-{search.id}"
+    )
+    with st.container(horizontal=True):
+        yes = partial(searches.confirm, service, search.id, candidate.object, parent)
+        button("Yes, that is it", "check", yes, key=f"yes-{candidate.object}", type="primary")
+        no = partial(searches.refuse, service, search.id, candidate.object)
+        button("No, keep looking", "close", no, key=f"no-{candidate.object}")
+
+
+def _controls(service: Service, search: Search, wish: Wish) -> None:
+    def hint() -> None:
+        spaces = searches.hint(service, search.id, st.session_state["hint"])
+        st.session_state[f"hinted-{search.id}"] = ", ".join(map(Names(session.opened_scene().scene).of, spaces))
+
+    with st.form("hinting", clear_on_submit=True, border=False), st.container(horizontal=True):
+        st.text_input("Hint", key="hint", placeholder="Try the bedroom", max_chars=100, label_visibility="collapsed")
+        st.form_submit_button("Hint", icon=":material/lightbulb:", on_click=act(hint))
+    if hinted := st.session_state.get(f"hinted-{search.id}"):
+        st.caption(plain(f"Your hint: {hinted}."))
+    with st.container(horizontal=True):
+        if wish is Wish.PAUSE:
+            button("Resume", "play_arrow", partial(runs.resume, service, search.id), key="resume-search")
+        elif wish is Wish.GO:
+            button("Pause", "pause", partial(runs.pause, service, search.id), key="pause-search")
+        if wish is not Wish.CANCEL:
+            button("Stop", "stop", partial(searches.stop, service, search.id), key="stop-search")
+    if not search.simulated:
+        st.caption("Pause and stop are requests to the robot. This is no emergency stop: use the one on the robot.")
+
+
+def _outcome(service: Service, search: Search) -> None:
+    st.markdown(plain(search.summary))
+    if search.status is SearchStatus.FOUND and search.world != search.scene:
+        st.caption("This was a trial on a copy, so the building's map is as it was.")
+    elif search.conversation:
+        plan = conversations.latest_plan(service, search.conversation)
+        planned = search.status is SearchStatus.FOUND and plan is not None and plan.at > search.at
+        if st.button(
+            "See the plan" if planned else "Back to the chat", type="primary", icon=":material/arrow_forward:"
+        ):
+            navigation.go("audit" if planned else "chat", conversation=search.conversation)
+
+
+def _inspector(service: Service, search: Search, belief: Belief, number: int) -> None:
+    objects, key = {each.id: each for each in belief.objects}, f"object-{search.id}"
+    picked = st.session_state.get(key)
+    st.session_state["listed-object"] = picked if picked in objects else None
+    with st.container(border=True, key="search-object", gap="xsmall"):
+        st.selectbox(
+            "Object",
+            objects,
+            format_func=lambda identifier: reasoning.object_name(belief, objects[identifier]),
+            key="listed-object",
+            placeholder="Click one on the map",
+            on_change=lambda: st.session_state.update({key: st.session_state["listed-object"]}),
+        )
+        if picked is None or picked not in objects:
+            return
+        reasoning.distribution(objects[picked])
+        if search.status.is_live:
+            correct = act(lambda: searches.correct(service, search.id, picked, st.session_state["label"], number))
+            with st.form("correcting", clear_on_submit=True, border=False), st.container(horizontal=True):
+                st.text_input("Label", key="label", placeholder="It is really a…", label_visibility="collapsed")
+                st.form_submit_button("Correct", icon=":material/edit:", on_click=correct)
+
+
+def _reasons(search: Search, belief: Belief) -> None:
+    views = (partial(reasoning.stop_decision, target=search.request.target), reasoning.landmarks)
+    for tab, view in zip(
+        st.tabs(_VIEWS, key="reasons", on_change="rerun"), (*views, reasoning.worlds, reasoning.rooms), strict=True
+    ):
+        if tab.open:
+            with tab:
+                view(belief)
