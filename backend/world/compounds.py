@@ -30,6 +30,9 @@ class Lexicon:
         self._collectives = frozenset(lists["collectives"]["word"])
         self._qualifiers = frozenset(lists["qualifiers"]["word"]) | self._collectives
         self._packages = frozenset(lists["packages"]["word"])
+        self._holders = {
+            word: concepts[each["afterAThing"][0]] for word, each in lists.items() if "afterAThing" in each
+        }
         self._vocabulary = set(self._qualifiers)
         self._senses: dict[str, list[tuple[Concept, bool]]] = {}
         for concept in concepts.values():
@@ -63,7 +66,13 @@ class Lexicon:
         stems = tuple(map(singular, spelt))
         if senses := _of_sort(self._named(stems, _is_plural(spelt)), room):
             return Compound(stems, stems, senses, frozenset())
-        stems = _head_last(tuple(part for stem in stems for part in self._mended(stem)))
+        stems = tuple(part for stem in stems for part in self._mended(stem))
+        compound = self._parsed(_head_last(stems), room)
+        if stems[1:2] == ("of",) and stems[0] in self._collectives:  # a pair of scissors is just scissors
+            return compound._replace(modifiers=compound.modifiers - {stems[0]})
+        return compound
+
+    def _parsed(self, stems: tuple[str, ...], room: bool | None) -> Compound:
         ends = [len(stems)]
         while ends[-1] > 1 and self._qualifies(stems[ends[-1] - 1]):
             ends.append(ends[-1] - 1)
@@ -83,6 +92,8 @@ class Lexicon:
         inner = _of_sort(self._named(stems[before:start]), room)[0]
         if senses[0].name in self._ancestors[inner.name] - {inner.name}:  # a "biography book" is a biography
             return Compound(stems, stems[:end], (inner,), frozenset(stems[:before] + stems[end:]))
+        if senses[0].name in self._holders and not inner.is_room and stems[start - 1] not in self._qualifiers:
+            senses = (self._holders[senses[0].name],)
         packaged = end - start == 1 and stems[start] in self._packages and "supplies" in self._ancestors[inner.name]
         return Compound(stems, stems[:end], senses, modifiers, inner if packaged else None)
 

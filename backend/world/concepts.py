@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyoxigraph
 from msgspec import Struct
+from msgspec.structs import replace
 
 from backend.messages.geometry import Point3
 from backend.messages.scene import Affordance
@@ -65,7 +66,11 @@ def read_concepts(paths: Iterable[Path]) -> dict[str, Concept]:
     def is_room(name: str) -> bool:
         return name == "room" or ("kindOf" in stated[name] and is_room(stated[name]["kindOf"][0]))
 
-    return {name: _concept(name, inherit(name), is_room(name)) for name in stated}
+    concepts = {name: _concept(name, inherit(name), is_room(name)) for name in stated}
+    for name, about in stated.items():
+        for kind in about.get("includes", ()):  # narrower concepts that differ in nothing but their names
+            concepts[kind] = replace(concepts[name], name=kind, synonyms=(), broader=(name,), related=())
+    return concepts
 
 
 def _concept(name: str, about: Statements, is_room: bool) -> Concept:

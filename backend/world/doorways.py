@@ -20,19 +20,26 @@ class Ground(NamedTuple):
     elevation: float
 
 
-def portal_box(kind: PortalKind, floors: list[Ground], taken: list[Rect]) -> Box:
-    """`taken` are the other portals of these rooms. A flight rises from the front of its box to the back."""
+def portal_box(kind: PortalKind, floors: list[Ground], others: list[Box]) -> Box:
+    """`others` are the other portals of these rooms. A flight rises from the front of its box to the back."""
     low, high = min(floors, key=lambda floor: floor.elevation), max(floors, key=lambda floor: floor.elevation)
     if kind is PortalKind.STAIRS and high.elevation > low.elevation:
         boxes = list(_flights(low, high))
     else:
         boxes = list(_doorways(kind, floors[0], floors[-1]))
+    taken = [approach(other) for other in others if not _stacked(other, boxes[0])]
     return next((box for box in boxes if not Rect.under(box).grown(0.1).hits(taken)), boxes[0])
 
 
 def approach(box: Box) -> Rect:
     """The floor that must stay clear to pass through."""
     return Rect.at(box.centre[0], box.centre[1], box.size[0] + 0.1, box.size[1] + 1.7, box.yaw)
+
+
+def _stacked(one: Box, other: Box) -> bool:
+    """Whether both are flights, and one ends where the other starts: they can share a stairwell."""
+    flights = min(one.size[2], other.size[2]) > _HEIGHT
+    return flights and abs(one.centre[2] - other.centre[2]) > _HEIGHT
 
 
 def _doorways(kind: PortalKind, first: Ground, second: Ground) -> Iterator[Box]:
@@ -70,7 +77,7 @@ def _flights(low: Ground, high: Ground) -> Iterator[Box]:
     for area in (common, room) if min(common.width, common.depth) >= 1.4 else (room,):
         for wall in sorted(walls(Outline(area.corners)), key=lambda edge: -math.dist(*edge)):
             length = math.dist(*wall)
-            run = min(_FLIGHT_RUN, max(0.8, length - 1.4))
+            run = min(_FLIGHT_RUN, max(0.8, length - 0.9))
             x, y = _rounded(along(wall, length / 2, _FLIGHT_WIDTH / 2))
             centre = x, y, low.elevation + rise / 2
             yield Box(centre, (_FLIGHT_WIDTH, run, rise), direction(wall) - math.pi / 2, Provenance.SCHEMATIC)

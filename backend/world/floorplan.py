@@ -6,8 +6,9 @@ keep the storey compact. The best of several such attempts is kept, and slivers 
 
 import math
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from backend.messages.geometry import Point2
@@ -16,7 +17,9 @@ from backend.world.plane import TOUCH, Rect
 DOORWAY = 1.4  # the least wall that two rooms must share for a door
 _GRID = 0.5
 _WIDEST_SLIVER = 2.0
-_PLACINGS = 240  # rooms placed over all attempts at a storey, so that a large one gets a single attempt
+_EFFORT = 1200  # attempts times the places (rooms and portals) of the building
+_MANY, _STRETCH = 14, 12.0  # with more neighbours than this, only so many metres each way are tried
+_HUB, _APRON = 4, 4.0  # a room with this many neighbours still to come wants so many metres round it
 _MISSED = 100.0  # the cost of a door between rooms that do not touch; other costs are about a metre each
 
 
@@ -30,18 +33,27 @@ class Room(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def floor_plan(rooms: tuple[Room, ...]) -> dict[str, Rect]:
-    """The bounds of every room of one storey."""
-    attempts = (_Attempt(rooms, seed) for seed in range(max(1, min(24, _PLACINGS // len(rooms)))))
+def floor_plan(rooms: tuple[Room, ...], places: int) -> dict[str, Rect]:
+    """The bounds of every room of one storey. The more `places` the building has, the fewer attempts are made."""
+    attempts = (_Attempt(rooms, seed) for seed in range(max(1, min(24, _EFFORT // places))))
     best = min(attempts, key=_Attempt.cost)
     best.close_slivers()
     return best.placed
 
 
 def _shared_wall(one: Rect, other: Rect) -> float:
-    across = min(one[2], other[2]) - max(one[0], other[0])
-    deep = min(one[3], other[3]) - max(one[1], other[1])
-    return max(across, deep) if abs(min(across, deep)) < TOUCH else 0.0
+    left, front, right, back = one
+    if abs(left - other[2]) < TOUCH or abs(right - other[0]) < TOUCH:
+        return max(0.0, min(back, other[3]) - max(front, other[1]))
+    if abs(front - other[3]) < TOUCH or abs(back - other[1]) < TOUCH:
+        return max(0.0, min(right, other[2]) - max(left, other[0]))
+    return 0.0
+
+
+def _misalignment(room: Rect, over: tuple[Rect, ...]) -> float:
+    """How far a room is from having floor for a flight of stairs in common with each room that it has stairs to."""
+    commons = (sorted((common.width, common.depth)) for common in map(room.common, over))
+    return sum(3 * (max(0.0, 2.0 - narrow) + max(0.0, 3.0 - long)) for narrow, long in commons)
 
 
 class _Attempt:
@@ -56,6 +68,22 @@ class _Attempt:
                 self.add(room.id, room.known)
         for room in self.order():
             self.add(room.id, self.best_place(room))
+        if any(room.over for room in rooms) and not any(room.known for room in rooms):
+            self.line_up()
+
+    def line_up(self) -> None:
+        """Turn, mirror and shift the storey so that its stairs best meet those of the others."""
+        landings = [room for room in self.rooms.values() if room.over]
+        moves = [
+            _onto(self.placed[room.id], room.over[0], swap, flip)
+            for room in landings[:3]
+            for swap in (False, True)
+            for flip in ((1, 1), (-1, 1), (1, -1), (-1, -1))
+        ]
+        move = min(moves, key=lambda move: sum(_misalignment(move(self.placed[r.id]), r.over) for r in landings))
+        placed, self.placed, self.bounds, self.cells = self.placed, {}, None, {}
+        for room, rect in placed.items():
+            self.add(room, move(rect))
 
     def add(self, room: str, rect: Rect) -> None:
         self.placed[room] = rect
@@ -86,38 +114,62 @@ class _Attempt:
                 fringe[neighbour] = fringe.get(neighbour, 0) + 1
 
     def best_place(self, room: Room) -> Rect:
-        anchors = [self.placed[other] for other in room.neighbours if other in self.placed]
-        nearby = {key: rect for anchor in anchors or room.over for key, rect in self.around(anchor, room.width).items()}
+        """Beside a neighbour or over its stairs; failing that, beside any room near those; or else at the edge."""
         if self.bounds is None and not room.over:
             return Rect(0.0, 0.0, room.width, room.depth)
-        first = _beside(room, anchors, nearby) if anchors else _above(room)
-        second = _beside(room, list(nearby.values()), {})
-        for spots in (first, second):
-            if free := [
-                spot for spot in spots if not spot.hits(nearby.values() if spots is first else self.near(spot))
-            ]:
-                return min(free, key=lambda spot: self.cost_of(room, spot, nearby))
-        assert self.bounds
-        return min(_beside(room, [self.bounds], {}), key=lambda spot: self.cost_of(room, spot, nearby))
+        anchors = [self.stretch(other) for other in room.neighbours if other in self.placed][:4]
+        if not anchors and not room.over:  # it opens on to nothing so far, so any free wall will do
+            anchors = list(islice(reversed(self.placed.values()), 5))
+        reach = max(room.width, room.depth) + 2 * _APRON * (len(room.neighbours) > _HUB)
+        nearby = {key: rect for anchor in anchors or room.over for key, rect in self.around(anchor, reach).items()}
+        rects = list(nearby.values())
+        free = (
+            [spot for spot in (_beside(room, anchors, rects) if anchors else _above(room)) if not spot.hits(rects)]
+            or [spot for spot in _beside(room, rects, []) if not spot.hits(self.around(spot, 0.0).values())]
+            or list(_beside(room, [self.bounds] if self.bounds else [], []))
+        )
+        return min(free, key=self.judge(room, nearby))
 
-    def near(self, spot: Rect) -> list[Rect]:
-        return list(self.around(spot, 0.0).values())
+    def stretch(self, room: str) -> Rect:
+        """The part of a room that its next neighbour may adjoin. A long corridor fills from one end."""
+        rect, neighbours = self.placed[room], self.rooms[room].neighbours
+        if len(neighbours) <= _MANY:
+            return rect
+        done = sum(each in self.placed for each in neighbours) / len(neighbours)
+        x, y = snapped(done * rect.width) + rect.left, snapped(done * rect.depth) + rect.front
+        return rect.common(Rect(x, y, x, y).grown(_STRETCH))
 
-    def cost_of(self, room: Room, spot: Rect, nearby: Mapping[str, Rect]) -> float:
-        cost = self.random.random() * 1.5 + sum(0.7 * math.dist(spot.centre, below.centre) for below in room.over)
-        for other, rect in nearby.items():
-            wall = _shared_wall(spot, rect)
-            if other in room.neighbours:
-                cost += -0.2 * wall if wall >= DOORWAY else _MISSED + math.dist(spot.centre, rect.centre)
-            elif wall:
-                waiting = any(each not in self.placed for each in self.rooms[other].neighbours)
-                cost += 0.4 * wall if waiting else -0.5 * wall  # leave its walls to the rooms that need them
-        for later in (self.rooms[each] for each in room.neighbours if each not in self.placed):
-            partners = (self.placed[each] for each in later.neighbours if each in self.placed)
-            cost += sum(2 * _gap(spot, partner) for partner in partners)
+    def judge(self, room: Room, nearby: Mapping[str, Rect]) -> Callable[[Rect], float]:
+        """What it costs to put a room somewhere."""
+        later = [self.rooms[each] for each in room.neighbours if each not in self.placed]
+        partners = {self.placed[each] for other in later for each in other.neighbours[:_MANY] if each in self.placed}
+        # A shared wall makes the plan compact, unless either room still needs its walls for other neighbours.
+        contacts = [
+            (rect, other in room.neighbours, 0.25 * min(4, len(later) + self.waiting_for(other, room)) - 0.4)
+            for other, rect in nearby.items()
+        ]
+
+        # A hub keeps a room's depth clear around itself, and out of what other hubs keep clear.
+        hubs = {other for other in nearby if self.waiting_for(other, room) >= _HUB}
+        crowd = [rect.grown(_APRON * (other in hubs)) for other, rect in nearby.items()] if len(later) >= _HUB else []
+
+        def cost(spot: Rect) -> float:
+            total = self.random.random() * 1.5 + _misalignment(spot, room.over) + self.sprawl(spot)
+            total += 0.4 * sum(_common_area(spot.grown(_APRON), rect) for rect in crowd)
+            for rect, joined, per_metre in contacts:
+                wall = _shared_wall(spot, rect)
+                total += _MISSED + _gap(spot, rect) if joined and wall < DOORWAY else per_metre * wall
+            return total + sum(2 * _gap(spot, partner) for partner in partners)
+
+        return cost
+
+    def waiting_for(self, room: str, besides: Room) -> int:
+        return sum(each not in self.placed and each != besides.id for each in self.rooms[room].neighbours)
+
+    def sprawl(self, spot: Rect) -> float:
         left, front, right, back = self.bounds or spot
         width, depth = max(right, spot[2]) - min(left, spot[0]), max(back, spot[3]) - min(front, spot[1])
-        return cost + 0.6 * (width + depth + abs(width - 1.3 * depth) / 3)
+        return 0.45 * (width + depth + abs(width - 1.3 * depth) / 3)
 
     def cost(self) -> float:
         assert self.bounds
@@ -125,7 +177,7 @@ class _Attempt:
         for room in self.rooms.values():
             rect = self.placed[room.id]
             total += sum(_MISSED for other in room.neighbours if _shared_wall(rect, self.placed[other]) < DOORWAY)
-            total += sum(math.dist(rect.centre, below.centre) for below in room.over)
+            total += 2 * _misalignment(rect, room.over)
         return total
 
     def close_slivers(self) -> None:
@@ -159,6 +211,21 @@ def _cells(rect: Rect, size: float = 8.0) -> Iterator[tuple[int, int]]:
     return ((x, y) for x in range(left, right + 1) for y in range(front, back + 1))
 
 
+def _onto(room: Rect, target: Rect, swap: bool, flip: tuple[int, int]) -> Callable[[Rect], Rect]:
+    """The symmetry of the plane that swaps and flips the axes so, and puts a corner of `room` on that of `target`."""
+
+    def turned(rect: Rect) -> Rect:
+        return Rect.around((flip[0] * corner[swap], flip[1] * corner[not swap]) for corner in (rect[:2], rect[2:]))
+
+    dx, dy = target.left - turned(room).left, target.front - turned(room).front
+    return lambda rect: Rect.around((x + dx, y + dy) for x, y in turned(rect).corners)
+
+
+def _common_area(one: Rect, other: Rect) -> float:
+    common = one.common(other)
+    return max(0.0, common.width) * max(0.0, common.depth)
+
+
 def _gap(one: Rect, other: Rect) -> float:
     common = one.common(other)
     return max(0.0, -common.width) + max(0.0, -common.depth)
@@ -176,10 +243,10 @@ def _above(room: Room) -> Iterator[Rect]:
                     yield Rect(x, y, x + width, y + depth)
 
 
-def _beside(room: Room, anchors: list[Rect], nearby: Mapping[str, Rect]) -> Iterator[Rect]:
+def _beside(room: Room, anchors: list[Rect], nearby: list[Rect]) -> Iterator[Rect]:
     """The places against a wall of an anchor where the room lines up with it, or with another room that it touches."""
     for anchor in anchors:
-        lines = [anchor, *(rect for rect in nearby.values() if _gap(anchor, rect) < TOUCH)]
+        lines = [anchor, *(rect for rect in nearby if _shared_wall(anchor, rect))]
         for width, depth in _turns(room):
             for x in _starts(anchor.left, anchor.right, width, {side for rect in lines for side in rect[::2]}):
                 yield Rect(x, anchor.back, x + width, anchor.back + depth)

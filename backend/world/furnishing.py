@@ -9,7 +9,7 @@ from backend.messages.geometry import Box, Outline, Point2, Point3, Provenance
 from backend.messages.scene import Thing
 from backend.world.doorways import approach
 from backend.world.plane import TOUCH, Rect, along, beside, bottom, direction, encloses, top, walls
-from backend.world.stowing import concept_for, may_shrink, scaled, scatter, size_of
+from backend.world.stowing import PATIENCE, concept_for, may_shrink, scaled, scatter, size_of
 from backend.world.taxonomy import taxonomy
 
 _IN_THE_OPEN = ("dining table", "coffee table", "kitchen island", "conference table", "pool table", "games table")
@@ -42,6 +42,7 @@ class Floor:
         self.rugs: list[Rect] = []
         self.tables: list[Box] = []
         self.last: Box | None = None
+        self.sought = 0
 
     def occupy(self, thing: Thing, box: Box) -> None:
         if _is_rug(box.size):
@@ -54,9 +55,10 @@ class Floor:
     def place(self, thing: Thing) -> Box:
         concept, size = concept_for(thing.category), size_of(thing)
         base = concept.mounted if concept else 0.0
+        self.sought += 1
         for factor in (1.0, 0.7, 0.4) if may_shrink(thing) else (1.0,):
             smaller = size if factor == 1 else scaled(size, factor)
-            if spot := self._first_free(thing, smaller, base):
+            if self.sought <= PATIENCE and (spot := self._first_free(thing, smaller, base)):
                 return self._take(thing, spot, smaller, base)
         spots = islice(self._in_the_open(thing.id, (0.0, 0.0, 0.0), 0.0), 200)  # a heap
         spot = next((spot for spot in spots if encloses(self.outline, spot[:2])), Spot(*self.bounds.centre, 0.0))

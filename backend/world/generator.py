@@ -17,7 +17,7 @@ from backend.messages.geometry import Box, Provenance
 from backend.messages.scene import Affordance, Hand, Placement, Robot, Scene, Space, Storey, Thing
 from backend.world.blueprint import Numbering, Shell, Wanted
 from backend.world.layout import STOREY_HEIGHT, laid_out, standing_point
-from backend.world.stowing import size_of
+from backend.world.stowing import SHELF_GAP, size_of
 from backend.world.taxonomy import Concept, taxonomy
 
 _THINGS_PER_ROOM = 27
@@ -167,7 +167,7 @@ class _Stock:
     def sites_of(self, holder: Thing, space: Space) -> Iterator[Site]:
         width, depth, height = size_of(holder)
         short, long = sorted((width, depth))
-        shelves = max(1, int(height / 0.36)) if _concept(holder.category).fixed else 1
+        shelves = max(1, int(height / SHELF_GAP)) if _concept(holder.category).fixed else 1
         for loads in (_tables().rooms[space.category], _tables().anywhere):
             if load := loads.on.get(holder.category):
                 site = Site(Placement.ON_TOP, holder.id, load, space, _FULL * width * depth, (short * 2, long, 1.0))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.messages.geometry import Box, Outline, Point2, Pose, Provenance
-from backend.messages.scene import Placement, Portal, Scene, Space, Storey, Thing
+from backend.messages.scene import Placement, Portal, PortalKind, Scene, Space, Storey, Thing
 from backend.world.doorways import Ground, approach, portal_box
 from backend.world.floorplan import Room, floor_plan, snapped
 from backend.world.furnishing import Floor, priority
@@ -17,7 +17,7 @@ from backend.world.taxonomy import taxonomy
 
 STOREY_HEIGHT = 3.0
 _FLOOR_PER_FURNITURE = 3.6  # square metres of room for each one that furniture covers
-_WALL_PER_DOOR = 1.7
+_WALL_PER_DOOR = 1.8
 _ROBOT_RADIUS = 0.25
 _CARRYING_HEIGHT = 0.9
 
@@ -92,7 +92,9 @@ def _outlined(scene: Scene) -> dict[str, Space]:
     bounds = {space.id: Rect.around(space.outline.points) for space in scene.spaces.values() if space.outline}
     for spaces in (by_storey[storey] for storey in scene.storeys):
         if any(space.outline is None for space in spaces):
-            bounds |= floor_plan(tuple(_room(scene, space, bounds) for space in spaces))
+            bounds |= floor_plan(
+                tuple(_room(scene, space, bounds) for space in spaces), len(scene.spaces) + len(scene.portals)
+            )
     missing = (space for space in scene.spaces.values() if space.outline is None)
     return {each.id: replace(each, outline=Outline(bounds[each.id].corners, Provenance.SCHEMATIC)) for each in missing}
 
@@ -126,7 +128,7 @@ def _with_boxes(scene: Scene) -> dict[str, Portal]:
     for portal in sorted(missing, key=lambda portal: (portal.kind, portal.id)):
         others = (portals[other.id].box for space in portal.spaces for other in scene.portals_of(space))
         grounds = [_ground(scene, space) for space in portal.spaces]
-        box = portal_box(portal.kind, grounds, [approach(other) for other in others if other])
+        box = portal_box(portal.kind, grounds, [other for other in others if other])
         portals[portal.id] = replace(portal, box=box)
     return portals
 
@@ -222,7 +224,7 @@ def _first_clear(scene: Scene, space: str, points: list[Point2]) -> Point2:
     """The first point with room for the robot; failing that, the first that is in the room at all."""
     outline, level = _ground(scene, space)
     boxes = [_known(scene.things[key].box) for key in scene.children(space)]
-    boxes += [box for portal in scene.portals_of(space) if portal.kind == "Stairs" and (box := portal.box)]
+    boxes += [box for portal in scene.portals_of(space) if portal.kind is PortalKind.STAIRS and (box := portal.box)]
     solids = [Rect.under(box) for box in boxes if top(box) > level + 0.2 and bottom(box) < level + 1.3]
     for point in points:
         body = Rect(*point, *point).grown(_ROBOT_RADIUS)

@@ -23,13 +23,14 @@ _PLURALS = {
     "tomato": "tomatoes",
     "tooth": "teeth",
 }
-# Stems for which "-es" or "-ies" is not stripped in the usual way.
-_TAKE_S = ("cookie", "brownie", "smoothie", "hoodie", "beanie", "movie", "veggie", "onesie", "nightie", "necktie")
-_TAKE_S += ("bowtie", "scrunchie", "plushie", "sharpie", "hankie", "bootie", "quiche", "niche", "cloche", "mousse")
-_TAKE_ES = ("atlas", "canvas", "gas", "lens", "thermos", "christmas", "bus", "cactus", "thesaurus", "domino", "chilli")
-_SINGULARS = {many: one for one, many in _PLURALS.items()}
-_SINGULARS |= {f"{one}s": one for one in _TAKE_S} | {f"{one}es": one for one in _TAKE_ES}
-_SINGULARS |= {one: one for one in _TAKE_ES} | {"menus": "menu", "tutus": "tutu", "tennis": "tennis"}
+# Words whose plurals the rules in `singular` would get wrong.
+_TAKE_S = """barbie beanie bootie bowtie brie brownie cookie hankie hoodie lingerie movie necktie nightie onesie plushie
+sarnie scrunchie sharpie smoothie talkie toastie veggie brioche cloche fraiche niche quiche mousse axe
+bureau gateau menu tofu tutu"""
+_TAKE_ES = """apparatus asparagus atlas bus cactus canvas chilli christmas couscous domino ficus gas hummus lens stylus
+tennis thermos thesaurus"""
+_SINGULARS = {many: one for one, many in _PLURALS.items()} | {f"{one}s": one for one in _TAKE_S.split()}
+_SINGULARS |= {form: one for one in _TAKE_ES.split() for form in (one, f"{one}es")}
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _DROPPED = re.compile(r"[\u0300-\u036f]|['’]s\b")
@@ -55,7 +56,7 @@ def singular(word: str) -> str:
         return word[:-3] + "fe"
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) and word != "axes" else word[:-1]
+    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
 
 
 def plural(name: str) -> str:

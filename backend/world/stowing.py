@@ -13,9 +13,10 @@ from backend.world.taxonomy import Concept, taxonomy
 _UNKNOWN_SMALL: Point3 = (0.15, 0.12, 0.12)
 _UNKNOWN_LARGE: Point3 = (0.7, 0.45, 0.8)
 _LONGEST_CARRIED = 1.8
-_SHELF_GAP = 0.36
-_LINING = 0.02  # kept between what is inside and the holder's walls
+SHELF_GAP = 0.42
+_LINING = 0.01  # kept between what is inside and the holder's walls
 _TRIES = 14
+PATIENCE = 400  # places sought on one floor or holder; more things than this are just scattered, to keep time linear
 
 
 @lru_cache(maxsize=4096)
@@ -68,11 +69,12 @@ class Shelves:
         self.width, self.depth = width - 2 * lining, depth - 2 * lining
         concept = concept_for(holder.category)
         shelved = inside and (concept is None or concept.shape in ("cabinet", "shelves", "drawer"))
-        count = max(1, int(height / _SHELF_GAP)) if shelved else 1
+        count = max(1, int(height / SHELF_GAP)) if shelved else 1
         self.headroom = (height - 2 * lining) / count if inside else math.inf
         self.levels = [bottom(box) + lining + n * self.headroom for n in range(count)] if inside else [top(box)]
         if inside and concept and concept.shape == "cup":
             self.width, self.depth = self.width * 0.8, self.depth * 0.8  # about the square in the circle
+        self.sought = 0
         self.taken: list[list[Rect]] = [[] for _ in self.levels]
 
     def occupy(self, box: Box) -> None:
@@ -86,8 +88,11 @@ class Shelves:
         size = size_of(thing)
         if may_shrink(thing):
             size = self._fitted(size)
+        self.sought += 1
         for factor in (1.0, 0.6, 0.35) if may_shrink(thing) else (1.0,):
-            if box := self._free_spot(thing.id, size if factor == 1 else scaled(size, factor)):
+            if self.sought <= PATIENCE and (
+                box := self._free_spot(thing.id, size if factor == 1 else scaled(size, factor))
+            ):
                 return box
         u, v = next(scatter(thing.id))  # a heap
         size = scaled(size, 0.35) if may_shrink(thing) else size

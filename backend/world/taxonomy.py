@@ -70,7 +70,8 @@ class Taxonomy:
             return {}
         index = self._index(frozenset(categories), room)
         names = {concept.name for concept in _kinds(wanted)} | {concept.name for concept in wanted.senses}
-        keys = {"".join(wanted.words), wanted.core[-1], *names, *self._related_to(names)}
+        broader = {name for concept in wanted.senses for name in concept.broader}
+        keys = {"".join(wanted.words), wanted.core[-1], *names, *broader, *self._related_to(names)}
         candidates = {category for key in keys for category in index.get(key, ())}
         fits = ((self._fit(wanted, self._read(category, room)), category) for category in candidates)
         return {category: fit for fit, category in sorted(pair for pair in fits if pair[0] is not None)}  # type: ignore[misc]
@@ -98,8 +99,8 @@ class Taxonomy:
             return Match.RELATED if self._known_apart(wanted, found) else Match.NARROWER
         if self._is_packaged(wanted, found, lineage):
             return Match.SYNONYM if found.senses[0] is wanted.contents and not found.modifiers else Match.RELATED
-        vaguer = same_head and not wanted.modifiers and set(found.words) < set(wanted.words)  # a table: "side table"
-        return Match.RELATED if vaguer or (qualified and not lineage.isdisjoint(self._related_to(names))) else None
+        confused = qualified and not lineage.isdisjoint(self._related_to(names))
+        return Match.RELATED if confused or _is_vaguer(wanted, found) else None
 
     def _known_apart(self, wanted: Compound, found: Compound) -> bool:
         head = set(found.words) - found.modifiers
@@ -117,6 +118,14 @@ class Taxonomy:
 
     def _related_to(self, names: set[str]) -> set[str]:
         return {other for name in names for other in self._related.get(name, ())}
+
+
+def _is_vaguer(wanted: Compound, found: Compound) -> bool:
+    """Whether the category says less than the phrase, so that "cheese" may well be the cheddar."""
+    if wanted.modifiers or found.modifiers or not found.senses:
+        return False
+    shorter = wanted.core[-1:] == found.core[-1:] and set(found.words) < set(wanted.words)
+    return shorter or any(found.senses[0].name in concept.broader for concept in wanted.senses)
 
 
 def _kinds(compound: Compound) -> Iterator[Concept]:
