@@ -15,6 +15,7 @@ from app.api.application import application
 from app.console import assets, shell, theme
 from app.guard import Guard
 from backend.service.core import Service
+from backend.service.supervisor import Supervisor
 
 # These override any Streamlit configuration that the user has for other programs.
 OPTIONS = {
@@ -36,8 +37,9 @@ def serve(service: Service, listener: socket.socket, on_ready: Callable[[], None
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         listener.listen()
-        on_ready()
-        yield
+        with Supervisor(service):
+            on_ready()
+            yield
 
     address, port = listener.getsockname()
     load_config_options({**theme.options(), **OPTIONS, "server.address": address, "server.port": port})

@@ -34,6 +34,13 @@ def service(home):
         yield opened
 
 
+@pytest.fixture
+def cottage(service):
+    from tests.cottage import Cottage
+
+    return Cottage(service)
+
+
 def _fail_skip_in_ci(report):
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
         report.outcome = "failed"

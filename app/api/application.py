@@ -17,7 +17,11 @@ from backend.messages.errors import Conflict, Forbidden, InputError, NotFound, S
 from backend.service.core import Service
 
 # Each is a module of app.api with a `router`.
-ROUTERS = ("scenes",)
+ROUTERS = (
+    "scenes",
+    "runs",
+    "robot",
+)
 STATUSES = {InputError: 400, Forbidden: 403, NotFound: 404, Conflict: 409, StorageError: 503}
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 

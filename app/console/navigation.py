@@ -20,8 +20,11 @@ SECTIONS = ("Operate", "Building", "Records", "Set-up")
 PAGES = (
     Entry("Operate", "chat", "Chat", "forum"),
     Entry("Operate", "audit", "Plan", "fact_check"),
+    Entry("Operate", "overview", "Overview", "dashboard"),
     Entry("Building", "scene", "Scene", "deployed_code"),
     Entry("Building", "rules", "Standing rules", "gavel"),
+    Entry("Records", "history", "History", "history"),
+    Entry("Set-up", "robots", "Robots", "smart_toy"),
 )
 
 

@@ -5,19 +5,19 @@ from pkgutil import resolve_name
 from typing import Any
 
 # (service): above every page.
-BANNERS: tuple[str, ...] = ()
+BANNERS: tuple[str, ...] = ("app.console.banner:needs_help",)
 
 # (service, turn, latest): under a reply in the chat. `latest` says whether it is the conversation's last.
 UNDER_REPLY: tuple[str, ...] = ()
 
 # (service, plan): in the audit view, under the viewer, where the operator decides.
-BESIDE_PLAN: tuple[str, ...] = ()
+BESIDE_PLAN: tuple[str, ...] = ("app.console.approval:panel",)
 
 # (service, plan): in the audit view, across the page.
 BELOW_PLAN: tuple[str, ...] = ()
 
 # (service, plan) -> a `views.steps.Mark` for steps, by index: shown beside them in the audit view.
-STEP_MARKS: tuple[str, ...] = ()
+STEP_MARKS: tuple[str, ...] = ("app.console.approval:marks",)
 
 
 def each(slot: tuple[str, ...]) -> Iterator[Callable[..., Any]]:

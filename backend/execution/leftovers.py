@@ -7,6 +7,7 @@ from msgspec import Struct
 from backend.messages.goal import Atom, Condition, Goal, Not, Subgoal
 from backend.messages.plan import Step
 from backend.messages.scene import Placement, Scene
+from backend.planning.wording import capitalised
 from backend.world.naming import Names
 
 _PREPOSITIONS = {Placement.FLOOR: "in", Placement.INSIDE: "in", Placement.ON_TOP: "on"}
@@ -27,8 +28,7 @@ def leftovers(before: Scene, now: Scene, steps: Iterable[Step]) -> list[Leftover
 
     def left(entity: str, state: str, predicate: str, verb: str) -> Leftover:
         undone = Subgoal(Not(Atom(predicate, (entity,))), f"{verb} {names.of(entity)}")
-        name = names.of(entity)
-        return Leftover(entity, f"{name[:1].upper()}{name[1:]} is {state}", undone)
+        return Leftover(entity, capitalised(f"{names.of(entity)} is {state}"), undone)
 
     return [
         *(left(new.id, "on", "isSwitchedOn", "Switch off") for old, new in things if new.is_on and not old.is_on),

@@ -6,6 +6,7 @@ from backend.messages.geometry import Box, Outline, Pose, Provenance
 from backend.messages.plan import Step
 from backend.messages.robot import Target
 from backend.messages.scene import Scene
+from backend.planning.explain import subject_of
 
 FRAME = "building: right-handed, z up, yaw anticlockwise from +x"
 UNITS = "metres, radians"
@@ -13,8 +14,7 @@ Figure = TypeVar("Figure", Box, Outline, Pose)
 
 
 def target_of(scene: Scene, step: Step) -> Target | None:
-    """Where the step acts: the last thing that it names, unless it goes to or puts something down in a place."""
-    entity = step.args[1] if step.action == "access" else step.args[-1]
+    entity = subject_of(step)
     thing, portal, space = scene.things.get(entity), scene.portals.get(entity), scene.spaces.get(entity)
     stand = _measured(thing.stand) if thing else None
     box = _measured(thing.box) if thing else _measured(portal.box) if portal else None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from backend.messages.body import Body
 from backend.messages.errors import InputError
 from backend.messages.robot import DoorSeen, RobotSeen, Sighting, ThingMissing, ThingSeen
 from backend.messages.scene import Affordance, Hand, Placement, PortalKind, Scene, Thing
@@ -49,6 +50,8 @@ def _thing(scene: Scene, sighting: ThingSeen) -> Scene:
     ):
         scene = _moved(scene, thing, sighting.placement, sighting.parent)
     fields = _given(is_open=sighting.is_open, is_on=sighting.is_on, box=sighting.box)
+    if sighting.box and (thing.body or sighting.tilt):
+        fields["body"] = replace(thing.body or Body(), tilt=sighting.tilt)
     return scene.updated(things=[replace(scene.things[thing.id], **fields)])
 
 

@@ -50,6 +50,7 @@ class Run(Struct, frozen=True, kw_only=True):
     wish: Wish = Wish.GO
     done: int = 0  # steps confirmed
     steps: int = 0
+    waited: int = 0  # the last step whose process ran to its end
     revision: int  # of `world`, at which the remaining steps were last found possible
     note: str = ""  # why it stopped, or what it waits for
     wait_until: datetime | None = None

@@ -1,9 +1,11 @@
 """Talking to the agents. Nothing here changes a scene."""
 
+import dataclasses
 import logging
 import queue
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from msgspec import ValidationError, json
 from msgspec.structs import replace
@@ -12,16 +14,20 @@ from backend.agents import orchestrator
 from backend.agents.context import Context
 from backend.agents.shared import SharedMemory
 from backend.messages.access import Role
-from backend.messages.errors import Conflict, InputError
+from backend.messages.errors import InputError
 from backend.messages.events import Emit, Event
-from backend.messages.records import PlanRecord, PlanStatus, Turn
+from backend.messages.goal import Goal
+from backend.messages.records import PlanRecord, Turn
 from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
-from backend.service import conversations, rules, scenes
+from backend.messages.scene import Scene
+from backend.service import conversations, goals, recovery, rules, scenes
 from backend.service.core import Service
+from backend.service.worlds import OpenScene
 from backend.storage import conversations as stored
 from backend.world.naming import Names
 
 MAX_MESSAGE = 2000
+AGAIN = "Plan it again."
 Answer = Callable[[SharedMemory, Context], tuple[Reply, SharedMemory]]
 
 log = logging.getLogger(__name__)
@@ -50,14 +56,29 @@ def stream(service: Service, conversation: str, text: str) -> Iterator[Event | T
 def amend(service: Service, plan_id: str, amendment: Amendment, emit: Emit | None = None) -> Turn:
     """Edit a pending plan. The new plan's `previous` is this one."""
     old = _pending(service, plan_id)
-    said = _in_words(amendment, old, Names(scenes.open_scene(service, old.scene).scene))
+    scene = scenes.open_scene(service, old.scene).scene
+    said = _in_words(amendment, old, scene)
+    if old.derived:
+        return _from_goal(service, old, goals.amended(old.plan.goal, amendment, scene), said)
     return _take_turn(service, old.conversation, said, lambda *state: orchestrator.amend(amendment, *state), emit, old)
 
 
 def replan(service: Service, plan_id: str, emit: Emit | None = None) -> Turn:
     """Plan the same request in the building as it is now."""
     old = _pending(service, plan_id)
-    return _take_turn(service, old.conversation, "Plan it again.", orchestrator.replan, emit, old)
+    if old.derived:
+        return _from_goal(service, old, old.plan.goal, AGAIN)
+    return _take_turn(service, old.conversation, AGAIN, orchestrator.replan, emit, old)
+
+
+def resume(service: Service, conversation: str, said: str) -> Turn:
+    """Take up the request that stopped at a missing thing, now that it is on the map."""
+    turns, last = conversations.turns(service, conversation), conversations.latest_plan(service, conversation)
+    while turns and not (turns[-1].reply and turns[-1].reply.missing):
+        turns.pop()
+    if last and turns and not turns[-1].said:  # it went missing during a run
+        return _take_turn(service, conversation, said, orchestrator.replan, None, instruction=last.instruction)
+    return _take_turn(service, conversation, said, orchestrator.replan, None, instruction=_instruction(turns))
 
 
 def checked_message(text: str) -> str:
@@ -69,21 +90,27 @@ def checked_message(text: str) -> str:
 
 
 def _pending(service: Service, plan_id: str) -> PlanRecord:
-    plan = conversations.plan(service, plan_id)
-    if plan.status is not PlanStatus.PENDING:
-        raise Conflict(f"That plan was {plan.status}, so it can no longer be changed.")
-    return plan
+    service.require(Role.OPERATOR)
+    return conversations.still_pending(conversations.plan(service, plan_id))
 
 
 def _take_turn(
-    service: Service, conversation: str, said: str, answer: Answer, emit: Emit | None, old: PlanRecord | None = None
+    service: Service,
+    conversation: str,
+    said: str,
+    answer: Answer,
+    emit: Emit | None,
+    old: PlanRecord | None = None,
+    instruction: str = "",
 ) -> Turn:
     service.require(Role.OPERATOR)
     opened = scenes.open_scene(service, conversations.get(service, conversation).scene)
     with service.database.write() as connection:
         turn = conversations.begin_turn(connection, conversation, service.actor.name, said)
         memory = _recalled(stored.memory_of(connection, conversation))
-        instruction = old.instruction if old else _instruction(stored.turns_of(connection, conversation, last=6))
+        instruction = (
+            old.instruction if old else instruction or _instruction(stored.turns_of(connection, conversation, last=6))
+        )
     events: list[Event] = []
 
     def tell(event: Event) -> None:
@@ -98,12 +125,33 @@ def _take_turn(
         engine=service.settings.engine,
         emit=tell,
     )
-    reply, memory = _safely(answer, memory, context)
+    reply, memory = _safely(partial(_within_means, service, opened, answer), memory, context)
     turn = replace(turn, reply=reply, events=tuple(events), revision=opened.revision)
     with service.database.write() as connection:
         turn = conversations.complete_turn(connection, turn, instruction, old)
         stored.remember(connection, conversation, json.encode(memory).decode())
     return turn
+
+
+def _from_goal(service: Service, old: PlanRecord, goal: Goal, said: str) -> Turn:
+    """A repair or a recovery is not what the agents remember of the request, so it is edited as a goal."""
+    opened = scenes.open_scene(service, old.scene)
+    reply = recovery.replanned(service, opened, old, goal, "")
+    return conversations.propose(service, old, reply, opened.revision, said=said)
+
+
+def _within_means(
+    service: Service, opened: OpenScene, answer: Answer, memory: SharedMemory, context: Context
+) -> tuple[Reply, SharedMemory]:
+    """If the robot could do more by itself another way, the agents plan again under its limits."""
+    reply, memory = answer(memory, context)
+    if reply.plan is None or (fitted := goals.fitted(service, opened, reply.plan)) is reply.plan:
+        return reply, memory
+    limits = fitted.goal.constraints[len(reply.plan.goal.constraints) :]
+    again, later = orchestrator.replan(memory, dataclasses.replace(context, rules=(*context.rules, *limits)))
+    if again.plan is None:
+        return reply, memory
+    return replace(again, rules=reply.rules, interpreter=reply.interpreter, tokens=reply.tokens + again.tokens), later
 
 
 def _safely(answer: Answer, memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
@@ -126,7 +174,7 @@ def _recalled(kept: str | None) -> SharedMemory:
 
 def _instruction(turns: list[Turn]) -> str:
     """The last message, after those that led to it through questions and offers."""
-    words = [turns[-1].said]
+    words = [turn.said for turn in turns[-1:]]
     for earlier in reversed(turns[:-1]):
         reply = earlier.reply
         if reply is None or not (reply.kind is Kind.QUESTION or any(c.say == words[0] for c in reply.choices)):
@@ -135,17 +183,16 @@ def _instruction(turns: list[Turn]) -> str:
     return " → ".join(words)
 
 
-def _in_words(amendment: Amendment, old: PlanRecord, names: Names) -> str:
-    labels = dict(enumerate(subgoal.label for subgoal in old.plan.goal.subgoals))
-    try:
-        match amendment:
-            case UseInstead(replaced, chosen):
-                return f"Use {names.full(chosen)} instead of {names.full(replaced)}."
-            case Avoid(place):
-                return f"Stay out of {names.of(place)}."
-            case Drop(subgoal):
-                return f"Leave out: {labels[subgoal]}."
-            case Reorder(order):
-                return f"In this order: {'; '.join(labels[index] for index in order)}."
-    except KeyError as error:
-        raise InputError(f"Neither the plan nor the scene has “{error.args[0]}”.") from None
+def _in_words(amendment: Amendment, old: PlanRecord, scene: Scene) -> str:
+    """Raises InputError if it names what the plan or the scene lacks."""
+    names, labels = Names(scene), [subgoal.label for subgoal in old.plan.goal.subgoals]
+    match amendment:
+        case UseInstead(replaced, chosen) if chosen in scene.things or chosen in scene.spaces:
+            return f"Use {names.full(chosen)} instead of {names.of(replaced)}."
+        case Avoid(place) if place in scene.spaces or place in scene.portals:
+            return f"Stay out of {names.of(place)}."
+        case Drop(subgoal) if subgoal in range(len(labels)):
+            return f"Leave out: {labels[subgoal]}."
+        case Reorder(order) if sorted(order) == list(range(len(labels))):
+            return f"In this order: {'; '.join(labels[index] for index in order)}."
+    raise InputError(f"{amendment} does not fit this scene and this plan, whose subgoals are 0 to {len(labels) - 1}.")

@@ -65,11 +65,14 @@ def still_pending(offered: PlanRecord) -> PlanRecord:
     return offered
 
 
-def propose(service: Service, instead_of: PlanRecord, reply: Reply, revision: int, instruction: str = "") -> Turn:
+def propose(
+    service: Service, instead_of: PlanRecord, reply: Reply, revision: int, instruction: str = "", said: str = ""
+) -> Turn:
     """Offer what was planned from a goal, such as a repair, in the conversation of the plan that it follows."""
     service.require(Role.OPERATOR)
     with service.database.write() as connection:
-        turn = replace(begin_turn(connection, instead_of.conversation, FORETHOUGHT, ""), reply=reply, revision=revision)
+        turn = begin_turn(connection, instead_of.conversation, service.actor.name if said else FORETHOUGHT, said)
+        turn = replace(turn, reply=reply, revision=revision)
         return complete_turn(connection, turn, instruction or instead_of.instruction, instead_of, derived=True)
 
 

@@ -46,7 +46,8 @@ def add(service: Service, scene: str, name: str, profile: Profile | None = None)
         if real := next((other for other in stored.robots_of(connection, scene) if other.is_real), None):
             raise Conflict(f"“{scene}” has a real robot already, {real.name}. A building's map follows one robot.")
         stored.save(connection, robot)
-        history.append(connection, scene, service.actor.name, Happening.EDITED, f"Added {_described(robot)}")
+        text = f"Added the robot {robot.name} ({described(robot.profile)})"
+        history.append(connection, scene, service.actor.name, Happening.EDITED, text)
     return robot
 
 
@@ -60,7 +61,8 @@ def configure(
         if profile and profile != robot.profile:
             _lock_idle(connection, scene)  # an approval covers who does which step
             robot = replace(robot, profile=profile)
-            history.append(connection, scene, service.actor.name, Happening.EDITED, f"Changed {_described(robot)}")
+            text = f"Changed the profile of {name} ({described(profile)})"
+            history.append(connection, scene, service.actor.name, Happening.EDITED, text)
         robot = replace(robot, faults=faults or robot.faults)
         stored.save(connection, robot)
     return robot
@@ -77,14 +79,12 @@ def remove(service: Service, scene: str, name: str) -> None:
         history.append(connection, scene, service.actor.name, Happening.EDITED, f"Removed the robot {name}")
 
 
+def described(profile: Profile) -> str:
+    payload = "not limited" if profile.payload is None else f"{profile.payload:g} kg"
+    return f"hands: {profile.hands}; payload: {payload}; skills: {', '.join(sorted(profile.skills)) or 'none'}"
+
+
 def _lock_idle(connection: Connection, scene: str) -> None:
     scenes.lock(connection, scene)
     for run in runs.holding(connection, scene):
         raise Conflict(f"{run.robot} is busy with “{run.title}”. Wait for that to end, or cancel it.")
-
-
-def _described(robot: RobotRecord) -> str:
-    profile = robot.profile
-    payload = "not limited" if profile.payload is None else f"{profile.payload:g} kg"
-    skills = ", ".join(sorted(profile.skills)) or "none"
-    return f"the robot {robot.name} (hands: {profile.hands}; payload: {payload}; skills: {skills})"

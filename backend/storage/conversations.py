@@ -1,5 +1,7 @@
 """Conversations, their turns, and the plans that were offered in them."""
 
+from collections.abc import Collection
+
 from msgspec.structs import asdict
 from sqlalchemy import Boolean, Column, Connection, Enum, ForeignKey, Index, Integer, Table, Text, select
 
@@ -117,6 +119,12 @@ def get_plan(connection: Connection, plan: str) -> PlanRecord:
     if row is None:
         raise NotFound(f"There is no plan “{plan}”.")
     return record(PlanRecord, row)
+
+
+def plans_among(connection: Connection, ids: Collection[str]) -> list[PlanRecord]:
+    """Oldest first, without those that were deleted with their scene."""
+    rows = connection.execute(plans.select().where(plans.c.id.in_(ids)).order_by(plans.c.at))
+    return [record(PlanRecord, row) for row in rows]
 
 
 def latest_plan(connection: Connection, conversation: str) -> PlanRecord | None:

@@ -39,6 +39,7 @@ runs = Table(
     Column("wish", Enum(Wish, native_enum=False, length=16), nullable=False),
     Column("done", Integer, nullable=False),
     Column("steps", Integer, nullable=False),
+    Column("waited", Integer, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("note", Text, nullable=False),
     Column("wait_until", Moment),

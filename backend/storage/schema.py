@@ -52,7 +52,8 @@ def new_id() -> str:
 
 def record(kind: type[Record], row: Row[*tuple[Any, ...]]) -> Record:
     """The value whose fields are the row's columns of the same names."""
-    return kind(*(row._mapping[field] for field in kind.__struct_fields__))
+    columns = row._mapping
+    return kind(**{field: columns[field] for field in kind.__struct_fields__})
 
 
 def first(kind: type[Record], rows: Result[*tuple[Any, ...]]) -> Record | None:

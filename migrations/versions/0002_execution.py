@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("wish", sa.String(16), nullable=False),
         sa.Column("done", sa.Integer(), nullable=False),
         sa.Column("steps", sa.Integer(), nullable=False),
+        sa.Column("waited", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("wait_until", sa.DateTime(), nullable=True),

@@ -1,0 +1,75 @@
+"""Who asked, what was understood, who approved and what happened."""
+
+import streamlit as st
+
+from app.console import navigation, running, session
+from app.console.layout import heading, nothing_yet, when
+from app.console.text import plain, sentence
+from backend.messages.history import Entry
+from backend.messages.run import Run
+from backend.service import history, runs
+from backend.service.core import Service
+
+SHOWN = 500
+REPORTED = 10_000
+
+
+def page() -> None:
+    service, scene = session.service(), session.scene_name()
+    heading("History", "Who asked, what was understood, who approved and what happened. Nothing here can be changed.")
+    if not history.search(service, scene, limit=1):
+        nothing_yet("history", "Nothing has happened yet", "Every message, approval and step will be recorded here.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "A name, an object, “failed”…"
+        words = st.text_input("Search", placeholder=hint, icon=":material/search:", label_visibility="collapsed")
+
+        def report() -> str:
+            entries = history.search(service, scene, words, limit=REPORTED)
+            extent = f"The latest {REPORTED:,} entries" if len(entries) == REPORTED else "All entries"
+            return history.report(service, scene, entries, f"{extent} with “{words}”" if words.strip() else extent)
+
+        st.download_button("Download report", report, "history.html", "text/html", icon=":material/download:")
+    _record(history.search(service, scene, words, limit=SHOWN))
+    found = [run for run in runs.recent(service, scene) if all(w in run.title.lower() for w in words.lower().split())]
+    if found:
+        st.subheader("Latest runs")
+    for run in found:
+        _run(service, run)
+
+
+def _record(entries: list[Entry]) -> None:
+    if not entries:
+        st.caption("No entry holds all of those words.")
+        return
+    rows = [{"When": when(e.at), "Who": e.who, "What": sentence(e.what), "Detail": e.text} for e in entries]
+    widths = {"When": 100, "Who": 130, "What": 100, "Detail": 700}
+    columns = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
+    picked = st.dataframe(rows, hide_index=True, column_config=columns, on_select="rerun", selection_mode="single-row")
+    for entry in (entries[row] for row in picked["selection"]["rows"] if row < len(entries)):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.text(entry.text, width="stretch")
+            if entry.plan_id and st.button("Replay the plan", icon=":material/replay:"):
+                navigation.go("audit", plan=entry.plan_id)
+    if len(entries) == SHOWN:
+        st.caption(f"These are the latest {SHOWN}. Search to find older ones.")
+
+
+def _run(service: Service, run: Run) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"past-{run.id}"):
+        with st.container(gap=None):
+            st.markdown(f"{running.badge(run)} {plain(run.title)}")
+            steps = f" · {run.done} of {run.steps} robot actions" if run.steps else ""
+            copy = ", on a copy" if run.on_copy else ""
+            st.caption(plain(f"{run.robot}{copy}{steps} · approved by {run.approved_by}, {when(run.at)}"))
+        if plan := run.plan_id:
+            if st.button("Replay", icon=":material/replay:", key=f"replay-{run.id}"):
+                navigation.go("audit", plan=plan)
+            st.download_button(
+                "Report",
+                lambda: history.report(service, run.scene, history.of_plan(service, plan), run.title),
+                f"run-{run.id}.html",
+                "text/html",
+                key=f"report-{run.id}",
+                icon=":material/download:",
+            )
