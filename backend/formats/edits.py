@@ -12,7 +12,7 @@ from backend.formats.defaults import NEEDED_TO_HOLD, category_of, completed, tid
 from backend.formats.draft import Entity, ids_of
 from backend.formats.problems import MAX_ENTITIES, MAX_NESTING, quoted
 from backend.messages.errors import InputError, NotFound
-from backend.messages.geometry import Box, Outline, Point2, Point3, Pose, Provenance
+from backend.messages.geometry import Box, Outline, Point3, Pose
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Scene, Space, Storey, Thing
 from backend.world import plane
 from backend.world.naming import Names
@@ -137,19 +137,14 @@ def set_affordances(scene: Scene, thing: str, affordances: Iterable[Affordance])
 
 def set_stand(scene: Scene, thing: str, pose: Pose | None) -> Scene:
     """Where the robot should stand to reach a thing; with None, Forethought chooses."""
-    found = _thing(scene, thing)
-    if pose:
-        _require_inside(scene, scene.place_of(thing), (pose.x, pose.y))
-    return _with(scene, replace(found, stand=pose))
+    return _with(scene, replace(_thing(scene, thing), stand=pose))
 
 
 def place_robot(scene: Scene, place: str, pose: Pose | None = None) -> Scene:
     """Put the robot, with what it carries, in a room or doorway."""
     if place not in scene.spaces and place not in scene.portals:
         raise NotFound(f"The scene has no room {quoted(place)}.")
-    if pose:
-        _require_inside(scene, place, (pose.x, pose.y))
-    elif place == scene.robot.place:
+    if pose is None and place == scene.robot.place:
         return scene
     held = scene.robot.near.intersection(scene.contents(scene.robot.id))
     return scene.updated(robot=_sound(replace(scene.robot, place=place, pose=pose, near=held)))
@@ -201,7 +196,7 @@ def add_portal(scene: Scene, first: str, second: str, kind: PortalKind | None = 
     """Join two rooms: by default with an open door, or with stairs if they are on different floors."""
     ends = _space(scene, first), _space(scene, second)
     if first == second:
-        raise InputError("Choose two different rooms.")
+        raise InputError("Choose another room for it to lead to.")
     kind = kind or (PortalKind.DOOR if ends[0].storey == ends[1].storey else PortalKind.STAIRS)
     return _with(scene, Portal(ids_of(scene).numbered(kind), kind, (first, second)))
 
@@ -211,8 +206,8 @@ def change_portal(
 ) -> Scene:
     """Make a door an opening, say, or move it between other rooms."""
     found = _portal(scene, portal)
-    if between and set(between) != set(found.spaces):
-        if len({_space(scene, room).id for room in between}) < len(between):
+    if between is not None and set(between) != set(found.spaces):
+        if len({_space(scene, room).id for room in between}) < max(len(between), 1):
             raise InputError("Choose two different rooms.")
         found = replace(found, spaces=between, box=None)
     if kind and kind is not found.kind:
@@ -328,12 +323,6 @@ def _carried(thing: Thing, old: Box, new: Box) -> Thing:
     at = plane.beside(replace(new, yaw=turn), (x - old.centre[0], y - old.centre[1]))
     centre: Point3 = (*at, z + new.centre[2] - old.centre[2])
     return replace(thing, stand=None, box=replace(thing.box, centre=centre, yaw=(thing.box.yaw + turn) % math.tau))
-
-
-def _require_inside(scene: Scene, place: str, point: Point2) -> None:
-    outline = scene.spaces[place].outline if place in scene.spaces else None
-    if outline and outline.provenance is Provenance.MEASURED and not plane.encloses(outline, point):
-        raise InputError(f"That spot is outside {Names(scene).of(place)}. Choose one inside it.")
 
 
 def _require_no_robot(scene: Scene, places: list[str]) -> None:

@@ -27,8 +27,15 @@ def doorway(start: Point2, end: Point2, level: float = 0.0, height: float = DOOR
 
 def wall_direction(outline: Outline, point: Point2) -> float:
     """The direction, from 0 to π, of the wall nearest to `point`."""
-    wall = min(plane.edges(outline), key=lambda edge: math.dist(point, plane.nearest_on(edge, point)))
-    return plane.direction(wall) % math.pi
+    return plane.direction(_nearest_wall(outline, point)) % math.pi
+
+
+def nearest_wall_point(outline: Outline, point: Point2) -> Point2:
+    return plane.nearest_on(_nearest_wall(outline, point), point)
+
+
+def _nearest_wall(outline: Outline, point: Point2) -> plane.Edge:
+    return min(plane.edges(outline), key=lambda edge: math.dist(point, plane.nearest_on(edge, point)))
 
 
 def unplaced(thing: Thing) -> Thing:

@@ -47,7 +47,7 @@ def rooms_in(free: Mask, cell: float, widest_door: float) -> Labels:
     rooms = _merged(basins, clearance, cell, widest_door)
     rooms[np.bincount(rooms.ravel())[rooms] * cell**2 < SMALLEST_ROOM] = 0
     rooms = segmentation.expand_labels(rooms, 2) * floor
-    numbered: Labels = measure.label(_without_rings(rooms), connectivity=1)
+    numbered: Labels = measure.label(_without_rings(rooms).T, connectivity=1).T  # from left to right
     numbered[np.bincount(numbered.ravel())[numbered] * cell**2 < SMALLEST_ROOM / 2] = 0
     return np.unique(numbered, return_inverse=True)[1].reshape(free.shape).astype(np.int32)
 

@@ -1,0 +1,145 @@
+"""Bring your own building: choose files, look at the preview, answer what they leave open, import."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+
+import streamlit as st
+from msgspec.structs import replace
+
+from app.console import navigation, session
+from app.console.layout import heading, refusals, split, table
+from app.console.scenes import questions
+from app.console.scenes.findings import findings
+from app.console.scenes.floor_map import choose_storey, floor_map
+from app.console.text import count, plain
+from backend.formats.corrections import Corrections, corrected
+from backend.formats.files import TABLES, Options, suffix_of
+from backend.formats.inventory_writer import template_csv, template_xlsx
+from backend.formats.problems import MAX_BYTES, Report, Topic
+from backend.formats.summary import counts
+from backend.messages.scene import Scene
+from backend.service import importing
+from backend.service.importing import Source, Upload
+
+Kept = TypeVar("Kept")
+ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030", "euc-kr")
+FORMATS = (
+    ("A list of what is where", "CSV or XLSX, as in the template"),
+    ("A robot's map", "ROS map_server: the YAML file and its image. Add an inventory to furnish it"),
+    ("A few lines written by hand", "YAML"),
+    ("A Hydra scene graph", "Spark-DSG JSON, with a file of label names that has “label” in its name"),
+    ("A ProcTHOR house", "JSON, with asset-database.json for true sizes"),
+    ("An ontology", "Turtle or JSON-LD, in Forethought's vocabulary or OntoPlan's"),
+)
+
+
+def page() -> None:
+    heading("Import a building", "Start from what you have. Nothing is stored until you have seen the preview.")
+    label = "Files: a building, an inventory, or both"
+    files = st.file_uploader(label, accept_multiple_files=True, max_upload_size=MAX_BYTES >> 20, key="import-files")
+    path, options = _extras()
+    if not files and not path:
+        _start()
+        return
+    names = [file.name for file in files] or [path]
+    into = _target() if all(suffix_of(Path(name)) in TABLES for name in names) else None
+    identity = ([file.file_id for file in files], path, into and (into, session.opened_scene().revision))
+
+    def read(options: Options) -> Source:
+        if files:
+            uploads = [Upload(file.name, file.getvalue()) for file in files]
+            return importing.read_uploads(session.service(), uploads, options, into)
+        return importing.read(session.service(), [Path(path).expanduser()], options, into)
+
+    with refusals():
+        source = _kept("files", (identity, options), lambda: read(options))
+        if (houses := source.report.houses) > 1:
+            index = st.number_input(f"The file has {houses:,} houses. Which one?", 0, houses - 1, width=320)
+            source = _kept("house", (identity, options, index), lambda: read(replace(options, index=index)))
+        _review(source)
+
+
+def _kept(slot: str, inputs: object, make: Callable[[], Kept]) -> Kept:
+    """What `make` gives, made again only when its inputs change."""
+    kept: dict[str, tuple[object, Any]] = st.session_state.setdefault("import-kept", {})
+    if slot not in kept or kept[slot][0] != inputs:
+        with st.spinner("Reading"):
+            kept[slot] = inputs, make()
+    value: Kept = kept[slot][1]
+    return value
+
+
+def _extras() -> tuple[str, Options]:
+    path, usual = "", Options()
+    with st.container(horizontal=True):
+        with st.popover("Inventory template", icon=":material/download:"):
+            st.download_button("CSV", template_csv, "inventory.csv", "text/csv", on_click="ignore")
+            st.download_button("Excel workbook", template_xlsx, "inventory.xlsx", on_click="ignore")
+        if session.service().actor.reads_files:
+            with st.popover("Open by path", icon=":material/folder_open:"):
+                path = st.text_input("A file, or a folder of Turtle files, on the server", key="import-path").strip()
+        with st.popover("Options", icon=":material/tune:"):
+            encoding = st.selectbox("Encoding of CSV files", ENCODINGS, help="Excel's plain “CSV” is often cp1252.")
+            widest = st.slider("In a map, gaps up to this many metres part rooms", 0.6, 4.0, usual.widest_door, 0.1)
+    return path, Options(encoding=encoding, widest_door=widest)
+
+
+def _start() -> None:
+    st.session_state.pop("import-kept", None)
+    table(("If you have", "Give"), FORMATS)
+
+
+def _target() -> str | None:
+    current = session.scene_name()
+    choices = {None: "Make a new building", current: plain(f"Merge into {current}")}
+    return st.radio("The inventory", list(choices), format_func=choices.__getitem__, horizontal=True)
+
+
+def _review(source: Source) -> None:
+    if source.report.scene is None:
+        findings(source.report.problems)
+        return
+    proposed = source.report.scene
+    shaping = _kept("shaping", source, lambda: questions.Shaping(proposed, uuid4().hex))
+    preview, form = split(3, 2, key="import")
+    with form:
+        proposal = source.into is None and questions.has_proposed_rooms(proposed)
+        corrections = questions.ask_rooms(shaping) if proposal else Corrections()
+        report = _kept("merged", (shaping.key, corrections), lambda: importing.preview(source, corrections))
+        if report.scene:
+            merged, ways = report, questions.ask_ways(report, report.scene, shaping.key)
+            report = _kept(
+                "final", (shaping.key, corrections, ways), lambda: corrected(merged, ways, (), source.options)
+            )
+            _accept(source, report, shaping.key)
+    with preview:
+        _preview(report.scene or shaping.scene, source, shaping)
+        findings([problem for problem in report.problems if problem.topic is not Topic.ROBOT])
+
+
+def _preview(scene: Scene, source: Source, shaping: questions.Shaping) -> None:
+    found = counts(scene)
+    figures = [count(found.storeys, "floor"), count(found.rooms, "room"), count(found.doors, "door")]
+    figures += [count(found.openings, "opening"), count(found.stairs, "staircase"), count(found.objects, "object")]
+    st.markdown(" · ".join(figure for figure in figures if not figure.startswith("0 ")))
+    storey, cutting = choose_storey(scene, "import-storey"), shaping.cutting
+    on_spot = None if cutting is None else shaping.click
+    floor_map(scene, storey, key="import-map", marks=cutting or (), backdrop=source.report.backdrop, on_spot=on_spot)
+    if cutting is not None:
+        st.info(f"Click the wall where the cut {'ends' if cutting else 'starts'}.", icon=":material/content_cut:")
+
+
+def _accept(source: Source, report: Report, key: str) -> None:
+    service, name = session.service(), ""
+    if source.into is None:
+        suggested = importing.suggested_name(service, report)
+        name = st.text_input("Name of the building", suggested, key=f"{key}-name")
+    if st.button("Merge" if source.into else "Import", type="primary", disabled=report.scene is None):
+        with refusals():
+            opened = importing.accept(service, source, report, name)
+            st.session_state.pop("import-kept")
+            if source.into is None:
+                session.choose_scene(opened.name)
+            navigation.go("edit_scene" if source.into else "chat")

@@ -1,0 +1,1 @@
+"""The parts of the pages that import and edit scenes."""
