@@ -22,6 +22,8 @@ PAGES = (
     Entry("Operate", "audit", "Plan", "fact_check"),
     Entry("Operate", "overview", "Overview", "dashboard"),
     Entry("Building", "scene", "Scene", "deployed_code"),
+    Entry("Building", "edit_scene", "Edit", "edit"),
+    Entry("Building", "import_scene", "Import", "upload_file"),
     Entry("Building", "rules", "Standing rules", "gavel"),
     Entry("Records", "history", "History", "history"),
     Entry("Set-up", "robots", "Robots", "smart_toy"),

@@ -8,7 +8,7 @@ from typing import Any
 BANNERS: tuple[str, ...] = ("app.console.banner:needs_help",)
 
 # (service, turn, latest): under a reply in the chat. `latest` says whether it is the conversation's last.
-UNDER_REPLY: tuple[str, ...] = ()
+UNDER_REPLY: tuple[str, ...] = ("app.console.scenes.proposal:panel",)
 
 # (service, plan): in the audit view, under the viewer, where the operator decides.
 BESIDE_PLAN: tuple[str, ...] = ("app.console.approval:panel",)
