@@ -16,22 +16,33 @@ _ADDRESS = ("scene", "chat", "operator")
 
 def begin(owner: Service) -> None:
     """Before each run of a page. What the address or an earlier run named may be gone by now."""
-    state = st.session_state
-    if "owner" not in state:
-        state.update({"owner": owner, "service": owner, "scene": st.query_params.get("scene")})
-        with suppress(InputError):
-            act_as(st.query_params.get("operator", ""))
-        state["chat"] = st.query_params.get("chat")
+    if "owner" not in st.session_state:
+        st.session_state.update(owner=owner, service=owner, scene="", chat=None, shown={})
+    _follow_address()
+    try:
+        choose_conversation(conversation())
+    except NotFound:
+        choose_conversation(None)
     try:
         opened_scene()
     except NotFound:
-        own = [name for name in scenes.names(owner) if name not in scenes.bundled()]
-        choose_scene(own[0] if own else FIRST_EXAMPLE)
-    if chat := conversation():
-        try:
-            choose_conversation(chat)
-        except NotFound:
-            choose_conversation(None)
+        choose_scene(first_scene(owner))
+
+
+def first_scene(owner: Service) -> str:
+    return next((name for name in scenes.names(owner) if name not in scenes.bundled()), FIRST_EXAMPLE)
+
+
+def _follow_address() -> None:
+    """Where it is not what we last showed: after a reload, a pasted link or the back button."""
+    news = {name: value for name, value in st.query_params.items() if value != st.session_state["shown"].get(name)}
+    if news.get("scene", scene_name()) != scene_name():
+        choose_scene(news["scene"])
+    if "chat" in news:
+        st.session_state["chat"] = news["chat"]
+    if "operator" in news:
+        with suppress(InputError):
+            act_as(news["operator"])
 
 
 def service() -> Service:
@@ -46,7 +57,7 @@ def act_as(name: str) -> None:
 
 
 def scene_name() -> str:
-    return str(st.session_state["scene"] or "")
+    return str(st.session_state["scene"])
 
 
 def opened_scene() -> OpenScene:
@@ -80,6 +91,7 @@ def address() -> dict[str, str]:
 
 
 def show_address() -> None:
+    st.session_state["shown"] = address()
     for name in _ADDRESS:
         if (value := address().get(name)) is None:
             st.query_params.pop(name, None)

@@ -1,10 +1,13 @@
 """The frame around every page: the look, the sidebar and the banners."""
 
+from importlib import import_module
+
 import streamlit as st
 
 from app.console import navigation, panels, session, sidebar, theme
 from app.console.text import plain
 from backend.messages.errors import InputError, StorageError
+from backend.service import scenes
 from backend.service.core import Service
 
 
@@ -20,6 +23,13 @@ def main(owner: Service) -> None:
         for banner in panels.each(panels.BANNERS):
             banner(session.service())
     page.run()
+
+
+def warm(owner: Service) -> None:
+    """Does what the first visitor would otherwise wait for."""
+    for name in ("chat", "audit", "scene"):
+        import_module(f"app.console.pages.{name}")
+    import_module("app.console.views.scene_graph").prepare(scenes.open_scene(owner, session.first_scene(owner)).scene)
 
 
 def on_error(error: Exception) -> bool:

@@ -90,6 +90,11 @@ class Chapter(Struct, frozen=True):
     label: str
 
 
+class Level(Struct, frozen=True):
+    elevation: float
+    name: str
+
+
 class Timeline(Struct, frozen=True, omit_defaults=True):
     actors: tuple[Actor, ...]
     duration: float
@@ -97,3 +102,4 @@ class Timeline(Struct, frozen=True, omit_defaults=True):
     markers: tuple[Marker, ...] = ()
     follow: str | None = None  # the actor that the camera can follow
     note: str = ""  # how far to trust the picture: "Schematic floor plan"
+    levels: tuple[Level, ...] = ()  # to say which floor is shown

@@ -34,14 +34,14 @@ def for_aim(aims: Sequence[Aim], position: int) -> list[Offer]:
     return [*offers, Offer("Leave this out", Drop(aims[position].subgoal))] if offers else []
 
 
-def for_assumption(names: Names, assumption: Assumption) -> list[Offer]:
-    others = assumption.alternatives[:MOST_ALTERNATIVES]
+def for_assumption(scene: Scene, assumption: Assumption) -> list[Offer]:
+    names, others = Names(scene), assumption.alternatives[:MOST_ALTERNATIVES]
     return [Offer(capitalised(names.full(other)), UseInstead(assumption.chosen, other)) for other in others]
 
 
-def other_instances(names: Names, record: PlanRecord) -> list[Offer]:
+def other_instances(scene: Scene, record: PlanRecord) -> list[Offer]:
     """For each thing that the words settled on, the nearest others of its kind."""
-    scene = names.scene
+    names = Names(scene)
     named = dict.fromkeys(
         arg for aim in record.plan.goal.subgoals for atom in atoms(aim.condition) for arg in atom.args
     )
@@ -56,9 +56,9 @@ def other_instances(names: Names, record: PlanRecord) -> list[Offer]:
     return offers
 
 
-def avoidable(names: Names, plan: Plan) -> list[Offer]:
+def avoidable(scene: Scene, plan: Plan) -> list[Offer]:
     """The rooms, doors and stairs on the route, in its order."""
-    scene = names.scene
+    names = Names(scene)
     passed = dict.fromkeys(arg for step in plan.steps for arg in step.args if _is_place(scene, arg))
     return [Offer(capitalised(names.of(place)), Avoid(place)) for place in passed if place != scene.robot.place]
 

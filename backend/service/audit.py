@@ -16,6 +16,8 @@ from backend.planning.wording import capitalised
 from backend.service import conversations, scenes
 from backend.service.core import Service
 from backend.service.drawing.animation import timeline_of
+from backend.service.drawing.beats import beats_of
+from backend.service.drawing.motion import Motion
 from backend.service.drawing.picture import Picture, picture_of
 
 
@@ -53,6 +55,7 @@ class Audit(Struct, frozen=True):
     sections: tuple[Section, ...]
     differences: tuple[replayed.Difference, ...]
     timeline: Timeline
+    moments: tuple[float, ...]  # when each of the plan's steps starts in the timeline, and when the last ends
 
     @property
     def lines(self) -> list[Line]:
@@ -60,8 +63,8 @@ class Audit(Struct, frozen=True):
 
     def span(self, line: int) -> tuple[float, float]:
         """When a line starts and ends in the timeline."""
-        starts = [*(chapter.start for chapter in self.timeline.chapters), self.timeline.duration]
-        return starts[line], starts[line + 1]
+        steps = self.lines[line].steps
+        return self.moments[steps[0]], self.moments[steps[-1] + 1]
 
 
 def audit_of(service: Service, record: PlanRecord) -> Audit:
@@ -95,13 +98,14 @@ def pddl_of(service: Service, record: PlanRecord) -> Pddl:
 @lru_cache(maxsize=8)
 def _audit(picture: Picture, plan: Plan) -> Audit:
     sections = outline(picture.source, plan)
-    lines = _lines(sections)
+    lines, motion = _lines(sections), Motion(picture, beats_of(picture, plan.steps))
     return Audit(
         aims=tuple(_aims(picture, plan)),
         checks=tuple(_checks(picture, plan, lines)),
         sections=sections,
         differences=replayed.differences(picture.source, plan),
-        timeline=timeline_of(picture, plan, {line.steps[0]: line.text for line in lines}),
+        timeline=timeline_of(picture, plan, motion, {line.steps[0]: line.text for line in lines}),
+        moments=(*motion.starts, motion.time),
     )
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from backend.messages.change import Fact
 from backend.messages.geometry import Provenance
-from backend.messages.scene import Affordance, Portal, PortalKind, Scene, Thing
+from backend.messages.scene import Affordance, Portal, PortalKind, Scene, Space, Thing
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
 from backend.world.naming import Names
@@ -51,11 +51,8 @@ def find(opened: OpenScene, phrase: str, storey: str | None) -> SearchResult:
     found = semantic_search(opened.world, phrase, storey=storey)
     if found.matches or found.widened:
         return found
-    named = (
-        each
-        for each in (*scene.spaces.values(), *scene.things.values())
-        if part in f"{each.label.lower()}\n{each.category}"
-    )
+    entities: list[Space | Thing] = [*scene.spaces.values(), *scene.things.values()]
+    named = (each for each in entities if part in each.label.lower() or part in each.category)
     matches = tuple(each.id for each in named if storey in (None, scene.storey_of(each.id)))
     return SearchResult(matches) if matches else found
 

@@ -1,5 +1,6 @@
 // The time that viewers and step lists show. Those that name the same clock move together.
 
+const CATCH_UP_SECONDS = 2.5;
 const clocks = new Map();
 
 class Clock {
@@ -20,7 +21,7 @@ class Clock {
 
   forget(listener) {
     this.#listeners.delete(listener);
-    if (!this.duration) this.seek(0);
+    if (!this.#listeners.size) this.seek(0);
   }
 
   seek(time) {
@@ -36,7 +37,7 @@ class Clock {
 
   play(until = Infinity) {
     cancelAnimationFrame(this.#frame);
-    if (this.time >= this.duration) this.time = 0;
+    if (this.time >= this.duration && until === Infinity) this.time = 0;
     this.playing = true;
     this.#until = until;
     this.#advance(performance.now());
@@ -45,6 +46,11 @@ class Clock {
   playSpan(start, end) {
     this.seek(start);
     this.play(end);
+  }
+
+  // Plays up to where a robot has got, skipping ahead if that is far off.
+  catchUp(time) {
+    this.playSpan(Math.min(time, Math.max(this.time, time - CATCH_UP_SECONDS)), time);
   }
 
   #advance(before) {

@@ -7,16 +7,36 @@ import { Cast } from "./cast.js";
 import { placed, posesAt, within } from "./poses.js";
 
 const FIELD_OF_VIEW = 32; // degrees
-const VIEW_FROM = new THREE.Vector3(0.35, -1, 1.25).normalize();
+const VIEW_FROM = new THREE.Vector3(0.22, -1, 1.35).normalize();
 const FOLLOW_METRES = 10;
 const STEP_METRES = 0.3; // so near to the top of the stairs, the next floor comes into view
 
 function lit() {
-  const sky = new THREE.HemisphereLight(0xffffff, 0x8890a0, 2.0);
-  const sun = new THREE.DirectionalLight(0xffffff, 1.3);
+  const sky = new THREE.HemisphereLight(0xffffff, 0xb8bec8, 2.15);
+  const sun = new THREE.DirectionalLight(0xffffff, 1.15);
   sky.position.set(0, 0, 1);
   sun.position.set(-0.6, -1, 1.8);
   return new THREE.Scene().add(sky, sun);
+}
+
+// Of labels that overlap, a room's name gives way, and any other moves up.
+function untangle(tags) {
+  const shown = tags.filter((tag) => !tag.hidden);
+  shown.forEach((tag) => (tag.style.marginTop = 0));
+  const boxes = new Map(shown.map((tag) => [tag, tag.getBoundingClientRect()]));
+  const quiet = (tag) => tag.dataset.colour === "muted";
+  const taken = [];
+  for (const tag of shown.sort((a, b) => quiet(a) - quiet(b))) {
+    const box = boxes.get(tag);
+    const start = box.y;
+    const hit = () => taken.some((b) => b.left < box.right && box.left < b.right && b.top < box.bottom && box.top < b.bottom);
+    if (quiet(tag) && hit()) tag.hidden = true;
+    else {
+      while (box.height && hit()) box.y -= box.height / 2;
+      tag.style.marginTop = `${box.y - start}px`;
+      taken.push(box);
+    }
+  }
 }
 
 export class Stage {
@@ -27,6 +47,7 @@ export class Stage {
   #resizing = new ResizeObserver(() => this.#resize());
   #overlay = make("div", "ft-overlay");
   #tip = make("div", "ft-tip");
+  #floorName = make("span", "ft-floor");
   #frame = 0;
   #time = 0;
   #element;
@@ -43,7 +64,7 @@ export class Stage {
   constructor(element) {
     const canvas = this.#renderer.domElement;
     this.#element = element;
-    element.append(canvas, this.#overlay, this.#tip);
+    element.append(canvas, this.#overlay, this.#floorName, this.#tip);
     this.#camera.up.set(0, 0, 1);
     this.#controls = new OrbitControls(this.#camera, canvas);
     this.#controls.maxPolarAngle = Math.PI / 2;
@@ -77,6 +98,7 @@ export class Stage {
   frame() {
     this.#handled = false;
     const bounds = this.#cast.bounds(!this.#timeline.follow && !this.#cast.bounds(true).isEmpty());
+    if (this.#floor !== undefined) bounds.min.z = bounds.max.z = this.#floor + 0.4; // stairs reach far beyond a floor
     const centre = this.following ? this.#focus() : bounds.getCenter(new THREE.Vector3());
     const distance = this.following ? FOLLOW_METRES : this.#distanceToFit(bounds, centre);
     this.#controls.target.copy(centre);
@@ -103,7 +125,7 @@ export class Stage {
       const arm = new THREE.Vector3(...corner).sub(centre);
       return arm.dot(VIEW_FROM) + Math.max(Math.abs(arm.dot(right)) / this.#camera.aspect, Math.abs(arm.dot(up))) / slope;
     });
-    return Math.max(...needed, 0.5) * (this.#timeline.follow ? 1 : 1.2);
+    return Math.max(...needed, 0.5) * (this.#timeline.follow ? 1.08 : 1.2);
   }
 
   #mark(marker, colour) {
@@ -153,6 +175,8 @@ export class Stage {
     } else if (newFloor) this.frame();
     this.#camera.updateMatrixWorld();
     this.#markers.forEach((marker) => this.#place(marker));
+    untangle(this.#markers.map((marker) => marker.tag));
+    this.#floorName.textContent = this.#timeline.levels?.find((level) => level.elevation === this.#floor)?.name ?? "";
     this.#renderer.render(this.#scene, this.#camera);
     this.#element.dataset.drawn = this.#time;
   }

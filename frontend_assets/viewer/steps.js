@@ -26,6 +26,13 @@ export default function (element) {
   let clock;
   let rows = [];
   let current;
+  let reached = null;
+  // The list ends with the window, so the step being played is never below it.
+  const sizing = new ResizeObserver(() => {
+    const scrolled = element.closest('[data-testid="stMain"]').scrollTop;
+    element.style.setProperty("--above", `${element.getBoundingClientRect().top + scrolled}px`);
+  });
+  sizing.observe(element.closest('[data-testid="stColumn"] > *'));
 
   function follow({ time }) {
     const now = rows.findLast(({ span }) => span[0] < time);
@@ -45,7 +52,12 @@ export default function (element) {
       element.replaceChildren(...groups.map(([title, lines]) => make("section", "", make("header", "", title), ...lines)));
       clock.listen(follow);
       follow(clock);
+      if (data.reached !== null && data.reached !== reached) clock.catchUp(data.reached);
+      reached = data.reached;
     },
-    dispose: () => clock?.forget(follow),
+    dispose() {
+      sizing.disconnect();
+      clock?.forget(follow);
+    },
   };
 }

@@ -30,8 +30,12 @@ class Viewer {
   constructor(element) {
     const back = button("Previous step", icon("skip_previous"), () => this.#skip(-1));
     const forward = button("Next step", icon("skip_next"), () => this.#skip(1));
-    const reset = button("Reset the view", icon("fit_screen"), () => this.#stage?.frame());
-    const controls = [back, this.#play, forward, this.#slider, this.#place, this.#speed, this.#follow, reset];
+    const reset = button("Reset the view", icon("restart_alt"), () => this.#stage?.frame());
+    const enlarge = button("Full screen", icon("fullscreen"), () =>
+      document.fullscreenElement ? document.exitFullscreen() : element.requestFullscreen(),
+    );
+    enlarge.hidden = !document.fullscreenEnabled;
+    const controls = [back, this.#play, forward, this.#slider, this.#place, this.#speed, this.#follow, reset, enlarge];
     element.className = "ft-viewer";
     element.append(this.#picture, this.#title, this.#note, this.#caption, make("div", "ft-controls", ...controls));
     this.#slider.oninput = () => this.#clock.seek(this.#slider.valueAsNumber);

@@ -13,10 +13,11 @@ from app.console.views.viewer import viewer
 from backend.messages.errors import NotFound
 from backend.messages.records import PlanRecord, PlanStatus
 from backend.service import audit as audits
-from backend.service import conversations
+from backend.service import conversations, runs
 from backend.service.audit import Audit, Comparison
 
 LONGEST_TITLE = 170
+LIVE_SECONDS = 0.5
 _STATUS = {PlanStatus.PENDING: "Waiting for approval", PlanStatus.SUPERSEDED: "Replaced by a newer plan"}
 
 
@@ -34,14 +35,14 @@ def page() -> None:
     _heading(record, audit)
     left, right = split(1, 1, key="audit")
     with left:
-        understood(record, audit, audits.picture_for(service, record).names)
+        understood(record, audit, audits.picture_for(service, record).source)
         with st.container(key="comparison"):
             if change:
                 _comparison(change, audit)
         if audit.lines:
-            step_list(audit, _marks(record, audit, change), clock=record.id)
+            _steps(record, audit, change)
     with right:
-        viewer(audit.timeline, key="plan-viewer", height=360, clock=record.id)
+        viewer(audit.timeline, key="plan-viewer", height=380, clock=record.id)
         _panels(panels.BESIDE_PLAN, record)
         _differences(audit)
     _panels(panels.BELOW_PLAN, record)
@@ -76,6 +77,17 @@ def _heading(record: PlanRecord, audit: Audit) -> None:
         heading(f"“{title}”", " · ".join(facts))
         if title != words:
             st.expander("The whole request", type="compact").text(words)
+
+
+def _steps(record: PlanRecord, audit: Audit, change: Comparison | None) -> None:
+    def progress() -> int | None:
+        return next((run.done for run in runs.of_plan(session.service(), record.id) if not run.status.has_ended), None)
+
+    @st.fragment(run_every=None if progress() is None else LIVE_SECONDS)
+    def live() -> None:
+        step_list(audit, _marks(record, audit, change), clock=record.id, done=progress())
+
+    live()
 
 
 def _marks(record: PlanRecord, audit: Audit, change: Comparison | None) -> dict[int, list[Mark]]:

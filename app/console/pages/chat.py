@@ -39,8 +39,8 @@ def page() -> None:
             _earlier(history)
         for turn in history:
             turns.draw(turn, latest=turn is history[-1] and message is None)
-        if message is not None and (turn := _exchange(message)):
-            history.append(turn)
+        if message is not None and (answered := _exchange(message)):
+            history.append(answered)
     with right:
         _scene(opened, history[-1] if history else None)
 

@@ -14,5 +14,5 @@ def colour(name: str) -> str:
 
 
 def chart(figure: Figure, *, key: str, label: str, height: str, on_pick: Callable[[str], None] | None = None) -> None:
-    """`height` is a CSS length. `on_pick` gets the `customdata` of a clicked point. Pass labels through `chart_text`."""
+    """`height` is a CSS length. `on_pick` gets the `customdata` of a clicked point."""
     mount("chart", {"figure": Raw(figure.to_json()), "label": label, "height": height}, key=key, on_pick=on_pick)

@@ -38,5 +38,8 @@ def _neighbourhood(scene: Scene, entity: str, found: Inspection, on_pick: Callab
 
 
 def _tone(scene: Scene, entity: str) -> str:
-    kinds = {"thing": scene.things, "route": scene.spaces, "door": scene.portals, "robot": (scene.robot.id,)}
-    return next((tone for tone, ids in kinds.items() if entity in ids), "muted")
+    if entity in scene.things:
+        return "thing"
+    if entity in scene.spaces:
+        return "route"
+    return "door" if entity in scene.portals else "robot" if entity == scene.robot.id else "muted"

@@ -9,8 +9,9 @@ from plotly.graph_objects import Figure
 from app.console.text import chart_text, count
 from app.console.views import scene_traces as traces
 from app.console.views.chart import chart, colour
+from backend.messages.scene import Scene
 from backend.service.drawing.emphasis import Emphasis
-from backend.service.drawing.picture import Picture
+from backend.service.drawing.picture import Picture, picture_of
 from backend.service.drawing.stack import EYE, Stack
 
 MOST_ROOM_LABELS = 40
@@ -35,6 +36,11 @@ def scene_graph(
     if emphasis.marked:
         label += f", {len(emphasis.marked)} highlighted"
     chart(_figure(picture, emphasis, storey, exploded), key=key, label=label, height=height, on_pick=on_pick)
+
+
+def prepare(scene: Scene) -> None:
+    """Ahead of the first drawing, as plotly loads its parts when they are first used."""
+    _figure(picture_of(scene), Emphasis(), None, True).to_json()
 
 
 @lru_cache(maxsize=8)

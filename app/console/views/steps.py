@@ -17,8 +17,8 @@ class Mark(Struct, frozen=True):
     detail: str = ""
 
 
-def step_list(audit: Audit, marks: Mapping[int, list[Mark]], *, clock: str) -> None:
-    """`marks` are by the index of the plan's step. A line shows those of all its steps."""
+def step_list(audit: Audit, marks: Mapping[int, list[Mark]], *, clock: str, done: int | None = None) -> None:
+    """`marks` are by the index of the plan's step. As a robot gets more steps `done`, the viewer keeps up with it."""
     numbers = count()
     sections = [
         {
@@ -36,7 +36,8 @@ def step_list(audit: Audit, marks: Mapping[int, list[Mark]], *, clock: str) -> N
         }
         for section in audit.sections
     ]
-    mount("viewer/steps", {"sections": sections, "clock": clock}, key="steps")
+    reached = None if done is None else audit.moments[done]
+    mount("viewer/steps", {"sections": sections, "clock": clock, "reached": reached}, key="steps")
 
 
 def check_list(audit: Audit, *, clock: str) -> None:

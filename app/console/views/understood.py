@@ -9,20 +9,20 @@ from app.console.text import plain
 from app.console.views.steps import check_list
 from backend.messages.errors import InputError
 from backend.messages.records import PlanRecord, PlanStatus
+from backend.messages.scene import Scene
 from backend.service import amendments, chat
 from backend.service.amendments import Offer
 from backend.service.audit import Audit
-from backend.world.naming import Names
 
 
-def understood(record: PlanRecord, audit: Audit, names: Names) -> None:
+def understood(record: PlanRecord, audit: Audit, scene: Scene) -> None:
     editable = record.status is PlanStatus.PENDING
     with st.container(border=True, key="understood", gap="xsmall"):
         with _row():
             st.subheader("What I understood", anchor=False)
             if editable:
-                _menu("Use another", "swap_horiz", record, amendments.other_instances(names, record), "instance")
-                _menu("Avoid a place", "do_not_disturb_on", record, amendments.avoidable(names, record.plan), "avoid")
+                _menu("Use another", "swap_horiz", record, amendments.other_instances(scene, record), "instance")
+                _menu("Avoid a place", "do_not_disturb_on", record, amendments.avoidable(scene, record.plan), "avoid")
         for position, aim in enumerate(audit.aims):
             with _row():
                 note = f" :gray[({aim.note})]" if aim.note else ""
@@ -35,7 +35,7 @@ def understood(record: PlanRecord, audit: Audit, names: Names) -> None:
             with _row():
                 _line(":blue[:material/help:]", plain(assumption.text))
                 if editable:
-                    offers = amendments.for_assumption(names, assumption)
+                    offers = amendments.for_assumption(scene, assumption)
                     _menu("Change", None, record, offers, f"assumption-{position}")
         for warning in record.plan.warnings:
             st.warning(plain(warning), icon=":material/warning:")

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from backend.messages.geometry import Point3
 from backend.messages.plan import Plan
 from backend.messages.scene import Affordance, Placement, PortalKind, Scene
-from backend.messages.timeline import Actor, Chapter, Key, Marker, Timeline
+from backend.messages.timeline import Actor, Chapter, Key, Level, Marker, Timeline
 from backend.service.drawing import figurines, scenery
-from backend.service.drawing.beats import beats_of
 from backend.service.drawing.emphasis import Emphasis, of_plan
 from backend.service.drawing.figurines import Leaf, rounded, turned
 from backend.service.drawing.motion import ROBOT, Motion, thing_actor
@@ -19,10 +18,9 @@ MOST_SIGNS = 25
 _ABOVE_HEAD = 2.0  # what hangs from the ceiling would hide the floor
 
 
-def timeline_of(picture: Picture, plan: Plan, captions: Mapping[int, str]) -> Timeline:
+def timeline_of(picture: Picture, plan: Plan, motion: Motion, captions: Mapping[int, str]) -> Timeline:
     """A chapter starts at each step that has a caption."""
     scene, emphasis = picture.scene, of_plan(plan, picture)
-    motion = Motion(picture, beats_of(picture, plan.steps))
     storeys = {scene.storey_of(place) for place in emphasis.visited}
     spaces = [space.id for space in scene.spaces.values() if space.storey in storeys]
     portals = {portal.id for space in spaces for portal in scene.portals_of(space)}
@@ -40,7 +38,8 @@ def timeline_of(picture: Picture, plan: Plan, captions: Mapping[int, str]) -> Ti
     signed = spaces if len(spaces) <= MOST_SIGNS * len(storeys) else emphasis.visited & scene.spaces.keys()
     markers = (*scenery.signs(picture, signed, emphasis), *_tags(picture, motion))
     chapters = tuple(Chapter(motion.starts[step], caption) for step, caption in captions.items())
-    return Timeline(actors, motion.time, chapters, markers, ROBOT, picture.note)
+    levels = tuple(Level(each.elevation or 0.0, picture.names.short(each.id)) for each in scene.storeys.values())
+    return Timeline(actors, motion.time, chapters, markers, ROBOT, picture.note, levels if len(levels) > 1 else ())
 
 
 def _others(picture: Picture, spaces: Sequence[str], emphasis: Emphasis) -> set[str]:
