@@ -1,6 +1,7 @@
 """The console and the API on one port."""
 
 import socket
+import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -38,6 +39,7 @@ def serve(service: Service, listener: socket.socket, on_ready: Callable[[], None
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         listener.listen()
         with Supervisor(service):
+            threading.Thread(target=shell.warm, args=(service,), daemon=True).start()
             on_ready()
             yield
 
