@@ -104,14 +104,14 @@ floors:
             at: [0.45, 7.61]
             size: [0.6, 0.66, 1.8]
             contains:
-              - {thing: milk, offset: [-0.09, 0.12], raised: 0.458, size: [0.07, 0.07, 0.22]}
+              - {thing: milk, offset: [0.11, -0.24], raised: 0.905, size: [0.07, 0.07, 0.22]}
               - {thing: cheese, offset: [0.2, -0.01], raised: 0.905, size: [0.12, 0.08, 0.04]}
-              - {thing: soup, offset: [0.11, -0.04], raised: 1.353, size: [0.1, 0.1, 0.12]}
-              - {thing: egg, offset: [-0.09, 0.08], raised: 1.353, size: [0.045, 0.045, 0.055]}
-              - {thing: egg, offset: [0.23, -0.01], raised: 0.458, size: [0.045, 0.045, 0.055]}
-              - {thing: tomato, offset: [-0.01, -0.21], raised: 0.905, size: [0.07, 0.07, 0.07]}
-              - {thing: butter, offset: [0, -0.12], raised: 0.458, size: [0.11, 0.07, 0.04]}
-              - {thing: orange juice, offset: [0.05, -0.13], raised: 0.011, size: [0.09, 0.07, 0.2]}
+              - {thing: soup, offset: [-0.11, -0.24], raised: 0.905, size: [0.07, 0.07, 0.12]}
+              - {thing: egg, offset: [0.06, 0.18], raised: 0.011, size: [0.045, 0.045, 0.055]}
+              - {thing: egg, offset: [-0.15, 0.04], raised: 0.011, size: [0.045, 0.045, 0.055]}
+              - {thing: tomato, offset: [-0.11, -0.24], raised: 0.458, size: [0.065, 0.065, 0.065]}
+              - {thing: butter, offset: [-0.08, 0.12], raised: 0.458, size: [0.11, 0.07, 0.04]}
+              - {thing: orange juice, offset: [-0.08, 0.07], raised: 1.353, size: [0.09, 0.07, 0.2]}
           - thing: counter
             material: oak
             at: [1.55, 7.64]

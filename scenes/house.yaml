@@ -225,10 +225,10 @@ floors:
             at: [8.5, 9.63]
             size: [0.6, 0.62, 1.3]
             contains:
-              - {thing: milk, offset: [0.23, 0.15], raised: 0.87, size: [0.07, 0.07, 0.22]}
-              - {thing: butter, offset: [0, -0.11], raised: 0.011, size: [0.11, 0.07, 0.04]}
-              - {thing: soup, offset: [0.11, -0.04], raised: 0.44, size: [0.1, 0.1, 0.12]}
-              - {thing: lemon, offset: [-0.09, 0.11], raised: 0.011, size: [0.06, 0.06, 0.06]}
+              - {thing: milk, offset: [0.11, -0.21], raised: 0.87, size: [0.07, 0.07, 0.22]}
+              - {thing: butter, offset: [0.2, -0.01], raised: 0.44, size: [0.11, 0.07, 0.04]}
+              - {thing: soup, offset: [-0.11, -0.21], raised: 0.87, size: [0.07, 0.07, 0.12]}
+              - {thing: lemon, offset: [-0.11, -0.22], raised: 0.44, size: [0.06, 0.06, 0.06]}
           - thing: counter
             at: [9.6, 9.64]
             size: [1.5, 0.6, 0.9]
@@ -580,18 +580,18 @@ floors:
             turn: 270
             size: [0.6, 0.68, 1.8]
             contains:
-              - {thing: chicken, offset: [0, -0.18], raised: 0.905, size: [0.16, 0.07, 0.06]}
-              - {thing: milk, offset: [-0.19, 0.19], raised: 0.011, size: [0.07, 0.07, 0.22]}
-              - {thing: cheese, offset: [-0.08, 0.12], raised: 0.458, size: [0.12, 0.08, 0.04]}
+              - {thing: chicken, offset: [-0.11, -0.2], turn: 90, raised: 0.905, size: [0.16, 0.07, 0.06]}
+              - {thing: milk, offset: [0.11, -0.25], raised: 0.905, size: [0.07, 0.07, 0.22]}
+              - {thing: cheese, offset: [0.2, -0.01], raised: 0.458, size: [0.12, 0.08, 0.04]}
               - {thing: egg, offset: [-0.2, 0.28], raised: 1.353, size: [0.045, 0.045, 0.055]}
               - {thing: egg, offset: [-0.03, 0.06], raised: 0.905, size: [0.045, 0.045, 0.055]}
-              - {thing: tomato, offset: [0.05, 0.18], raised: 0.011, size: [0.07, 0.07, 0.07]}
-              - {thing: lettuce, offset: [0, -0.1], raised: 0.458, size: [0.15, 0.15, 0.15]}
-              - {thing: orange juice, offset: [0.21, -0.01], raised: 0.458, size: [0.09, 0.07, 0.2]}
-              - {thing: yoghurt, offset: [-0.08, 0.08], raised: 1.353, size: [0.08, 0.08, 0.09]}
-              - {thing: carrot, offset: [-0.16, 0.25], raised: 0.905, size: [0.18, 0.03, 0.03]}
-              - {thing: salmon, offset: [0.04, -0.13], raised: 0.011, size: [0.2, 0.11, 0.04]}
-              - {thing: beer, offset: [-0.15, 0.04], raised: 0.011, size: [0.065, 0.065, 0.22]}
+              - {thing: tomato, offset: [-0.11, -0.25], raised: 0.458, size: [0.065, 0.065, 0.065]}
+              - {thing: lettuce, offset: [-0.07, 0.11], raised: 0.458, size: [0.15, 0.15, 0.15]}
+              - {thing: orange juice, offset: [-0.18, 0.19], raised: 0.011, size: [0.09, 0.07, 0.2]}
+              - {thing: yoghurt, offset: [-0.2, 0.23], raised: 0.905, size: [0.08, 0.08, 0.09]}
+              - {thing: carrot, offset: [0.04, 0.19], raised: 0.011, size: [0.18, 0.03, 0.03]}
+              - {thing: salmon, offset: [-0.06, 0.07], raised: 1.353, size: [0.2, 0.11, 0.04]}
+              - {thing: beer, offset: [0.11, -0.25], raised: 0.458, size: [0.065, 0.065, 0.22]}
           - thing: island table
             material: oak
             at: [9.95, 7.1]
