@@ -14,6 +14,7 @@ COMMANDS = {
     "chat": "talk to the agents in the terminal",
     "plan": "plan one instruction",
     "scene": "list, check, import and export buildings",
+    "rehearse": "try a plan in the physics twin, and repair it",
     "search": "look for something that is not on the map, in the simulator or a recorded log",
     "robot": "list, add and remove robots",
     "token": "make, list and revoke tokens for the HTTP API",

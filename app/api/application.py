@@ -19,6 +19,7 @@ from backend.service.core import Service
 # Each is a module of app.api with a `router`.
 ROUTERS = (
     "scenes",
+    "rehearsals",
     "runs",
     "robot",
 )

@@ -8,16 +8,25 @@ from typing import Any
 BANNERS: tuple[str, ...] = ("app.console.banner:needs_help",)
 
 # (service, turn, latest): under a reply in the chat. `latest` says whether it is the conversation's last.
-UNDER_REPLY: tuple[str, ...] = ("app.console.scenes.proposal:panel",)
+UNDER_REPLY: tuple[str, ...] = (
+    "app.console.rehearsal:under_reply",
+    "app.console.scenes.proposal:panel",
+)
 
 # (service, plan): in the audit view, under the viewer, where the operator decides.
-BESIDE_PLAN: tuple[str, ...] = ("app.console.approval:panel",)
+BESIDE_PLAN: tuple[str, ...] = (
+    "app.console.rehearsal:beside_plan",
+    "app.console.approval:panel",
+)
 
 # (service, plan): in the audit view, across the page.
-BELOW_PLAN: tuple[str, ...] = ()
+BELOW_PLAN: tuple[str, ...] = ("app.console.rehearsal:below_plan",)
 
 # (service, plan) -> a `views.steps.Mark` for steps, by index: shown beside them in the audit view.
-STEP_MARKS: tuple[str, ...] = ("app.console.approval:marks",)
+STEP_MARKS: tuple[str, ...] = (
+    "app.console.rehearsal:marks",
+    "app.console.approval:marks",
+)
 
 
 def each(slot: tuple[str, ...]) -> Iterator[Callable[..., Any]]:

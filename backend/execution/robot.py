@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from backend.execution import pybullet_setup
 from backend.execution.simulated import SimulatedRobot
 from backend.messages.robot import Profile, Report, RobotRecord, Skill, StepOrder
 from backend.messages.scene import Scene
@@ -31,5 +32,6 @@ class Simulation:
 
 
 SIMULATIONS = {
+    "pybullet": Simulation("PyBullet arm", pybullet_setup.build, pybullet_setup.suits),
     "simulated": Simulation("Simulated robot", SimulatedRobot),
 }

@@ -23,6 +23,10 @@ class Grasp(StrEnum):
     TOP = "top"
     SIDE = "side"
 
+    @property
+    def other(self) -> "Grasp":
+        return Grasp.TOP if self is Grasp.SIDE else Grasp.SIDE
+
 
 class Manner(Struct, frozen=True, omit_defaults=True):
     """How a step was done in the rehearsal that it passed."""

@@ -12,6 +12,7 @@ class Happening(StrEnum):
     ASKED = "asked"
     REPLIED = "replied"
     PLANNED = "planned"
+    REHEARSED = "rehearsed"
     APPROVED = "approved"
     OVERRODE = "overrode"
     REJECTED = "rejected"

@@ -35,6 +35,7 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     force: float = 0.0  # N, where the force limit stopped the arm
     moved: float = 0.0  # m
     fell: bool = False
+    support: str | None = None  # what it rested on
     toppled: bool = False
 
 
@@ -68,10 +69,11 @@ class Node(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
     failure: Failure | None = None
     clip: Clip | None = None
+    reached: bool = True  # by the search
 
 
 class StepVerdict(Struct, frozen=True, omit_defaults=True):
-    step: int  # its index in `Rehearsal.plan`
+    step: int  # its index in the plan
     label: str
     verdict: Verdict
     reason: str = ""
@@ -101,6 +103,7 @@ class Rehearsal(Struct, frozen=True, omit_defaults=True):
     summary: str
     plan: Plan
     steps: tuple[StepVerdict, ...] = ()
+    given: tuple[StepVerdict, ...] = ()  # the same for the plan as given, if it was repaired
     illustrative: bool = False  # no step had measured geometry
     repairs: tuple[Repair, ...] = ()
     swaps: tuple[tuple[str, str], ...] = ()  # each instance that a repair gave up, and the one that it took

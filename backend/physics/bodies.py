@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from backend.messages.timeline import Cuboid, Cylinder, Part, Sphere
 from backend.physics.engine import Engine, bullet, quietly
 from backend.physics.items import Item
+from backend.physics.shapes import Shape
 
 LEAF_MASS = 0.5  # kg: a door or a drawer
 HINGE_FRICTION = 0.15  # N m
@@ -26,6 +27,10 @@ def create(engine: Engine, item: Item) -> int:
         engine.changeDynamics(body, link, lateralFriction=item.friction)
     if item.is_loose and form.is_round and not form.surfaces:
         engine.changeDynamics(body, -1, rollingFriction=item.rolling, spinningFriction=0.002)
+    if item.is_loose and form.shape is Shape.ROD:
+        # With its true inertia about its length, a thin rod shudders between the fingers: the solver cannot settle.
+        inertia = item.mass * form.size[0] ** 2 / 12
+        engine.changeDynamics(body, -1, mass=item.mass, localInertiaDiagonal=[inertia] * 3)
     if joint := form.joint:
         low, high = sorted((0.0, joint.travel))
         engine.changeDynamics(body, joint.link, jointLowerLimit=low, jointUpperLimit=high)

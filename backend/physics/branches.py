@@ -13,9 +13,8 @@ from backend.messages.rehearsal import Failure, Origin, Repair
 from backend.messages.scene import Scene
 from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill, moves_of
-from backend.physics.wording import say_edit
+from backend.physics.wording import Words
 from backend.planning.planner import solve
-from backend.world.naming import Names
 
 PLANNING_SECONDS = 3.0
 
@@ -51,14 +50,14 @@ class Branch(Struct, frozen=True):
 
 
 class Brancher:
-    def __init__(self, scene: Scene, names: Names) -> None:
-        self.scene, self.names = scene, names
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.words = scene, Words(scene)
         self.refused: dict[str, Repair] = {}
         self._outcomes: dict[Goal, Outcome] = {}
 
     def branch(self, parent: Branch, edit: Edit, origin: Origin, reason: str) -> Branch | None:
         """None if the planner finds no plan with the edit that keeps the operator's goals and constraints."""
-        change, plan = say_edit(self.names, parent.plan.goal, edit), parent.plan
+        change, plan = self.words.edit(parent.plan.goal, edit), parent.plan
         if (goal := self._edited(plan.goal, edit)) != plan.goal:
             outcome = self._solve(goal)
             if not isinstance(outcome, Plan):
@@ -84,7 +83,7 @@ class Brancher:
             case Swap(old, new, only):
                 for index in range(len(subgoals)) if only is None else (only,):
                     subgoal = subgoals[index]
-                    label = subgoal.label.replace(self.names.of(old), self.names.of(new))
+                    label = subgoal.label.replace(self.words.name(old), self.words.name(new))
                     subgoals[index] = replace(subgoal, condition=_swapped(subgoal.condition, old, new), label=label)
             case Exclude(index, option):
                 subgoals[index] = replace(subgoals[index], condition=_without(subgoals[index].condition, option))
@@ -94,7 +93,7 @@ class Brancher:
 
     def _cleared(self, subgoals: list[Subgoal], edit: Clear) -> list[Subgoal]:
         """Symbolically the obstacle may end where it began, so having held it is a subgoal of its own."""
-        lifted, name = len(subgoals), self.names.of(edit.obstacle)
+        lifted, name = len(subgoals), self.words.name(edit.obstacle)
         resting = "isOnFloorOf" if edit.onto in self.scene.spaces else "isOntopOf"
         return [
             *(replace(s, after=(*s.after, lifted + 1)) if i in edit.before else s for i, s in enumerate(subgoals)),

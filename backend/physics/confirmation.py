@@ -25,9 +25,7 @@ class Confirmed(Struct, frozen=True):
         return self.confirmation.held >= NEEDED
 
 
-def run_through(
-    site: Site, moves: Sequence[Move], noise: float = 0.0, seed: int = 0
-) -> tuple[int, Result] | None:
+def run_through(site: Site, moves: Sequence[Move], noise: float = 0.0, seed: int = 0) -> tuple[int, Result] | None:
     """Run moves in a fresh world, as far as the first that fails."""
     with closing(stage(site, noise=noise, seed=seed)) as twin:
         results = enumerate(simulate(twin, move) for move in moves)
@@ -36,7 +34,8 @@ def run_through(
 
 def confirm(site: Site, moves: Sequence[Move], each: Callable[[int], None]) -> Confirmed:
     """Stops as soon as too many trials have failed."""
-    setbacks, trial = [], 0
+    setbacks: list[tuple[int, Result]] = []
+    trial = 0
     while trial < TRIALS and len(setbacks) <= TRIALS - NEEDED:
         trial += 1
         each(trial)

@@ -11,7 +11,7 @@ from backend.physics.arm_models import Gripper
 from backend.physics.frames import Frame, X, Y, Z, along, heading, level, wrapped
 from backend.physics.shapes import WALL, Form, Shape
 
-PLAY = 0.008  # m: how much narrower than the open gripper a thing must be
+PLAY = 0.005  # m: how much narrower than the open gripper a thing must be
 DOWN = math.pi / 2
 TURNS = tuple(math.radians(degrees) for degrees in (0, 45, -45, 90, -90, 135, -135, 180))
 
@@ -74,7 +74,11 @@ def _from_above(form: Form, frame: Frame, gripper: Gripper, facing: float) -> It
     # A lying rod is taken at a slant, from which the wrist can stand it on end.
     lying_rod = form.shape is Shape.ROD and abs(frame.axis(X)[2]) < 0.5
     point = _near_the_top(form, frame, gripper, gripper.depth)
-    slants = [(pitch, rise) for rise in (0.002, 0.006) for pitch in (DOWN / 2, DOWN * 1.5)] if lying_rod else []
+    slants = (
+        [(pitch, rise) for rise in (-0.002, 0.0, 0.002, 0.004, 0.006) for pitch in (DOWN / 2, DOWN * 1.5)]
+        if lying_rod
+        else []
+    )
     for pitch, rise in (*slants, (DOWN, 0.0)):
         for yaw in _headings(form, frame, facing):
             if (across := _across(form, frame, yaw)) <= gripper.span - PLAY:
@@ -92,7 +96,7 @@ def _by_the_rim(form: Form, frame: Frame, gripper: Gripper, facing: float) -> It
 
 def _from_the_side(form: Form, frame: Frame, gripper: Gripper, facing: float) -> Iterator[Hold]:
     widest = gripper.span - PLAY
-    for degrees, depth in ((40, 0.02), (15, form.size[2] / 2), (0, form.size[2] / 2)):
+    for degrees, depth in ((40, 0.02), (60, 0.02), (25, 0.02), (15, form.size[2] / 2), (0, form.size[2] / 2)):
         for yaw in _headings(form, frame, facing)[:5]:
             across, ahead = _across(form, frame, yaw), form.reach(frame, level(yaw))
             short = max(0.0, ahead - gripper.depth)  # the palm must stay clear

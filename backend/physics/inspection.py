@@ -109,8 +109,9 @@ class Inspector:
             cause = Cause.DOES_NOT_FIT
         elif carried or thing == self.move.target:
             cause = Cause.UNSTABLE
+        support = was.parent if was else None
         fell = before.position[2] - after.position[2] > FALL
-        return Failure(cause, thing, touch.point, touch.time, touch.by, moved=moved, fell=fell, toppled=toppled)
+        return Failure(cause, thing, touch.point, touch.time, touch.by, 0.0, moved, fell, support, toppled)
 
 
 def _lean(before: Frame, after: Frame) -> float:

@@ -7,9 +7,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from backend.messages.body import Body
-from backend.messages.geometry import Point2, Provenance
+from backend.messages.geometry import Point2
 from backend.messages.scene import Affordance, Placement, Scene, Thing
-from backend.physics.frames import Frame, apart
+from backend.physics.frames import Frame, Z, apart
 from backend.physics.shapes import Form, Shape, form_of
 from backend.physics.trust import arm_rooms, is_measured, mounts_of
 from backend.physics.user_models import form_of_file
@@ -97,12 +97,17 @@ def _item(thing: Thing, measured: bool, handled: bool, earlier: dict[str, Item])
         form = form_of(_shape(thing, body.shape or (concept.shape if concept else None)), thing.box.size)
     under = earlier.get(thing.parent)
     rides = under is not None and (under.is_loose or under.form.shape is Shape.DRAWER)
-    loose = thing.is_movable and form.joint is None and (measured or handled or rides)
+    frame = Frame.at(thing.box.centre, *(body.tilt or (0.0, 0.0)), thing.box.yaw)
+    hangs = thing.placement is Placement.FLOOR and under is not None and _is_above(form, frame, under)
+    loose = thing.is_movable and form.joint is None and not hangs and (measured or handled or rides)
     mass = body.mass or (concept.mass if concept else None) or DENSITY * math.prod(form.size)
     friction = body.friction if body.friction is not None else (concept.friction if concept else None) or FRICTION
-    frame = Frame.at(thing.box.centre, *(body.tilt or (0.0, 0.0)), thing.box.yaw)
     rolling = ROLLING if body.rolling is None else body.rolling
     return Item(thing.id, form, frame, measured, mass if loose else 0.0, friction, rolling, thing.is_open, body.arm)
+
+
+def _is_above(form: Form, frame: Frame, floor: Item) -> bool:
+    return frame.position[2] - form.reach(frame, Z) > floor.frame.position[2] + SLAB / 2 + 0.05
 
 
 def _shape(thing: Thing, named: str | None) -> Shape:

@@ -104,6 +104,7 @@ class Planner:
 
     def transit(self, end: Posture, hand: Hand) -> Waypoints:
         """Through free space to `end`: directly, or by way of postures near home."""
+        self.check(self.start, hand, margin=-0.003)
         return first_that_works(self.twin, self._routes(end), lambda route: self._swing(route, hand))
 
     def _routes(self, end: Posture) -> Iterator[Waypoints]:

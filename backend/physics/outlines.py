@@ -30,7 +30,7 @@ def parts_of(engine: Engine, body: int, link: int) -> tuple[Part, ...]:
 
 def _primitive(kind: int, size: tuple[float, float, float]) -> NDArray[np.float64]:
     if kind == bullet.GEOM_BOX:
-        return np.array(list(itertools.product((-0.5, 0.5), repeat=3))) * size
+        return np.array(list(itertools.product(*((-side / 2, side / 2) for side in size))))
     if kind == bullet.GEOM_SPHERE:
         rings = [(size[0] * math.cos(a), size[0] * math.sin(a)) for a in np.linspace(-math.pi / 2, math.pi / 2, 7)]
     else:

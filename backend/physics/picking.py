@@ -1,5 +1,7 @@
 """The skill "pick up"."""
 
+import math
+
 from msgspec import Struct
 
 from backend.messages.body import Grasp, Manner
@@ -69,7 +71,7 @@ def front_of(twin: Twin, rest: Rest | None) -> float | None:
 
 def plan_pick(twin: Twin, move: Move) -> Pick:
     seen, rest, form = twin.seen(move.thing), twin.rest(move.thing), twin.form(move.thing)
-    roofed = rest is not None and rest.surface.roofed
+    roofed, front = rest is not None and rest.surface.roofed, front_of(twin, rest)
     grasps = (move.grasp,) if move.grasp else (Grasp.SIDE, Grasp.TOP) if roofed else preferred(form)
     riders, legs = riders_of(twin, move.thing), way_out(twin, rest, seen.position)
 
@@ -92,15 +94,15 @@ def plan_pick(twin: Twin, move: Move) -> Pick:
 
     def from_base(base: Frame) -> Pick:
         arrive(twin, base, None)
-        facing = bearing(base.position, seen.position)
+        facing = front + math.pi if roofed and front is not None else bearing(base.position, seen.position)
         options = (hold for grasp in grasps for hold in holds(form, seen, grasp, twin.arm.gripper, facing))
         with planning(twin) as planner:
             return first_that_works(twin, options, lambda hold: with_hold(planner, hold))
 
-    return first_that_works(twin, stances(twin, move.thing, seen.position, front_of(twin, rest)), from_base)
+    return first_that_works(twin, stances(twin, move.thing, seen.position, front), from_base)
 
 
-def can_grip(twin: Twin, thing: str) -> bool:
-    """Whether any grasp suits the thing's shape, wherever it is."""
+def can_grip(twin: Twin, thing: str, *grasps: Grasp) -> bool:
+    """Whether any of these grasps suits the thing's shape, wherever it is."""
     form = twin.form(thing)
-    return any(next(holds(form, Frame(), grasp, twin.arm.gripper, 0.0), None) for grasp in Grasp)
+    return any(next(holds(form, Frame(), grasp, twin.arm.gripper, 0.0), None) for grasp in grasps)

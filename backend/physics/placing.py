@@ -63,7 +63,7 @@ def plan_put(twin: Twin, move: Move) -> Put:
     mount = mount_for(twin, target)
     if move.spot:
         spots = [spot_at(twin, target, inside, move.spot)]
-    elif not (spots := free_spots(twin, move.thing, target, inside, mount and mount.position, move.shunned)):
+    elif not (spots := free_spots(twin, move.thing, target, inside, mount.position if mount else None, move.shunned)):
         raise NoRoom
 
     def attempt(option: tuple[Spot, Frame, float]) -> Put:
@@ -83,7 +83,7 @@ def _options(twin: Twin, target: str, spots: list[Spot]) -> Iterator[tuple[Spot,
     walled = [spot for spot in spots if spot.surface.inside and not spot.surface.roofed]
     gentle = [] if walled and twin.form(target).shape is Shape.CUP else [(spot, GENTLE) for spot in spots]
     for spot, drop in (*gentle, *((spot, max(GENTLE, spot.surface.height - 0.005)) for spot in walled)):
-        for base in list(stances(twin, target, spot.point, front_of(twin, Rest(target, spot.surface))))[:3]:
+        for base in list(stances(twin, target, spot.point, front_of(twin, Rest(target, spot.surface))))[:4]:
             yield spot, base, drop
 
 
@@ -122,7 +122,7 @@ def _attitudes(twin: Twin, load: Load, spot: Spot) -> list[Frame]:
 def _lower(planner: Planner, load: Load, target: str, spot: Spot, release: Frame, drop: float) -> Put:
     """Come in as a pick would leave, and go down as far as the opened hand is clear."""
     twin = planner.twin
-    width = min(twin.arm.gripper.span, load.width + 0.018)
+    width = min(twin.arm.gripper.span, max(load.width + 0.018, 0.04))
     laden = Hand(width, load)
     up, *outwards = way_out(twin, Rest(target, spot.surface), spot.point)
     frame, height = release.shifted(up), up[2]

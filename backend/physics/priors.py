@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from backend.messages.body import Grasp
 from backend.messages.goal import And, Condition, Or, atoms
 from backend.messages.rehearsal import Origin
 from backend.messages.reply import Assumption
@@ -72,8 +71,4 @@ def other_grasps(branch: Branch, site: Site) -> Iterator[Edit]:
     picks = {move.thing: move.grasp for move in branch.moves.values() if move.skill is Skill.PICK_UP}
     for thing, grasp in picks.items():
         if (item := site.items.get(thing)) and item.measured:
-            yield Regrasp(thing, other_grasp(grasp or preferred(item.form)[0]))
-
-
-def other_grasp(grasp: Grasp) -> Grasp:
-    return Grasp.TOP if grasp is Grasp.SIDE else Grasp.SIDE
+            yield Regrasp(thing, (grasp or preferred(item.form)[0]).other)

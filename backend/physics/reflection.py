@@ -13,7 +13,7 @@ from backend.physics.branches import Branch
 from backend.physics.edits import Clear, Edit, Order, Regrasp, Respot, Swap
 from backend.physics.items import Site
 from backend.physics.moves import Move, Skill
-from backend.physics.priors import other_grasp, other_instances
+from backend.physics.priors import other_instances
 from backend.physics.twin import State
 
 
@@ -98,7 +98,7 @@ def _other_ways(setback: Setback, done: Done, site: Site, assumptions: Sequence[
     regrasped = any(isinstance(edit, Regrasp) and edit.thing == move.thing for edit in setback.branch.edits)
     # Without a grasp in its manner, both were planned for and neither could be made.
     if (pick := next(picks, None)) and pick.manner.grasp and not regrasped:
-        yield Regrasp(move.thing, other_grasp(pick.manner.grasp))
+        yield Regrasp(move.thing, pick.manner.grasp.other)
     if move.target and _clears(setback.branch, done):
         tried = {move.target, *(edit.old for edit in setback.branch.edits if isinstance(edit, Swap))}
         spare = [other for other in _refuges(site, move.thing) if other not in tried and other in site.scene.things]

@@ -39,7 +39,7 @@ def rehearse(
     report("Building the twin")
     with closing(stage(site_for(scene, plan, assumptions))) as twin:
         cast = cast_of(twin, names)
-        search = Search(Tree(twin), Brancher(scene, names), assumptions, options, report, adviser)
+        search = Search(Tree(twin), Brancher(scene), assumptions, options, report, adviser)
         found = findings(search, plan, search.run(Branch(plan)))
         return replace(found, cast=cast, arm=twin.arm.model.name, seconds=round(time.perf_counter() - began, 2))
 

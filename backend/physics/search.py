@@ -23,7 +23,6 @@ from backend.physics.moves import Move
 from backend.physics.priors import prior_branches
 from backend.physics.reflection import Done, Setback, diagnosed, remedies
 from backend.physics.tree import Result, Tree, TreeNode
-from backend.physics.wording import say_failure, say_move
 
 MOST_CHANGES = 6
 MOST_STEPS = 200  # simulated, beyond those of the plan as given
@@ -81,7 +80,7 @@ class Search:
                     return winner
                 continue
             if path[depth].result is None:
-                self.report(f"Trying: {say_move(self.brancher.names, path[depth].move)}")
+                self.report(f"Trying: {self.brancher.words.move(path[depth].move)}")
             if self.tree.result(path[depth]).failure:
                 self._learn(branch, path[: depth + 1])
             else:
@@ -106,7 +105,7 @@ class Search:
         if not self.options.confirm or all(result.illustrative or result.attempt.skipped for result in results):
             return Winner(branch, path, None)
         self._confirmations += 1
-        # What is confirmed is what will run: a repair fixes its grasps and spots, and a plan that passed stays as it is.
+        # What is confirmed is what will run: a repair fixes its grasps and spots; a plan that passed stays as it is.
         moves = [settled(n.move, result) if branch.edits else n.move for n, result in zip(path, results, strict=True)]
         confirmed = confirm(self.site, moves, lambda n: self.report(f"Confirming: {n} of {TRIALS}"))
         if confirmed.holds:
@@ -126,7 +125,7 @@ class Search:
         if any(_same(move, failure, *earlier) for earlier in branch.met):
             return
         parent = replace(branch, met=(*branch.met, (move, failure)))
-        reason = say_failure(self.brancher.names, move, failure)
+        reason = self.brancher.words.failure(move, failure)
         if self.first_failure is None:
             self.first_failure = path[-1]
             if self.options.priors:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from backend.messages.body import Manner
+from backend.messages.body import Grasp, Manner
 from backend.messages.rehearsal import Cause, Failure
 from backend.physics.inspection import Inspector
 from backend.physics.motion import Obstructed
@@ -40,8 +40,10 @@ def why_not(twin: Twin, move: Move) -> str:
     if move.skill in (Skill.OPEN, Skill.CLOSE):
         return "" if item.form.joint else "The twin has no model of how it opens."
     if not item.is_loose:
-        return "The twin cannot lift something that has a door or drawer."
-    if not can_grip(twin, move.thing) and not twin.site.decides(twin.place_of(move.things[-1]), [move.thing]):
+        return "The twin cannot lift what hangs on a wall, or has a door or drawer of its own."
+    if not can_grip(twin, move.thing, Grasp.TOP) and not twin.site.decides(
+        twin.place_of(move.things[-1]), [move.thing]
+    ):
         return f"It is too wide for the {twin.arm.model.name}'s gripper, but its size or the arm is only assumed."
     if move.target and not twin.form(move.target).surfaces:
         return "The twin knows no level surface there."
@@ -55,6 +57,8 @@ def perform(twin: Twin, move: Move) -> Attempt:
     try:
         motion = _PLANNERS[move.skill](twin, move)
     except Obstructed as obstruction:
+        if obstruction.thing not in twin.loose and not twin.site.decides(twin.place_of(move.things[-1]), move.things):
+            return Attempt(skipped="No clear motion was found, but the arm or the geometry is only assumed.")
         return Attempt(_foreseen(twin, move, obstruction))
     except NoRoom:
         return Attempt(_no_room(twin, move))
@@ -80,7 +84,7 @@ def _yield(twin: Twin) -> None:
 
 def _foreseen(twin: Twin, move: Move, obstruction: Obstructed) -> Failure:
     """The failure of a move for which no clear motion was found."""
-    if move.skill is Skill.PICK_UP and not can_grip(twin, move.thing):
+    if move.skill is Skill.PICK_UP and not can_grip(twin, move.thing, *Grasp):
         return Failure(Cause.DOES_NOT_FIT, move.thing, twin.frame(move.thing).position)
     if obstruction.thing in (None, move.thing):
         entity = move.target or move.thing

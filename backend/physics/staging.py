@@ -16,7 +16,9 @@ from backend.physics.twin import OFFSTAGE, Load, Twin
 def stage(site: Site, *, noise: float = 0.0, seed: int = 0) -> Twin:
     """A twin of the site, at rest. Its arm is the one on the site's mount, or the robot's, or the default."""
     mounted = next((item for item in site.items.values() if item.arm), None)
-    twin = Twin(site, arm_model((mounted.arm if mounted else site.scene.robot.arm) or DEFAULT_ARM), noise=noise, seed=seed)
+    twin = Twin(
+        site, arm_model((mounted.arm if mounted else site.scene.robot.arm) or DEFAULT_ARM), noise=noise, seed=seed
+    )
     _seat_unmeasured(twin)
     for hand in site.scene.robot.hands:
         if hand.holds and hand.holds not in twin.offstage():

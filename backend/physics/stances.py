@@ -16,7 +16,12 @@ from backend.physics.twin import OFFSTAGE, Load, Twin
 
 CARRY: Point3 = (0.36, 0.0, 0.45)  # the hand, seen from the base, while driving
 TURNS = tuple(math.radians(degrees) for degrees in (0, -30, 30, -60, 60, -90, 90, -135, 135, 180))
-MOST = 8
+SHOULDER = 0.35  # m above the base: up to here the arm stands like a column
+MOST = 12
+# How far from the work, and how far below it, a mobile arm's base is tried.
+FOR_SURFACES = ((0.5, 0.15), (0.62, 0.15), (0.72, 0.2))
+FOR_HOLLOWS = ((0.66, 0.4), (0.55, 0.15), (0.78, 0.4), (0.88, 0.33))
+FOR_HANDLES = ((0.6, 0.4), (0.5, 0.4), (0.7, 0.4))
 
 
 def mount_for(twin: Twin, entity: str) -> Frame | None:
@@ -25,7 +30,7 @@ def mount_for(twin: Twin, entity: str) -> Frame | None:
     mounts = [item for item in twin.mounts() if scene.place_of(item.id) == twin.place_of(entity)]
     nearest = min(mounts, key=lambda item: apart(item.frame.position, here), default=None)
     # A box's front is its -y side, and an arm's is +x.
-    return nearest and Frame(twin.top(nearest.id), nearest.frame.rotation).turned(-math.pi / 2)
+    return Frame(twin.top(nearest.id), nearest.frame.rotation).turned(-math.pi / 2) if nearest else None
 
 
 def stances(twin: Twin, entity: str, focus: Point3, front: float | None = None, far: bool = False) -> Iterator[Frame]:
@@ -36,15 +41,20 @@ def stances(twin: Twin, entity: str, focus: Point3, front: float | None = None, 
     scene = twin.site.scene
     room = twin.place_of(entity)
     floor = twin.top(room)[2] if room in twin.items else focus[2] - 0.8
-    height = min(max(focus[2] - (0.4 if front is not None else 0.15), floor + 0.25), floor + 1.3)
+    offsets = FOR_HANDLES if far else FOR_HOLLOWS if front is not None else FOR_SURFACES
+    heights = [min(max(focus[2] - below, floor + 0.05), floor + 1.4) for _, below in offsets]
     if entity in scene.things and (stand := scene.things[entity].stand) and stand.provenance is Provenance.MEASURED:
-        yield Frame.at((stand.x, stand.y, height), yaw=bearing((stand.x, stand.y, 0), focus))
+        yaw = bearing((stand.x, stand.y, 0), focus)
+        yield from (Frame.at((stand.x, stand.y, height), yaw=yaw) for height in dict.fromkeys(heights))
         return
-    if 0.35 < apart(twin.arm.base.position, focus) < 0.75 and abs(twin.arm.base.position[2] - height) < 0.2:
+    if 0.35 < apart(twin.arm.base.position, focus) < 0.75 and abs(twin.arm.base.position[2] - heights[0]) < 0.2:
         yield twin.arm.base
     start = bearing(focus, twin.frame(room).position) if front is None and room in twin.items else front or 0.0
-    distances = (0.6, 0.5, 0.7) if far else (0.65, 0.75) if front is not None else (0.5, 0.62, 0.72)
-    points = (along((*focus[:2], height), level(start + turn), d) for turn in TURNS for d in distances)
+    points = (
+        along((*focus[:2], height), level(start + turn), distance)
+        for turn in TURNS
+        for (distance, _), height in zip(offsets, heights, strict=True)
+    )
     bases = [Frame.at(point, yaw=bearing(point, focus)) for point in points]
     if room in twin.items:
         outline = shapely.Polygon(twin.site.outline(room))
@@ -54,9 +64,10 @@ def stances(twin: Twin, entity: str, focus: Point3, front: float | None = None, 
 
 def _has_room(twin: Twin, base: Frame) -> bool:
     before = twin.arm.base
-    twin.stand(base)
+    twin.stand(base.shifted(Z, SHOULDER))
     floors = {twin.bodies[room] for room in twin.items if room in twin.site.scene.spaces}
-    solid = (body for body, thing in twin.ids.items() if body not in floors and thing not in twin.loose)
+    held = (twin.load.thing, *dict(twin.load.riders)) if twin.load else ()
+    solid = (body for body, thing in twin.ids.items() if body not in floors and thing not in held)
     free = not any(twin.engine.getClosestPoints(twin.pedestal, body, 0.02) for body in solid)
     twin.stand(before)
     return free
@@ -106,7 +117,8 @@ def place_with_riders(twin: Twin, load: Load, frame: Frame) -> None:
 def riders_of(twin: Twin, thing: str) -> tuple[tuple[str, Frame], ...]:
     """What would come along with a thing, as seen from it."""
     parents = {other: rest.parent for other in twin.present() if (rest := twin.rest(other))}
-    riders, found = [], [thing]
+    riders: list[str] = []
+    found = [thing]
     while found := [other for other, parent in parents.items() if parent in found and other not in (thing, *riders)]:
         riders += found
     inward = twin.frame(thing).inverse()

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from backend.messages.rehearsal import Clip, Failure, Origin
 from backend.physics.moves import Move
 from backend.physics.recording import recording
@@ -46,6 +48,8 @@ def simulate(twin: Twin, move: Move) -> Result:
     illustrative = not twin.site.decides(place, [*known, attempt.failure.culprit] if attempt.failure else known)
     if attempt.skipped or (attempt.failure and illustrative):
         twin.restore(before)
+        if attempt.manner.grasp and not move.grasp:  # a preview has no branches, so it tries the other grasp here
+            return simulate(twin, replace(move, grasp=attempt.manner.grasp.other))
         assume_done(twin, move)
     return Result(attempt, illustrative, twin.save(), clip)
 

@@ -10,22 +10,19 @@ from backend.physics.edits import Regrasp, Respot, Swap
 from backend.physics.moves import Move, moves_of
 from backend.physics.search import Search, Winner
 from backend.physics.tree import TreeNode
-from backend.physics.wording import say_failure, say_move
-from backend.world.naming import Names
+from backend.physics.wording import Words
 
 NOT_REACHED = "An earlier step failed."
 NOT_NEEDED = "The search ended before it got here."
 
 
 def findings(search: Search, given: Plan, winner: Winner | None) -> Rehearsal:
-    names, failed = search.brancher.names, search.first_failure
-    nodes = tuple(_node(names, node) for node in search.tree.nodes)
-    if winner:
-        plan, path = _settled(winner) if winner.branch.edits else given, winner.path
-    else:
-        assert failed is not None
-        plan, path = given, [failed if _twins(node, failed) else node for node in search.paths[0]]
-    steps = _steps(plan, path, nodes) if winner is None else _marked(_steps(plan, path, nodes), given, winner)
+    words, failed = search.brancher.words, search.first_failure
+    nodes = tuple(_node(words, node) for node in search.tree.nodes)
+    as_given = _steps(given, [failed if failed and _twins(n, failed) else n for n in search.paths[0]], nodes)
+    repaired = winner is not None and bool(winner.branch.edits)
+    plan = _settled(winner) if winner and repaired else given
+    steps = _marked(_steps(plan, winner.path, nodes), given, winner) if winner and repaired else as_given
     counted = [step for step in steps if step.verdict is not Verdict.NOT_SIMULATED]
     illustrative = bool(counted) and all(step.illustrative for step in counted)
     verdict = _overall(counted, winner, illustrative)
@@ -34,6 +31,7 @@ def findings(search: Search, given: Plan, winner: Winner | None) -> Rehearsal:
         _summary(verdict, steps, winner, search, illustrative),
         plan,
         tuple(steps),
+        tuple(as_given) if repaired else (),
         illustrative,
         repairs=winner.branch.repairs if winner else (),
         swaps=tuple((e.old, e.new) for e in winner.branch.edits if isinstance(e, Swap)) if winner else (),
@@ -41,7 +39,7 @@ def findings(search: Search, given: Plan, winner: Winner | None) -> Rehearsal:
         confirmation=winner.confirmation if winner else None,
         nodes=nodes,
         first_failure=failed.number if failed else None,
-        last=path[-1].number if winner else None,
+        last=winner.path[-1].number if winner else None,
     )
 
 
@@ -50,13 +48,15 @@ def _twins(a: TreeNode, b: TreeNode) -> bool:
     return a.parent is b.parent and a.move == b.move
 
 
-def _node(names: Names, node: TreeNode) -> Node:
+def _node(words: Words, node: TreeNode) -> Node:
     parent, result = node.parent.number if node.parent else None, node.result
-    label = say_move(names, node.move, result.attempt.manner.grasp if result else None)
-    if result is None or result.attempt.skipped:
-        return Node(parent, label, node.origin, Verdict.NOT_SIMULATED, result.attempt.skipped if result else NOT_NEEDED)
+    label = words.move(node.move, result.attempt.manner.grasp if result else None)
+    if result is None:
+        return Node(parent, label, node.origin, Verdict.NOT_SIMULATED, NOT_NEEDED, reached=False)
+    if result.attempt.skipped:
+        return Node(parent, label, node.origin, Verdict.NOT_SIMULATED, result.attempt.skipped)
     if failure := node.diagnosis or result.attempt.failure:
-        reason = f"{say_failure(names, node.move, failure)} {node.remark}".strip()
+        reason = f"{words.failure(node.move, failure)} {node.remark}".strip()
         return Node(parent, label, node.origin, Verdict.FAILED, reason, failure, result.clip)
     return Node(parent, label, node.origin, Verdict.PASSED, clip=result.clip)
 

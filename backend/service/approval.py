@@ -19,7 +19,7 @@ from backend.storage import history
 from backend.storage.scenes import lock
 
 # Each is "module:function". It takes (service, plan record), only reads, and says why approval needs an override.
-OBJECTIONS: tuple[str, ...] = ()
+OBJECTIONS: tuple[str, ...] = ("backend.service.rehearsals:objection",)
 MAX_REASON = 1000
 _CHANGES_SHOWN = 8
 
