@@ -29,7 +29,7 @@ function reportClicks(element, pick) {
   element.addEventListener("pointerdown", (event) => (pressed = event));
   element.addEventListener("pointerup", (event) => {
     const still = pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) < DRAG_PIXELS;
-    if (still && over && !event.target.closest(".annotation")) pick(over);
+    if (still && over && !event.target.closest(".annotation-text-g")) pick(over);
   });
 }
 

@@ -11,7 +11,7 @@ const TREE = {
   },
 };
 const WEB = {
-  physics: { barnesHut: { springLength: 150, gravitationalConstant: -4000, avoidOverlap: 0.4 } },
+  physics: { barnesHut: { springLength: 115, gravitationalConstant: -2500, avoidOverlap: 0.5 } },
   layout: { randomSeed: 1 },
 };
 
@@ -24,6 +24,17 @@ function styled({ title, color, marked, ...node }, colour, face) {
     borderWidth: marked ? 3 : 1.5,
     font: { face, size: 14, color: colour("text") },
   };
+}
+
+// Edges between the same two nodes bow apart.
+function fanned(edges) {
+  const pair = (edge) => JSON.stringify([edge.from, edge.to].sort());
+  const groups = Map.groupBy(edges, pair);
+  return edges.map((edge) => {
+    const group = groups.get(pair(edge));
+    const bow = (group.indexOf(edge) - (group.length - 1) / 2) * (edge.from < edge.to ? 0.4 : -0.4);
+    return bow ? { ...edge, smooth: { type: bow > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bow) } } : edge;
+  });
 }
 
 function options(tree, colour, face) {
@@ -48,7 +59,7 @@ export default function (element, pick) {
       element.style.height = `${height}px`;
       const colour = palette(element);
       const face = getComputedStyle(element).fontFamily;
-      const data = { nodes: nodes.map((node) => styled(node, colour, face)), edges };
+      const data = { nodes: nodes.map((node) => styled(node, colour, face)), edges: fanned(edges) };
       const network = (element.network = new vis.Network(element, data, options(tree, colour, face)));
       network.once("stabilizationIterationsDone", () => network.setOptions({ physics: false }));
       network.on("click", (event) => event.nodes.length && pick(event.nodes[0]));

@@ -11,13 +11,19 @@ OUTSIDE = re.compile(r"^(?:http|ws)s?://(?!127\.0\.0\.1[:/])")
 MARKUP = "<img src=/leak.png onerror=window.leak=1> <b>bold</b> **bold** ![x](/leak.png) :red[red] :smile: $x$ href"
 
 
+def _server(home):
+    """Without the word-similarity model, which each server would spend seconds loading."""
+    from benchmarks.browser import Server
+
+    return Server(home, HF_HUB_CACHE=str(home / "no models"))
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """Shared between tests: store a scene of your own through `server.service`."""
     from backend.service.core import Service
-    from benchmarks.browser import Server
 
-    with Server(tmp_path_factory.mktemp("served")) as running:
+    with _server(tmp_path_factory.mktemp("served")) as running:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FORETHOUGHT_HOME", str(running.home))
             running.service = Service.open()
@@ -28,9 +34,7 @@ def server(tmp_path_factory):
 @pytest.fixture
 def own_server(home):
     """A server on this test's `home`, which the `service` fixture shares. It may be stopped and started again."""
-    from benchmarks.browser import Server
-
-    with Server(home) as running:
+    with _server(home) as running:
         yield running
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from app.console import navigation, panels, session, sidebar, theme
 from app.console.text import plain
 from backend.messages.errors import InputError, StorageError
+from backend.models import embeddings
 from backend.service import scenes
 from backend.service.core import Service
 
@@ -30,6 +31,7 @@ def warm(owner: Service) -> None:
     for name in ("chat", "audit", "scene"):
         import_module(f"app.console.pages.{name}")
     import_module("app.console.views.scene_graph").prepare(scenes.open_scene(owner, session.first_scene(owner)).scene)
+    embeddings.warm()
 
 
 def on_error(error: Exception) -> bool:

@@ -14,7 +14,8 @@ from backend.world.ontology import ontology
 from backend.world.search import SearchResult, semantic_search
 from backend.world.sparql import Answer
 
-MOST_NEIGHBOURS = 18
+LONGEST_PHRASE = 200
+MOST_NEIGHBOURS = 12
 _ABILITIES = {
     Affordance.UNIMANUAL: "lift it with one hand",
     Affordance.BIMANUAL: "lift it with two hands",
@@ -45,6 +46,7 @@ class Inspection(Struct, frozen=True):
 
 def find(opened: OpenScene, phrase: str, storey: str | None) -> SearchResult:
     """By id, by meaning, or else by part of a name."""
+    phrase = phrase[:LONGEST_PHRASE]
     scene, part = opened.scene, phrase.strip().lower()
     if exists(scene, phrase.strip()) and part not in scene.by_category and part not in scene.spaces_by_category:
         return SearchResult((phrase.strip(),))

@@ -8,6 +8,7 @@ from app.console.text import count, plain
 from app.console.views import turns
 from app.console.views.scene_graph import scene_graph
 from backend.messages.records import Turn
+from backend.models import embeddings
 from backend.service import chat, conversations
 from backend.service.drawing.emphasis import Emphasis, emphasis_of
 from backend.service.drawing.picture import picture_of
@@ -100,6 +101,9 @@ def _welcome(opened: OpenScene) -> None:
                 plain(suggestion), f"try-{number}", on_click=turns.send, args=(suggestion,), width="stretch", wrap=True
             )
 
+        if not embeddings.installed():
+            st.caption(embeddings.REDUCED)
+
 
 def _exchange(message: str) -> Turn | None:
     with refusals():
@@ -123,4 +127,4 @@ def _scene(opened: OpenScene, turn: Turn | None) -> None:
         if len(meant := [choice for choice in choices if entity in choice.entities]) == 1:
             turns.send(meant[0].say)
 
-    scene_graph(picture, emphasis, key="chat-scene", height="max(24rem, 100dvh - 10.5rem)", on_pick=pick)
+    scene_graph(picture, emphasis, key="chat-scene", height="max(24rem, 100dvh - 7.4rem)", on_pick=pick)

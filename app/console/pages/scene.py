@@ -62,7 +62,6 @@ def _filters(opened: OpenScene, picture: Picture) -> tuple[str, str | None, bool
             placeholder="Find an object or a room",
             icon=":material/search:",
             label_visibility="collapsed",
-            max_chars=200,
             on_change=_select,
             args=(None,),
             width=300,

@@ -1,6 +1,6 @@
 """The 3D scene graph: the building, its storeys, rooms, objects and robot, with what a reply points out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,8 +13,10 @@ from backend.messages.scene import Scene
 from backend.service.drawing.emphasis import Emphasis
 from backend.service.drawing.picture import Picture, picture_of
 from backend.service.drawing.stack import EYE, Stack
+from backend.world.plane import Rect
 
 MOST_ROOM_LABELS = 40
+TYPICAL_PIXELS = 600  # the chart's longer side
 
 
 def scene_graph(
@@ -88,7 +90,7 @@ def _names(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
     picture, pinned = stack.picture, {pin.entity for pin in emphasis.pins}
     told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(entity) for entity in emphasis.marked[:12]}
     rooms = stack.spaces if len(stack.spaces) <= MOST_ROOM_LABELS else [each for each in stack.spaces if each in told]
-    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, "xanchor": "right", "xshift": -6}
+    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, "xanchor": "left", "yshift": -16}
     return [
         *(_label(stack, storey, picture.names.short(storey)) | storeys for storey in stack.heights),
         *(_room_name(stack, room, emphasis) for room in rooms if room not in pinned),
@@ -102,18 +104,20 @@ def _room_name(stack: Stack, room: str, emphasis: Emphasis) -> dict[str, Any]:
     return _label(stack, room, text) | {"font": font, "captureevents": True}
 
 
-def _pins(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
-    """Each is a little higher than the last, so that those of one spot can all be read."""
+def _pins(stack: Stack, emphasis: Emphasis) -> Iterator[dict[str, Any]]:
+    """Each label rises until it is clear of those before it, as first seen."""
     robot = stack.picture.scene.robot.id
     pins = [(robot, "robot", "robot"), *((pin.entity, pin.label, "subject") for pin in emphasis.pins)]
-    return [
-        _label(stack, entity, text)
-        | _tag("surface" if tone == "robot" else "ink", tone)
-        | {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour(tone), "captureevents": True}
-        | {"ax": 0, "ay": -22 - 20 * (number % 4)}
-        for number, (entity, text, tone) in enumerate(pins)
-        if stack.shows(entity)
-    ]
+    taken: list[Rect] = []
+    for entity, text, tone in (pin for pin in pins if stack.shows(pin[0])):
+        x, y = (share * TYPICAL_PIXELS for share in stack.on_screen(entity))
+        rise = 22
+        while (label := Rect.at(x, y + rise, 6.5 * len(text) + 12, 24)).hits(taken):
+            rise += 6
+        taken.append(label)
+        stalk = {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour(tone), "ax": 0, "ay": -rise}
+        tag = _tag("surface" if tone == "robot" else "ink", tone)
+        yield _label(stack, entity, text) | tag | stalk | {"captureevents": True}
 
 
 def _label(stack: Stack, entity: str, text: str) -> dict[str, Any]:

@@ -18,7 +18,7 @@ _AGENT_ICONS = {
     Agent.MANAGER: ":material/account_tree:",
 }
 _BADGES = {
-    Kind.PLAN: ":primary-badge[:material/route: Plan]",
+    Kind.PLAN: ":green-badge[:material/route: Plan]",
     Kind.QUESTION: ":blue-badge[:material/help: Question]",
     Kind.INFEASIBLE: ":orange-badge[:material/block: Cannot be done]",
     Kind.ERROR: ":red-badge[:material/error: Problem]",

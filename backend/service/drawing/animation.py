@@ -101,14 +101,14 @@ def _swings(leaf: Leaf, id: str, frame: str, scene: Scene, motion: Motion) -> tu
 def _tags(picture: Picture, motion: Motion) -> Iterator[Marker]:
     """What is carried has its name on it, and so has what is on while the plan switches it."""
     for thing in sorted(motion.moved):
-        yield Marker(picture.names.short(thing), _over(picture, thing), "subject", frame=thing_actor(thing))
+        yield Marker(picture.names.short(thing), _over(picture, thing, 0.45), "subject", frame=thing_actor(thing))
     for thing in sorted(motion.switches.keys() & picture.scene.things.keys()):
         states = [(0.0, picture.scene), *((start, after) for start, _, after in motion.switches[thing])]
         for (start, scene), end in zip(states, [*(start for start, _ in states[1:]), None], strict=True):
             if scene.things[thing].is_on:
                 label = f"{picture.names.short(thing)} is on"
-                yield Marker(label, _over(picture, thing, 0.35), "good", start, end, thing_actor(thing))
+                yield Marker(label, _over(picture, thing, 0.1), "good", start, end, thing_actor(thing))
 
 
-def _over(picture: Picture, thing: str, gap: float = 0.0) -> Point3:
+def _over(picture: Picture, thing: str, gap: float) -> Point3:
     return 0.0, 0.0, picture.box(thing).size[2] / 2 + gap

@@ -10,7 +10,7 @@ from backend.service.drawing.emphasis import Emphasis
 from backend.service.drawing.figurines import rounded, turned
 from backend.service.drawing.picture import Picture
 from backend.service.drawing.walking import is_flight
-from backend.world.plane import Edge, along, bottom, direction, projected, walls
+from backend.world.plane import Edge, along, direction, projected, walls
 
 WALL_HEIGHT = 0.8
 _WALL, _FLOOR, _ROUTE = 0.08, 0.08, 0.07  # metres across
@@ -43,14 +43,16 @@ def flights(picture: Picture, portals: Iterable[str]) -> Iterator[Actor]:
     for portal in (portal for portal in portals if is_flight(picture, portal)):
         box = picture.box(portal)
         width, run, rise = box.size
-        shares = ((n + 0.5) / _TREADS - 0.5 for n in range(_TREADS))
-        tread = Cuboid(rounded(width, run / _TREADS, 0.06))
-        parts = tuple(Part(tread, rounded(0, share * run, share * rise), colour="wall") for share in shares)
+        shares = [(n + 0.5) / _TREADS - 0.5 for n in range(_TREADS)]
+        tread = Cuboid(rounded(width, 0.8 * run / _TREADS, 0.04))
         for level in {picture.level(space) for space in picture.scene.portals[portal].spaces}:
+            above = level - box.centre[2]  # from the upper floor, the flight is a pattern on the ground
+            heights = [above if above > 0 else share * rise for share in shares]
+            parts = tuple(
+                Part(tread, rounded(0, s * run, z), colour="wall") for s, z in zip(shares, heights, strict=True)
+            )
             key = Key(0, box.centre, turned(box.yaw))
-            well = Part(Cuboid((width, run, 0.02)), (0, 0, level - box.centre[2]), colour="wall")
-            shown = parts if level <= bottom(box) + 0.5 else (*parts, well)
-            yield Actor(f"stairs {portal} {level}", shown, (key,), picture.names.short(portal), level)
+            yield Actor(f"stairs {portal} {level}", parts, (key,), picture.names.short(portal), level)
 
 
 def route(way: Sequence[Point3]) -> Iterator[Actor]:

@@ -40,7 +40,13 @@ class Stack:
         """The width and height on the screen, in metres."""
         (left, right), (front, back), (low, high) = self.spans
         width = (right - left) * _RIGHT[0] + (back - front) * _RIGHT[1]
-        return width * 1.12, self._seen_depth() * math.sin(_ELEVATION) + (high - low + 1) * math.cos(_ELEVATION)
+        return width, self._seen_depth() * math.sin(_ELEVATION) + (high - low + 1) * math.cos(_ELEVATION)
+
+    def on_screen(self, entity: str) -> Point2:
+        """Rightwards and upwards, in shares of the picture's longer side."""
+        x, y, z = self.point(entity)
+        up = (y * _RIGHT[0] - x * _RIGHT[1]) * math.sin(_ELEVATION) + z * math.cos(_ELEVATION)
+        return (x * _RIGHT[0] + y * _RIGHT[1]) / max(self.seen_size()), up / max(self.seen_size())
 
     def shows(self, entity: str) -> bool:
         scene = self.picture.scene
