@@ -1,0 +1,135 @@
+"""Telling what is asked for from what only leads up to it: "I need a chair. Bring one from the study."."""
+
+from msgspec.structs import replace
+
+from backend.agents.matching import is_unresolved
+from backend.agents.survey import Survey
+from backend.messages.request import (
+    Act,
+    Check,
+    Description,
+    Link,
+    Mention,
+    Query,
+    Relation,
+    Request,
+    Sort,
+    Statement,
+    Task,
+    Topic,
+)
+
+_HOLDING = ("pick", "pick up", "hold", "lift", "grasp", "raise", "grip", "hang onto")
+
+
+def clarified(request: Request, survey: Survey) -> Request:
+    """Wishes that a later order spells out become mentions, and each move has a destination, if only an unsaid one."""
+    statements = list(request.statements)
+    for index, task in enumerate(statements):
+        if isinstance(task, Task) and task.tentative:
+            _weigh_a_wish(statements, index, task, survey)
+    for index, task in enumerate(statements):
+        if isinstance(task, Task) and task.act in (Act.MOVE, Act.HOLD, Act.CLEAR) and task.target is None:
+            statements[index] = _without_a_destination(task, index, _tasks(statements[index + 1 :]))
+    return replace(request, statements=tuple(statements))
+
+
+def _tasks(statements: list[Statement]) -> list[Task]:
+    return [statement for statement in statements if isinstance(statement, Task)]
+
+
+def _weigh_a_wish(statements: list[Statement], index: int, wish: Task, survey: Survey) -> None:
+    others = [(at, task) for at, task in enumerate(statements) if isinstance(task, Task) and at != index]
+    firm = [(at, task) for at, task in others if not task.tentative or at > index]
+    if not firm or wish.theme is None:
+        statements[index] = Mention(Description()) if firm else wish
+        return
+    at, order = next(((at, task) for at, task in firm if at > index and _is_about(task, wish.theme, survey)), (0, None))
+    is_present = is_unresolved(wish.theme) or bool(survey.matcher.find(wish.theme))
+    is_where_it_is = wish.target is not None and wish.words.lower().count("should") > 0 and order is not None
+    if order and wish.act == Act.MOVE and not is_where_it_is:
+        if order.act == Act.SET or (
+            wish.target
+            and order.target
+            and order.target.other.pronoun != "there"
+            and order.target.other.sort != Sort.PERSON
+            and order.stage > wish.stage
+        ):
+            return
+        lacks_one = (
+            order.target is None
+            or order.target.other.sort == Sort.PERSON
+            or order.target.other.pronoun in ("there", "here")
+        )
+        if (
+            lacks_one
+            and wish.target
+            and order.act in (Act.MOVE, Act.HOLD)
+            and not any(_is_about(t, wish.theme, survey) for i, t in firm if i > at)
+        ):
+            statements[at] = order = replace(order, act=Act.MOVE, target=wish.target)
+        if order.theme and order.theme.pronoun == "one" and not order.theme.count:
+            statements[at] = replace(order, theme=replace(order.theme, count=wish.theme.count))
+        place = wish.target.other if wish.target and not lacks_one else None
+        statements[index] = Mention(
+            wish.theme if order.theme and order.theme.pronoun else place or Description(), words=wish.words
+        )
+    elif is_where_it_is:
+        statements[index] = Mention(wish.theme, Check(wish.theme, relation=wish.target), wish.words)
+    elif (
+        not is_present
+        or wish.act in (Act.UNKNOWN, Act.CLEAR)
+        or (wish.act == Act.MOVE and not wish.target)
+        or (wish.act in (Act.PROCESS, Act.GO) and _is_own_plan(wish, firm))
+    ):
+        statements[index] = Mention(
+            wish.target.other if wish.target and not is_present else wish.theme, words=wish.words
+        )
+
+
+def _is_own_plan(wish: Task, firm: list[tuple[int, Task]]) -> bool:
+    """ "I want to cook the chicken, so bring it here" is the operator's plan; "..., then serve it" goes on with it."""
+    return all(task.stage <= wish.stage for _, task in firm)
+
+
+def _is_about(task: Task, theme: Description, survey: Survey) -> bool:
+    if task.theme is None or task.act == Act.GO:
+        return False
+    if task.theme.pronoun:
+        return True
+    kinds = [
+        Description(d.words, sort=d.sort, noun=d.noun, ids=d.ids, parts=d.parts, use=d.use) for d in (theme, task.theme)
+    ]
+    return (theme.noun == task.theme.noun) or not survey.matcher.find(kinds[0]).keys().isdisjoint(
+        survey.matcher.find(kinds[1])
+    )
+
+
+def _without_a_destination(task: Task, index: int, later: list[Task]) -> Statement:
+    nouns = {part.noun for part in (task.theme.parts or (task.theme,))} if task.theme else set()
+    is_taken_up = (
+        task.act != Act.CLEAR
+        and not task.back
+        and any(
+            (
+                other.theme
+                and (other.theme.pronoun in ("it", "them") or other.theme.noun in nouns - {""})
+                and (other.act != Act.SET or task.verb == "find")
+            )
+            or (
+                other.act == Act.GO
+                and other is later[-1]
+                and other.theme is not None
+                and other.theme.sort != Sort.PERSON
+            )
+            for other in later
+        )
+    )
+    if is_taken_up:
+        return replace(task, act=Act.HOLD)
+    if task.verb == "find":
+        return Query(Topic.WHERE, task.theme, words=task.words)
+    if task.act == Act.HOLD and task.verb in _HOLDING:
+        return task
+    act = Act.MOVE if task.act == Act.HOLD else task.act
+    return replace(task, act=act, target=Relation(Link.TO, Description(at=-1000 - index)))

@@ -1,0 +1,191 @@
+"""Everything in a scene that fits a description: exactly, exhaustively, and without regard to the conversation."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from backend.agents import features
+from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
+from backend.agents.relating import Fits, Relater
+from backend.agents.storeys import storeys_at
+from backend.messages.request import Description, Link, Quantity, Relation, Sort
+from backend.messages.scene import PortalKind, Scene
+from backend.world.naming import Names
+from backend.world.routes import Router
+from backend.world.taxonomy import Match, taxonomy
+
+_LOOSENESS = {Match.SAME: 0, Match.SYNONYM: 0, Match.NARROWER: NARROWER}
+_PORTALS = {
+    "door": {PortalKind.DOOR: 0, PortalKind.OPENING: STRETCHED},
+    "opening": {PortalKind.OPENING: 0, PortalKind.DOOR: NARROWER},
+    "stairs": {PortalKind.STAIRS: 0},
+}
+_RANKS = {Link.NEAREST: "nearest", Link.FARTHEST: "farthest"}
+_LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
+_CACHED = 20_000
+
+
+class Matcher:
+    """A lenient matcher also takes what people often call by that noun, to be offered and never assumed."""
+
+    def __init__(self, scene: Scene, operator: str = "", *, lenient: bool = False) -> None:
+        self.scene, self.names, self.router = scene, Names(scene), Router(scene)
+        self.operator, self._lenient = operator, lenient
+        self._relater = Relater(scene, self.router)
+        self._found: dict[Description, Fits] = {}
+        self._kinds: dict[tuple[Sort, str, str], Fits] = {}
+
+    def find(self, description: Description) -> Fits:
+        """The looseness of each match. An unresolved pronoun inside the description narrows nothing."""
+        if description not in self._found:
+            if len(self._found) > _CACHED:
+                self._found.clear()
+            parts = description.parts
+            found = _union(map(self.find, parts)) if parts else self.among(description, self._kind(description))
+            self._found[description] = found
+        return self._found[description]
+
+    def best(self, description: Description) -> list[str]:
+        if description.parts:
+            return list(dict.fromkeys(id for part in description.parts for id in self.best(part)))
+        return tightest(self.find(description), description.plural or description.quantity == Quantity.ALL)
+
+    def among(self, description: Description, fits: Fits) -> Fits:
+        """Those of `fits` that have the description's features. Its noun is not looked at."""
+        scene = self.scene
+        for wanted in description.attributes:
+            fits = self._keep(fits, ((id, self._attribute(id, wanted)) for id in fits))
+        if description.owner and description.sort != Sort.PERSON:
+            fits = self._keep(fits, ((id, self._owner(id, description.owner)) for id in fits))
+        for state in description.states:
+            fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
+        for relation in description.relations:
+            if fits and relation.link not in _RANKS and not is_unresolved(relation.other):
+                fits = self._related(fits, relation)
+        for excepted in description.excepting:
+            barred = set(tightest(self.within(excepted, fits), plural=True))
+            fits = {id: looseness for id, looseness in fits.items() if id not in barred}
+        return self._ranked(description, fits)
+
+    def within(self, description: Description, fits: Iterable[str]) -> Fits:
+        """Those of these ids that the description fits, "the white one" included."""
+        if description.parts:
+            return _union(self.within(part, fits) for part in description.parts)
+        if not (description.noun or description.ids or description.level) and description.sort in (
+            Sort.ANY,
+            Sort.THING,
+        ):
+            return self.among(description, dict.fromkeys(fits, 0))
+        kind = self._kind(description)
+        return self.among(description, {id: kind[id] for id in fits if id in kind})
+
+    def _kind(self, description: Description) -> Fits:
+        """What the noun alone may mean."""
+        scene, sort = self.scene, description.sort
+        if description.ids:
+            return {id: 0 for id in description.ids if id == scene.robot.id or features.entity(scene, id)}
+        if sort == Sort.STOREY:
+            return storeys_at(scene, description.level)
+        if sort in (Sort.THING, Sort.ANY) and not description.noun and not description.use:
+            return self._anything(description)
+        key = sort, description.noun, description.use
+        if key not in self._kinds:
+            self._kinds[key] = self._named(*key)
+        return self._kinds[key]
+
+    def _anything(self, description: Description) -> Fits:
+        """Where the description says where to look, only there."""
+        for relation in description.relations:
+            if relation.link in _LOCATING and not relation.negated and not is_unresolved(relation.other):
+                holders = self.find(relation.other)
+                if not holders.keys() & self.scene.storeys and relation.other.sort != Sort.BUILDING:
+                    return {id: 0 for holder in holders for id in self.scene.contents(holder)}
+        return dict.fromkeys(self.scene.things, 0)
+
+    def _named(self, sort: Sort, noun: str, use: str) -> Fits:
+        scene = self.scene
+        if use:
+            return _union(self._named(sort, concept.name, "") for concept in taxonomy().used_for(use))
+        if sort == Sort.PORTAL:
+            kinds = _PORTALS.get(noun) or dict.fromkeys(PortalKind, 0)
+            return {id: kinds[portal.kind] for id, portal in scene.portals.items() if portal.kind in kinds}
+        if sort in (Sort.ROBOT, Sort.PERSON):
+            return {scene.robot.id: 0}
+        if not noun:
+            return dict.fromkeys(scene.storeys if sort == Sort.BUILDING else scene.spaces, 0)
+        if sort == Sort.ANY:
+            return self._named(Sort.THING, noun, "") | self._named(Sort.SPACE, noun, "")
+        index = scene.spaces_by_category if sort == Sort.SPACE else scene.by_category
+        looseness = _LOOSENESS | ({Match.RELATED: STRETCHED} if self._lenient else {})
+        matches = taxonomy().match(noun, index, sort == Sort.SPACE)
+        return {id: looseness[fit] for category, fit in matches.items() if fit in looseness for id in index[category]}
+
+    def _related(self, fits: Fits, relation: Relation) -> Fits:
+        other = relation.other
+        if other.parts and relation.link in (Link.WITH, Link.NEAR) and not other.either and not relation.negated:
+            for part in other.parts:
+                fits = self._related(fits, Relation(relation.link, part))
+            return fits
+        if relation.link == Link.BETWEEN:
+            found = self._relater.between(fits, *(self.find(part) for part in other.parts[:2]))
+        else:
+            found = self._relater.relate(fits, relation.link, other, self.find(other))
+        if relation.negated:
+            return {id: looseness for id, looseness in fits.items() if found.get(id, UNCHECKED) >= UNCHECKED}
+        return self._keep(fits, found.items())
+
+    def _ranked(self, description: Description, fits: Fits) -> Fits:
+        anchors = [relation for relation in description.relations if relation.link in _RANKS]
+        rank = _RANKS[anchors[0].link] if anchors else description.rank
+        if rank not in _RANKS.values() or not fits:
+            return fits
+        named = anchors and not is_unresolved(anchors[0].other)
+        origins = tightest(self.find(anchors[0].other), plural=False) if named else [self.scene.robot.id]
+        pool = [id for id in tightest(fits, plural=True) if id not in origins and id not in self.scene.storeys]
+        sign = 1 if rank == "nearest" else -1
+        kept: Fits = {}
+        for origin in origins[:8]:
+            away = {id: sign * self._relater.distance(origin, id) for id in pool}
+            limit = sorted(away.values())[: description.count or 1][-1:]
+            kept |= {id: fits[id] for id in pool if away[id] <= limit[0]}
+        return kept
+
+    def _attribute(self, id: str, wanted: str) -> int | None:
+        it = features.entity(self.scene, id)
+        return features.attribute(it, wanted, self.names) if it else None
+
+    def _owner(self, id: str, wanted: str) -> int | None:
+        it = features.entity(self.scene, id)
+        return features.owner(it, wanted, self.operator, self.owners) if it else None
+
+    @cached_property
+    def owners(self) -> frozenset[str]:
+        holders = (*self.scene.things.values(), *self.scene.spaces.values())
+        return frozenset(holder.owner.casefold() for holder in holders if holder.owner)
+
+    @staticmethod
+    def _keep(fits: Fits, verdicts: Iterable[tuple[str, int | None]]) -> Fits:
+        """Stretches add up; being narrower counts once."""
+        return {id: (fits[id] + (more & ~1)) | (more & 1) for id, more in verdicts if more is not None}
+
+
+def tightest(fits: Fits, plural: bool) -> list[str]:
+    """The closest matches. "The lamps" takes in the floor lamps, where "the lamp" prefers a plain one."""
+    limit = min(fits.values(), default=0) | (NARROWER if plural else 0)
+    return [id for id, looseness in fits.items() if looseness <= limit]
+
+
+def is_unresolved(description: Description) -> bool:
+    """Whether its meaning depends on the conversation."""
+    is_relative = description.sort == Sort.STOREY and (description.same or description.level == "same")
+    return not description.ids and bool(
+        description.pronoun
+        or is_relative
+        or (not description.words and description.sort == Sort.ANY and not description.parts)
+    )
+
+
+def _union(all_fits: Iterable[Fits]) -> Fits:
+    merged: Fits = {}
+    for fits in all_fits:
+        merged |= {id: min(looseness, merged.get(id, looseness)) for id, looseness in fits.items()}
+    return merged

@@ -1,0 +1,179 @@
+"""What each preposition means between things, rooms, portals and storeys."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
+from backend.messages.request import Description, Link, Sort
+from backend.messages.scene import Placement, Portal, PortalKind, Scene, Thing
+from backend.world.routes import Router
+
+Fits = dict[str, int]  # the looseness of each id
+
+_PLACEMENTS = {Link.IN: Placement.INSIDE, Link.ON: Placement.ON_TOP}
+_BESIDE = 1.5  # metres between the centres of things that are next to each other
+_UNREACHABLE = 1e6
+
+
+class Relater:
+    def __init__(self, scene: Scene, router: Router) -> None:
+        self._scene, self._router = scene, router
+
+    def relate(self, fits: Fits, link: Link, other: Description, others: Fits) -> Fits:
+        """The looseness with which each of `fits` stands in this relation to any of `others`."""
+        scene = self._scene
+        if link == Link.WITH:
+            return self._having(fits, other, others)
+        found: Fits = {}
+        rooms = self._rooms(others) if link in (Link.NEAR, Link.UNDER) or not fits.keys() <= scene.things.keys() else {}
+        for id in fits:
+            if thing := scene.things.get(id):
+                ways = (
+                    self._beside(thing, other, others, rooms)
+                    if link in (Link.NEAR, Link.UNDER)
+                    else self._at(thing, link, other, others)
+                )
+            elif portal := scene.portals.get(id):
+                ways = self._portal(portal, link, others, rooms)
+            else:
+                ways = self._space(id, link, others, rooms)
+            if (best := min(ways, default=None)) is not None:
+                found[id] = best
+        return found
+
+    def between(self, fits: Fits, one: Fits, other: Fits) -> Fits:
+        found: Fits = {}
+        for id in fits:
+            if id in self._scene.things:
+                found[id] = UNCHECKED
+            for reach, extra in ((self._sides(id), 0), (self._flight_ends(id), STRETCHED)):
+                for a, b in ((a, b) for a in reach for b in reach if a != b):
+                    first, second = self._covers(one, a), self._covers(other, b)
+                    if first is not None and second is not None:
+                        found[id] = min(found.get(id, 99), max(first, second) + extra)
+        return found
+
+    def distance(self, origin: str, id: str) -> float:
+        """Moves between their places; within a room, metres where both were measured, scaled to break ties only."""
+        scene = self._scene
+        if origin in scene.storeys:
+            return abs(list(scene.storeys).index(origin) - list(scene.storeys).index(scene.storey_of(id)))
+        path = self._router.path(scene.place_of(origin), scene.place_of(id))
+        return len(path) + (self._metres(origin, id) or 0.0) / 1000 * (len(path) == 1) if path else _UNREACHABLE
+
+    def _at(self, thing: Thing, link: Link, other: Description, others: Fits) -> Iterator[int]:
+        scene = self._scene
+        if other.sort == Sort.GROUND:
+            if thing.placement == Placement.FLOOR and thing.parent in others:
+                yield others[thing.parent]
+            return
+        if thing.parent in others and thing.parent in scene.things:
+            yield others[thing.parent] + STRETCHED * (_PLACEMENTS.get(link, thing.placement) != thing.placement)
+        for holder in scene.holders(thing.id):
+            if holder.id in others:
+                yield others[holder.id] + STRETCHED
+        for place in (scene.place_of(thing.id), scene.storey_of(thing.id)):
+            if place in others:
+                yield others[place]
+
+    def _beside(self, thing: Thing, other: Description, others: Fits, rooms: Fits) -> Iterator[int]:
+        """A landmark that the scene lacks, such as a window, rules nothing out."""
+        scene, room = self._scene, self._scene.place_of(thing.id)
+        if not others and other.sort == Sort.THING:
+            yield UNCHECKED
+        if room in rooms:
+            yield rooms[room] + STRETCHED * (room not in others and scene.robot.id not in others)
+            for landmark in scene.children(thing.parent) if thing.placement != Placement.FLOOR else others:
+                metres = self._metres(thing.id, landmark)
+                is_close = metres < _BESIDE if metres is not None else thing.placement != Placement.FLOOR
+                if landmark in others and landmark != thing.id and is_close:
+                    yield others[landmark]
+        yield from (others[holder.id] + NARROWER for holder in scene.holders(thing.id) if holder.id in others)
+        for near in self._sides(room):
+            if near in others or (scene.robot.id in others and near in rooms):
+                yield rooms.get(near, 0) + STRETCHED
+
+    def _space(self, id: str, link: Link, others: Fits, rooms: Fits) -> Iterator[int]:
+        scene = self._scene
+        if id in scene.storeys:
+            yield from (others[id],) if id in others else ()
+            return
+        if (storey := scene.spaces[id].storey) in others:
+            yield others[storey]
+        if link not in (Link.NEAR, Link.UNDER) and id in others:
+            yield others[id]  # "the floor of the kitchen"
+            return
+        yield from (others[portal.id] for portal in scene.portals_of(id) if portal.id in others)
+        yield from (rooms[near] for near in self._sides(id) if near in rooms)
+        if link == Link.NEAR and id in rooms and id not in others and scene.robot.id not in others:
+            yield rooms[id]  # "the floor by the bed"
+        if link == Link.NEAR and any(scene.spaces[near].storey in others for near in self._sides(id)):
+            yield NARROWER
+
+    def _portal(self, portal: Portal, link: Link, others: Fits, rooms: Fits) -> Iterator[int]:
+        scene = self._scene
+        storeys = {scene.spaces[space].storey for space in portal.spaces}
+        yield from (rooms[space] for space in portal.spaces if space in rooms)
+        for storey in storeys & others.keys():
+            leads = link in (Link.TO, Link.INTO, Link.NEAR, Link.FROM)
+            yield others[storey] + STRETCHED * (leads and len(storeys) == 1)
+        yield from (rooms[space] + STRETCHED for space in self._flight_ends(portal.id) if space in rooms)
+
+    def _having(self, fits: Fits, other: Description, others: Fits) -> Fits:
+        """A room has its things, its doors and the rooms next to it. A thing has what is in or on it."""
+        scene = self._scene
+        found: Fits = {}
+        counts: Counter[str] = Counter()
+        for part, looseness in others.items():
+            if part in scene.things or part == scene.robot.id:
+                holders = [holder.id for holder in scene.holders(part)] if part in scene.things else []
+                wholes = [*holders, scene.place_of(part), scene.storey_of(part)]
+                stretched = set(holders[1:])
+            else:
+                wholes, stretched = (
+                    [*self._sides(part), *([scene.storey_of(part)] if part not in scene.storeys else [])],
+                    set(),
+                )
+            for whole in filter(fits.__contains__, wholes):
+                found[whole] = min(found.get(whole, 99), looseness + STRETCHED * (whole in stretched))
+                counts[whole] += 1
+        wanted = other.count or (2 if other.plural else 1)
+        exact = bool(other.count)
+        return {
+            id: looseness + STRETCHED * (counts[id] != wanted if exact else counts[id] < wanted)
+            for id, looseness in found.items()
+            if counts[id] >= (other.count or 1)
+        }
+
+    def _rooms(self, others: Fits) -> Fits:
+        """The places of things, the sides of portals, and rooms themselves."""
+        rooms: Fits = {}
+        for id, looseness in others.items():
+            if id not in self._scene.storeys:
+                for room in (
+                    self._scene.portals[id].spaces if id in self._scene.portals else (self._scene.place_of(id),)
+                ):
+                    rooms[room] = min(rooms.get(room, looseness), looseness)
+        return rooms
+
+    def _sides(self, place: str) -> list[str]:
+        """The rooms that a portal joins, or that adjoin a room."""
+        if portal := self._scene.portals.get(place):
+            return list(portal.spaces)
+        return [space for portal in self._scene.portals_of(place) for space in portal.spaces if space != place]
+
+    def _flight_ends(self, id: str) -> list[str]:
+        """For stairs that lead to a stairwell, the rooms at either end of the whole climb."""
+        portal = self._scene.portals.get(id)
+        if portal is None or portal.kind != PortalKind.STAIRS:
+            return []
+        wells = [space for space in portal.spaces if "stair" in self._scene.spaces[space].category]
+        return [*portal.spaces, *(room for well in wells for room in self._sides(well))]
+
+    def _covers(self, places: Fits, room: str) -> int | None:
+        return places.get(room, places.get(self._scene.storey_of(room)))
+
+    def _metres(self, one: str, other: str) -> float | None:
+        boxes = [thing.box for id in (one, other) if (thing := self._scene.things.get(id)) and thing.box]
+        return math.dist(boxes[0].centre[:2], boxes[1].centre[:2]) if len(boxes) == 2 else None

@@ -1,0 +1,78 @@
+"""Seeing the purpose in steps that were spelt out: "open it, put it in, turn it on, take it out" is one process."""
+
+from msgspec.structs import replace
+
+from backend.agents.abilities import Spot
+from backend.agents.errands import Errand
+from backend.messages.request import Act, State
+from backend.messages.scene import Scene
+
+
+def routine(errands: list[Errand], scene: Scene) -> list[Errand]:
+    """The errands in order, without those that only say how another is done."""
+    errands = _with_processes(_carried_along(sorted(errands, key=lambda errand: errand.task.stage), scene))
+    return [errand for index, errand in enumerate(errands) if not _is_a_means(errand, index, errands, scene)]
+
+
+def _carried_along(errands: list[Errand], scene: Scene) -> list[Errand]:
+    """ "Pick up the mug and come to the hall" leaves the mug in the hall."""
+    if not errands or errands[-1].task.act != Act.GO:
+        return errands
+    room = Spot(scene.place_of(errands[-1].subject))
+    put_down = {errand.subject for errand in errands if errand.spots}
+    return [
+        Errand(replace(errand.task, act=Act.MOVE), errand.subject, (room,))
+        if errand.task.act == Act.HOLD and errand.subject not in put_down and errand.task.verb != "hold"
+        else errand
+        for errand in errands
+    ]
+
+
+def _with_processes(errands: list[Errand]) -> list[Errand]:
+    """Switching on what was just loaded is a process if the load then comes out, or the appliance is stopped."""
+    processed = {errand.spots[0].holder for errand in errands if errand.task.act == Act.PROCESS and errand.spots}
+    result: list[Errand] = []
+    for index, errand in enumerate(errands):
+        task, appliance, later = errand.task, errand.subject, errands[index + 1 :]
+        resting = {earlier.subject: earlier for earlier in result if earlier.spots}
+        loads = [load for load in resting.values() if load.spots[0].holder == appliance]
+        is_unloaded = any(
+            other.subject == load.subject and other.task.act != Act.SET for other in later for load in loads
+        )
+        is_stopped = task.seconds or any(
+            other.subject == appliance and other.task.state == State.OFF for other in later
+        )
+        if task.state == State.ON and loads and appliance not in processed and (is_unloaded or is_stopped):
+            run = replace(task, act=Act.PROCESS, state=None, verb="run")
+            result += [Errand(run, load.subject, load.spots) for load in loads]
+        else:
+            result.append(errand)
+    return result
+
+
+def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene) -> bool:
+    task, id, later = errand.task, errand.subject, errands[index + 1 :]
+    runs = [other for other in errands if other.task.act == Act.PROCESS and other.spots]
+    if task.act == Act.HOLD:
+        return any(other.subject == id and other.spots for other in later)
+    if task.act == Act.MOVE:
+        return any((run.subject, run.spots) == (id, errand.spots) for run in runs)
+    if task.act != Act.SET or task.stays:
+        return False
+    if any(run.spots[0].holder == id for run in runs):  # the house rules already close it and stop it
+        return (
+            task.state != State.OPEN
+            or any(_uses(other, id, scene) or other.subject == id for other in later)
+            or not any(run in errands[:index] for run in runs)
+        )
+    is_closed_later = any(other.subject == id and other.task.state == State.CLOSED for other in later)
+    return task.state == State.OPEN and not is_closed_later and any(_uses(other, id, scene) for other in later)
+
+
+def _uses(errand: Errand, container: str, scene: Scene) -> bool:
+    """Whether it puts something into the container, or takes something that may be in it."""
+    if errand.task.act not in (Act.MOVE, Act.HOLD, Act.PROCESS) or errand.subject not in scene.things:
+        return False
+    was_inside = any(holder.id == container for holder in scene.holders(errand.subject))
+    is_run = bool(errand.task.theme and errand.task.theme.pronoun)
+    return was_inside or is_run or any(spot.holder == container for spot in errand.spots)

@@ -1,0 +1,191 @@
+"""What has been spoken of so far, and so what "it", "the other one" and "the same floor" mean."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from backend.agents.matching import Matcher, is_unresolved
+from backend.agents.rewriting import pinned
+from backend.agents.shared import Referent, Role
+from backend.messages.request import Description, Link, Quantity, Relation, Sort
+
+Suits = Callable[[str], bool]
+_DEFINITE = (Quantity.THE, Quantity.BARE)
+
+
+class Salience:
+    """`earlier` referents serve pronouns alone. Those of this request also narrow definite descriptions."""
+
+    def __init__(self, matcher: Matcher, earlier: Iterable[Referent], said: list[Description]) -> None:
+        self._matcher, self._scene = matcher, matcher.scene
+        self._earlier = [
+            replace(r, ids=ids) for r in earlier if (ids := tuple(matcher.find(pinned(r.description, r.ids))))
+        ]
+        self._said = said
+        self.referents: list[Referent] = []
+        self.rooms: list[tuple[str, ...]] = []  # that the words have pointed to, oldest first
+
+    def note(self, description: Description, ids: Iterable[str], role: Role) -> None:
+        """Remember a description's meaning, and that of the places and holders named within it."""
+        scene, ids = self._scene, tuple(ids)
+        around = {place for id in ids if id not in scene.storeys for place in self._surroundings(id)}
+        for inner in _anchors(description):
+            if not is_unresolved(inner) and (met := [id for id in self._matcher.find(inner) if id in around]):
+                self.referents.append(Referent(inner, tuple(met), Role.HOLDER))
+        if ids:
+            self.referents.append(Referent(description, ids, role))
+        if ids and ids[0] not in scene.storeys and (description.relations or ids[0] in scene.spaces or description.ids):
+            self.rooms.append(tuple(dict.fromkeys(scene.place_of(id) for id in ids if id not in scene.portals)))
+
+    def resolved(
+        self, description: Description, suits: Suits | None = None, holders_first: bool = False
+    ) -> Description:
+        """The description with whatever leans on the conversation replaced by ids, at every depth."""
+        if description.parts:
+            return replace(description, parts=tuple(self.resolved(part, suits) for part in description.parts))
+        relations = tuple(self._relation(relation) for relation in description.relations)
+        description = replace(description, relations=relations)
+        if description.ids:
+            return description
+        if description.pronoun == "one":
+            description = self._with_a_noun(description)
+        elif description.pronoun in ("it", "them") and (ids := self._antecedent(description, suits, holders_first)):
+            plural = len(ids.ids) > 1 and (description.plural or ids.description.plural or bool(ids.description.parts))
+            settled = ids.role == Role.THEME or ids.description.quantity == Quantity.ALL or bool(ids.description.parts)
+            inherited = Quantity.ALL if plural and settled else ids.description.quantity
+            quantity = description.quantity if description.quantity != Quantity.THE else inherited
+            count = description.count or (None if settled else ids.description.count)
+            return replace(description, pronoun="", ids=ids.ids, plural=plural, quantity=quantity, count=count)
+        elif description.pronoun == "there" and (place := self._last_place(suits)):
+            return replace(description, pronoun="", ids=place)
+        elif description.pronoun in ("here", "start"):
+            return replace(description, pronoun="", ids=(self._scene.robot.place,))
+        elif description.sort == Sort.STOREY and (description.same or description.level == "same"):
+            return replace(description, ids=tuple(self.storeys() or [self._scene.storey_of(self._scene.robot.id)]))
+        if description.other:
+            description = self._without_the_known(description)
+        return description
+
+    def recalled(self, ids: list[str]) -> list[str]:
+        """Those of the ids that were spoken of last, or else that are in the rooms spoken of last."""
+        scene = self._scene
+        for referent in reversed(self.referents):
+            if known := [id for id in ids if id in referent.ids]:
+                if len(known) == 1 or referent.role == Role.THEME:
+                    return known
+                ids = known
+        for rooms in reversed(self.rooms):
+            if there := [id for id in ids if id not in scene.storeys and not set(rooms).isdisjoint(self._places(id))]:
+                return there
+        return ids
+
+    def storeys(self) -> list[str]:
+        return list(dict.fromkeys(self._scene.storey_of(room) for rooms in self.rooms[-1:] for room in rooms))
+
+    def _relation(self, relation: Relation) -> Relation:
+        """ "The kitchen" inside a description is the one already spoken of, where there is one."""
+        holds = None if relation.link not in (Link.IN, Link.FROM, Link.ON) else self._holds_something
+        other = self.resolved(relation.other, holds, holders_first=holds is not None)
+        is_definite = other.quantity in _DEFINITE and not (other.parts or other.other or is_unresolved(other))
+        if is_definite and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
+            is_generic = other.sort == Sort.SPACE and not other.noun and not other.relations
+            known = self.recalled(ids)
+            if len(known) < len(ids) or (is_generic and (known := [self._scene.robot.place])):
+                other = replace(other, ids=tuple(known), same=True)
+        return replace(relation, other=other)
+
+    def _holds_something(self, id: str) -> bool:
+        return bool(self._scene.children(id)) or any(r.role == Role.HOLDER and id in r.ids for r in self.referents)
+
+    def _antecedent(self, pronoun: Description, suits: Suits | None, holders_first: bool) -> Referent | None:
+        recent = [r for r in reversed([*self._earlier, *self.referents]) if r.ids[0] not in self._scene.storeys]
+        if pronoun.plural and (together := self._together(pronoun, recent)):
+            return together
+        roles = (Role.HOLDER,) if holders_first else (Role.THEME, Role.MENTIONED)
+        near = [r for r in recent[:4] if r.role in roles and r.ids[0] not in self._scene.spaces]
+        able = [r for r in (*near, *recent) if suits is None or any(map(suits, r.ids))]
+        plural = [r for r in able[:4] if len(r.ids) > 1 and r.role != Role.HOLDER] if pronoun.plural else []
+        things = [r for r in (*near, *recent) if r.ids[0] not in self._scene.spaces]
+        return next(iter((*plural, *able, *things)), None)
+
+    def _together(self, pronoun: Description, recent: list[Referent]) -> Referent | None:
+        """ "Pick up the mug. Pick up the book. Put them away": several single things make one "them"."""
+        acted_on = [r for r in self.referents if r.role == Role.THEME] or [
+            r for r in self.referents if r.role == Role.MENTIONED
+        ]
+        acted_on = [r for r in acted_on if r.ids[0] in self._scene.things]
+        if (
+            not acted_on
+            or acted_on[-1].description.plural
+            or (len(acted_on[-1].ids) > 1 and acted_on[-1].role == Role.THEME)
+        ):
+            return None
+        ids = tuple(dict.fromkeys(id for referent in acted_on for id in referent.ids[:1]))
+        if len(ids) == 1 and "both" in pronoun.words.lower():
+            ids += tuple(r.ids[0] for r in recent[:2] if r.role == Role.HOLDER)
+        is_settled = all(len(referent.ids) == 1 for referent in acted_on)
+        return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 and is_settled else None
+
+    def _last_place(self, suits: Suits | None) -> tuple[str, ...]:
+        scene = self._scene
+        for referent in reversed([*self._earlier, *self.referents]):
+            is_a_place = referent.ids[0] in scene.spaces or (
+                referent.role == Role.HOLDER and referent.ids[0] in scene.things
+            )
+            if is_a_place and (suits is None or any(map(suits, referent.ids))):
+                return referent.ids
+        return ()
+
+    def _with_a_noun(self, description: Description) -> Description:
+        """ "The red one" is of the last kind spoken of that has a red one."""
+        before = sorted((d for d in self._said if d.noun and d.at < description.at), key=lambda d: -d.at)
+        kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in reversed(self._earlier))) if d.noun]
+        kinds += [
+            (Sort.THING, self._scene.things[r.ids[0]].category)
+            for r in self._earlier[::-1]
+            if r.ids[0] in self._scene.things
+        ]
+        kinds.sort(key=lambda kind: kind[0] != Sort.THING)
+        options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
+        return next(
+            (option for option in options if self._matcher.find(option)), options[0] if options else description
+        )
+
+    def _without_the_known(self, description: Description) -> Description:
+        fits = self._matcher.find(description)
+        known = {id for r in self.referents if len(r.ids) < len(fits) for id in r.ids}
+        if known.isdisjoint(fits):
+            known = {id for r in self._earlier if len(r.ids) < len(fits) for id in r.ids}
+        return (
+            replace(description, excepting=(*description.excepting, pinned(description, known & fits.keys())))
+            if known & fits.keys()
+            else description
+        )
+
+    def _places(self, id: str) -> tuple[str, ...]:
+        portal = self._scene.portals.get(id)
+        return portal.spaces if portal else (self._scene.place_of(id),)
+
+    def _surroundings(self, id: str) -> Iterator[str]:
+        yield from self._places(id)
+        yield self._scene.storey_of(id)
+        if id in self._scene.things:
+            yield from (holder.id for holder in self._scene.holders(id))
+
+
+def _anchors(description: Description) -> Iterator[Description]:
+    """The places and holders that a description is located by, outermost first."""
+    for part in description.parts or (description,):
+        for relation in part.relations:
+            if relation.link in (Link.IN, Link.ON, Link.AT, Link.FROM) and not relation.negated:
+                yield from _anchors(relation.other)
+                yield relation.other
+
+
+def loosened(description: Description) -> Description:
+    """Without the narrowing that `Salience.resolved` guessed at."""
+    relations = tuple(
+        replace(r, other=loosened(replace(r.other, ids=(), same=False) if r.other.same and r.other.noun else r.other))
+        for r in description.relations
+    )
+    return replace(description, relations=relations)

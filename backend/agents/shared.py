@@ -1,0 +1,59 @@
+"""The memory that the four agents share, from one turn of a conversation to the next."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from backend.messages.goal import Condition
+from backend.messages.plan import Plan
+from backend.messages.request import Description, Request, Restriction
+
+
+class Role(StrEnum):
+    THEME = "theme"  # acted on
+    HOLDER = "holder"  # a source or a destination
+    MENTIONED = "mentioned"
+
+
+class Referent(Struct, frozen=True):
+    """Something spoken of, which "it" or "the mug" may later mean."""
+
+    description: Description
+    ids: tuple[str, ...]
+    role: Role
+    alternatives: tuple[str, ...] = ()  # what else the description would have allowed
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    """One answer to a point: these things, or this other request."""
+
+    label: str
+    ids: tuple[str, ...] = ()
+    request: Request | None = None
+
+
+class Point(Struct, frozen=True, omit_defaults=True):
+    """Something that only the operator can settle: what `slot` means, or which way to go on."""
+
+    text: str
+    slot: Description | None = None
+    options: tuple[Option, ...] = ()
+    candidates: tuple[str, ...] = ()  # all that the slot may mean, likeliest first; none if it may be any place
+    default: tuple[str, ...] = ()  # what "you choose" takes
+    objects: bool = False  # the request cannot be met as it stands, and the options are substitutes
+
+
+class SharedMemory(Struct, frozen=True, omit_defaults=True):
+    request: Request | None = None  # the one being worked on, with the answers so far written into it
+    points: tuple[Point, ...] = ()
+    plan: Plan | None = None
+    bindings: tuple[Referent, ...] = ()  # what the request's descriptions were taken to mean
+    earlier: tuple[Referent, ...] = ()  # from before the request, oldest first
+    preferred: tuple[str, ...] = ()  # where the request leaves a choice
+    shunned: tuple[str, ...] = ()
+    dropped: tuple[Condition, ...] = ()  # subgoals that the operator struck out
+    order: tuple[Condition, ...] = ()  # the order that the operator gave the subgoals
+    waiting: tuple[Restriction, ...] = ()  # said before there was a request to apply them to
+    speaker: str = ""
+    whereabouts: Description | None = None  # of the operator
+    read: int = 0  # characters so far, so that each description's position is its own

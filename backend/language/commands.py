@@ -1,0 +1,324 @@
+"""Clauses that ask the robot to do something."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.lexicon import Form, lexicon
+from backend.language.phrases import located, unify
+from backend.messages.request import (
+    Act,
+    Description,
+    Fragment,
+    Limit,
+    Link,
+    Quantity,
+    Relation,
+    Restriction,
+    Sort,
+    State,
+    Statement,
+    Task,
+)
+
+_DESTINATIONS = {Link.TO, Link.INTO, Link.ONTO, Link.IN, Link.ON, Link.AT, Link.NEAR, Link.UNDER}
+_DIRECTED = {Link.TO, Link.INTO, Link.ONTO}
+_PLACES = {Sort.SPACE, Sort.PORTAL, Sort.STOREY}
+_STATE_VERBS = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off": State.OFF}
+_MOVING = {"put", "bring", "get", "return", "stow", "discard", "leave", "keep", "find", "hold", "none", "guess"}
+_NO_VERB_COST = 1.4
+_UNUSED = 7.0
+
+
+class _Roles(NamedTuple):
+    """One way to share out a clause's parts. The verb is "" where there is none."""
+
+    verb: str
+    meanings: set[str]
+    theme: Description | None
+    second: Description | None  # a second object, as in "bring Sam the mug"
+    goal: Relation | None
+    state: State | None
+    frame: Frame
+
+
+_Tasks = Iterator[tuple[Task, float]]
+
+
+def read(frame: Frame, judge: Judge) -> Iterator[Reading]:
+    mood = _mood(frame)
+    if mood >= _UNUSED:
+        return
+    for roles, asides, cost in _roles(frame):
+        for sense in _SENSES:
+            for task, own in sense(roles):
+                task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=_is_tentative(frame))
+                notes = (f"I took “{roles.verb}” to mean “{_plainly(task)}”.",) if "guess" in roles.meanings else ()
+                links = frozenset({"verbless"} if "none" in roles.meanings else ())
+                total = mood + cost + own + judge.of_task(task)
+                yield Reading((task, *asides), total, links, notes=notes if task.act != Act.UNKNOWN else ())
+
+
+def _plainly(task: Task) -> str:
+    return f"make it {task.state}" if task.state else "move"
+
+
+def _is_tentative(frame: Frame) -> bool:
+    return "INTEND" in frame or frame.one("WANT") == "soft" or frame.one("MUST") == "soft"
+
+
+def _mood(frame: Frame) -> float:
+    """How unlike an order the clause is, from the verb's form and what stands before it."""
+    verb, wished = frame.one("VERB"), "WANT" in frame or "MUST" in frame
+    if ("MUST" in frame and not frame.precedes("np", "MUST")) or frame.precedes("np", "WANT"):
+        return 2.0 if frame.all("WANT") and frame.all("WANT")[0].end == frame.end else _UNUSED
+    if any(phrase.sort == Sort.PERSON for phrase in frame.phrases[:1]) and not _leads(frame):
+        return _UNUSED  # "I put it in the drawer"
+    if ("BE" in frame and not wished) or frame.links & {"if", "unless"}:
+        return _UNUSED
+    if verb is None:
+        if "GUESS" in frame:
+            return 2.6 if _leads(frame) and "np" in frame and not wished else _UNUSED
+        return 0.3 if wished else _NO_VERB_COST - 0.7 * bool(frame.links & {"and", "then", "otherwise"})
+    if "GUESS" in frame:
+        return _UNUSED
+    inverted = 2.0 if frame.precedes("np", "VERB") and not wished else 0.0
+    subordinate = frame.links & {"before", "after", "first", "last", "then"}
+    licensed = wished or verb.form == Form.BASE or subordinate or (verb.form == Form.GERUND and "PLEASE" in frame)
+    return (
+        inverted + (0.0 if licensed else 2.2 + inverted) + 0.8 * ("WANT" in frame and not frame.precedes("np", "VERB"))
+    )
+
+
+def _leads(frame: Frame) -> bool:
+    return any(frame.precedes(kind, "np") for kind in ("VERB", "GUESS", "WANT"))
+
+
+def _verb_readings(frame: Frame) -> Iterator[tuple[str, set[str], State | None, float]]:
+    """The verb alone and with each particle: its meanings, the state that is named, and the cost of what is left."""
+    particles = [part.value for part in frame.all("PARTICLE")]
+    stated = frame.one("STATE").states[0] if "STATE" in frame else None
+    lemma = frame.one("VERB").lemma if "VERB" in frame else frame.one("GUESS") or ""
+    plain = lexicon().meanings(lemma) if "VERB" in frame else {"guess" if lemma else "none"}
+    spare = [2.5 if particle in ("on", "off", "open", "of", "for", "onto") else 0.3 for particle in particles]
+    yield lemma, plain, stated, sum(spare)
+    for particle, saved in zip(particles, spare, strict=True):
+        if phrasal := lexicon().meanings(f"{lemma} {particle}"):
+            yield f"{lemma} {particle}", phrasal, stated, sum(spare) - saved - 0.2
+        elif (particle == "for" and "find" in plain) or (particle == "of" and "discard" in plain):
+            yield lemma, plain, stated, sum(spare) - saved
+        elif particle in ("back", "away") and plain & {"none", "bring"}:
+            yield lemma, {"return" if particle == "back" else "stow"}, stated, sum(spare) - saved
+
+
+def _roles(frame: Frame) -> Iterator[tuple[_Roles, tuple[Statement, ...], float]]:
+    relations, phrases = frame.relations, frame.phrases
+    if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
+        phrases.reverse()
+    theme, second = (*phrases, None, None)[:2]
+    for verb, meanings, state, cost in _verb_readings(frame):
+        for goal in (None, *relations):
+            if shared := _share_out(frame, theme, [relation for relation in relations if relation is not goal], goal):
+                placed, goal, asides, extra = shared
+                yield _Roles(verb, meanings, placed, second, goal, state, frame), asides, cost + extra
+
+
+def _share_out(
+    frame: Frame, theme: Description | None, rest: list[Relation], goal: Relation | None
+) -> tuple[Description | None, Relation | None, tuple[Statement, ...], float] | None:
+    """Give each phrase that is not the goal to the theme, the goal or the route."""
+    asides: list[Statement] = [part.value for part in frame.all("handling")]
+    cost = 0.0
+    for relation in rest:
+        if relation.link == Link.VIA and relation.other.sort != Sort.THING:
+            asides.append(Restriction(Limit.PASS, relation.other, words=frame.words))
+        elif relation.link == Link.FOR:
+            cost += 0.2
+        elif relation.link in _DIRECTED and goal and relation.other.sort in _PLACES | {Sort.PERSON}:
+            goal, cost = _within(goal, relation.other), cost + 0.9  # "to the kitchen, onto the table"
+        elif relation.link in _DIRECTED or theme is None or theme.sort == Sort.PERSON:
+            return None
+        else:
+            theme = located(theme, relation.link, relation.other)
+            cost += 0.3 if relation.link == Link.FROM else 0.9
+    for part in frame.all("rejection"):
+        asides.append(Fragment(part.value[1], part.value[0], excludes=True, words=frame.words))
+    return theme, goal, tuple(asides), cost
+
+
+def _within(goal: Relation, place: Description) -> Relation:
+    return goal if place.sort == Sort.PERSON else replace(goal, other=located(goal.other, Link.AT, place))
+
+
+def _set(roles: _Roles) -> _Tasks:
+    if roles.goal or roles.second or (roles.theme and roles.theme.sort in (Sort.PERSON, Sort.ROBOT)):
+        return
+    implied = [state for meaning, state in _STATE_VERBS.items() if meaning in roles.meanings]
+    flags = {"stays": bool(roles.meanings & {"leave", "keep"}), "behind": "BEHIND" in roles.frame}
+    missing = 0.0 if roles.theme else 1.6
+    if roles.state in _STATE_VERBS.values():
+        if implied or roles.meanings & {"switch", "leave", "keep", "none", "guess"}:
+            verb = "keep" if "keep" in roles.meanings else ""
+            yield Task(Act.SET, roles.theme, state=roles.state, verb=verb, **flags), missing * (1 + (not roles.verb))  # type: ignore[arg-type]
+    elif roles.state is None:
+        for state in implied:
+            yield Task(Act.SET, roles.theme, state=state, **flags), missing + 0.1  # type: ignore[arg-type]
+
+
+def _move(roles: _Roles) -> _Tasks:
+    theme, goal, meanings = roles.theme, roles.goal, roles.meanings & _MOVING
+    if not meanings or roles.state or (theme and theme.sort not in (Sort.THING, Sort.ANY)) or _is_a_place(theme):
+        return
+    cost = (0.0 if theme else 1.5) + (0.0 if meanings - {"find", "hold"} else 1.0)
+    if roles.second and (roles.second.sort not in (Sort.PERSON, Sort.ROBOT)):
+        if goal or roles.second.sort == Sort.ANY:
+            return
+        goal, cost = Relation(Link.TO, roles.second), cost + 2.8  # "mug kitchen table"
+    elif roles.second and not goal and roles.second.sort == Sort.PERSON:
+        goal = Relation(Link.TO, roles.second)
+    if goal is None:
+        yield from _move_unsaid(roles, meanings, cost)
+    elif goal.link in _DESTINATIONS and (theme or roles.verb):
+        task = Task(Act.MOVE, theme, goal, verb=roles.verb, back="return" in meanings)
+        yield task, cost + _goal_cost(goal, meanings, bool(roles.second))
+
+
+def _is_a_place(theme: Description | None) -> bool:
+    return bool(
+        theme and (theme.pronoun not in ("", "it", "them", "one") or any(p.sort in _PLACES for p in theme.parts))
+    )
+
+
+def _goal_cost(goal: Relation, meanings: set[str], has_recipient: bool) -> float:
+    other = goal.other
+    cost = 1.5 * any(relation.link == Link.FROM for relation in other.relations) + 3.0 * bool(
+        other.parts and not other.either
+    )
+    if goal.link in _DIRECTED:
+        return cost
+    cost += 1.0 * (other.sort == Sort.STOREY and goal.link != Link.AT)
+    if not meanings & {"put", "leave", "none", "stow", "discard", "return", "keep", "guess"} and not other.pronoun:
+        cost += 0.4 if has_recipient else 1.1  # "get the mug on the desk" says where it is
+    return cost + (0.3 if goal.link in (Link.NEAR, Link.UNDER, Link.AT) or other.sort in _PLACES else 0.0)
+
+
+def _move_unsaid(roles: _Roles, meanings: set[str], cost: float) -> _Tasks:
+    """A move with no destination."""
+    theme, frame = roles.theme, roles.frame
+    if "return" in meanings or "stow" in meanings:
+        yield Task(Act.MOVE, theme, verb=roles.verb, back=True), cost + 0.6
+    elif "discard" in meanings:
+        bin = Description("the bin", theme.at + 1 if theme else 0, Sort.THING, "bin", quantity=Quantity.ANY)
+        yield Task(Act.MOVE, theme, Relation(Link.IN, bin), verb=roles.verb), cost + 0.7
+    elif theme and ("WANT" in frame or meanings & {"bring", "get"}):
+        yield Task(Act.MOVE, theme, verb=roles.verb), cost + (0.6 if "get" in meanings else 1.3)
+    elif theme and "put" in meanings:
+        is_down = any(part.value == "down" for part in frame.all("PARTICLE")) or roles.verb == "drop"
+        goal = Relation(Link.AT, Description("there", theme.at + 1, pronoun="there")) if is_down else None
+        yield Task(Act.MOVE, theme, goal, verb=roles.verb), cost + (1.2 if is_down else 2.6)
+
+
+def _hold(roles: _Roles) -> _Tasks:
+    theme = roles.theme
+    takes = roles.meanings & {"hold", "find"} or roles.verb in ("take out", "get out", "pull out", "remove", "take off")
+    if takes and theme and theme.sort in (Sort.THING, Sort.ANY) and not (roles.goal or roles.second or roles.state):
+        yield Task(Act.HOLD, theme, verb="find" if "find" in roles.meanings else roles.verb), 0.5
+
+
+def _go(roles: _Roles) -> _Tasks:
+    if "go" not in roles.meanings or roles.second or roles.state:
+        return
+    theme = None if roles.theme and roles.theme.sort in (Sort.ROBOT, Sort.PERSON) else roles.theme
+    if roles.goal and roles.goal.link in _DESTINATIONS and not theme:
+        yield Task(Act.GO, roles.goal.other, verb=roles.verb), 0.0
+    elif theme and not roles.goal and (theme.sort in (Sort.SPACE, Sort.STOREY) or _is_a_place(theme)):
+        yield Task(Act.GO, theme, verb=roles.verb), 0.1 if roles.verb in ("visit", "enter") else 1.2
+    elif not roles.theme and not roles.goal and (roles.verb == "return" or "back" in roles.frame.words.lower().split()):
+        at = roles.frame.lattice.tokens[roles.frame.start].start
+        yield Task(Act.GO, Description("where you started", at, pronoun="start"), verb=roles.verb), 0.3
+
+
+def _process(roles: _Roles) -> _Tasks:
+    goal, verb = roles.goal, roles.verb
+    if "make" in roles.meanings and roles.theme and roles.theme.noun.split()[-1:] in (["coffee"], ["tea"]):
+        verb = "brew"
+    elif "process" not in roles.meanings:
+        return
+    if not roles.state and (goal is None or goal.link in (Link.IN, Link.ON, Link.WITH, Link.AT, Link.VIA)):
+        extra = 0.0 if roles.second is None or roles.second.sort == Sort.PERSON else _UNUSED
+        yield Task(Act.PROCESS, roles.theme, goal, verb=verb), extra + (0.1 if roles.theme else 1.6)
+
+
+def _swap(roles: _Roles) -> _Tasks:
+    theme, goal = roles.theme, roles.goal
+    if "swap" not in roles.meanings or not theme or roles.state or roles.second:
+        return
+    if goal and goal.link in (Link.WITH, Link.FOR, Link.NEAR):
+        yield Task(Act.SWAP, theme, Relation(Link.WITH, goal.other)), 0.0
+    elif not goal and len(theme.parts) == 2:
+        yield Task(Act.SWAP, theme.parts[0], Relation(Link.WITH, theme.parts[1])), 0.0
+    elif not goal and (theme.plural or theme.count == 2):
+        yield Task(Act.SWAP, theme), 1.0
+
+
+def _clear(roles: _Roles) -> _Tasks:
+    theme, goal = roles.theme, roles.goal
+    if roles.state or roles.second:
+        return
+    if "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
+        cost = 0.3 if goal is None or goal.link in _DIRECTED else 1.0
+        yield Task(Act.CLEAR, theme, goal, verb=roles.verb), cost + (0.0 if theme else 1.0)
+    if "load" in roles.meanings and theme and goal and goal.link == Link.WITH:
+        yield Task(Act.MOVE, goal.other, Relation(Link.IN, theme), verb=roles.verb), 0.0
+
+
+def _wait(roles: _Roles) -> _Tasks:
+    lets_it_run = roles.meanings & {"wait", "leave", "bring"} and "duration" in roles.frame and not roles.goal
+    if lets_it_run and (roles.theme is None or roles.theme.pronoun):
+        yield Task(Act.WAIT), -0.3
+
+
+def _unknown(roles: _Roles) -> _Tasks:
+    if roles.meanings & {"unknown", "guess"} and (roles.theme or roles.goal or "PLEASE" in roles.frame or roles.verb):
+        guessed = "guess" in roles.meanings
+        if not (guessed and roles.theme and roles.theme.quantity == Quantity.BARE and not roles.theme.ids):
+            yield Task(Act.UNKNOWN, roles.theme, verb=roles.verb), 1.2 + 0.4 * guessed + 0.5 * bool(roles.goal)
+
+
+def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    """ "Go through the lobby", "take the back stairs", "via the hall"."""
+    lemma = frame.one("VERB").lemma if "VERB" in frame else ""
+    verbs = [lemma, *(f"{lemma} {part.value}" for part in frame.all("PARTICLE"))]
+    if lemma and not any("via" in lexicon().meanings(verb) for verb in verbs):
+        return
+    is_a_stop = lemma in ("stop", "pass", "swing", "detour", "route", "call", "look", "cut")
+    ways = [
+        r.other
+        for r in frame.relations
+        if r.link == Link.VIA or (is_a_stop and r.link in (Link.NEAR, Link.AT, Link.IN))
+    ]
+    direct = lemma in ("use", "take", "cross", "traverse", "pass", "climb") or "PARTICLE" in frame
+    ways += [phrase for phrase in frame.phrases if direct and (lemma != "use" or phrase.sort != Sort.STOREY)]
+    sorts = {part.sort for way in ways for part in way.parts or (way,)}
+    if ways and len(ways) == len(frame.all("np", "modifier")) and sorts <= _PLACES:
+        passes = tuple(Restriction(Limit.PASS, way, words=frame.words) for way in ways)
+        instead = (Restriction(Limit.AVOID, part.value[1], words=frame.words) for part in frame.all("rejection"))
+        yield Reading((*passes, *instead), 0.0 if lemma else 0.2)
+
+
+def with_state(description: Description, state: State) -> Description:
+    return unify(description, Description(states=(state,))) or description
+
+
+_SENSES: tuple[Callable[[_Roles], _Tasks], ...] = (_set, _move, _hold, _go, _process, _swap, _clear, _wait, _unknown)
+_POLITE = {"PLEASE": 3, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "rejection": 1}
+COMMAND = Construction(
+    ("VERB", "GUESS", "np"),
+    _POLITE
+    | {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "STATE": 1, "np": 2, "modifier": 4}
+    | {"duration": 1, "BEHIND": 1, "handling": 2},
+    read,
+)
+ROUTE = Construction(("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _pass)

@@ -1,0 +1,39 @@
+"""The embedded interpreter: a grammar whose readings the scene chooses among. No key, no network."""
+
+from msgspec.structs import replace
+
+from backend.language.clauses import clauses
+from backend.language.discourse import compose
+from backend.language.frames import Judge
+from backend.language.lattice import Lattice
+from backend.language.spelling import is_english
+from backend.language.tokens import Sentence, sentences
+from backend.language.vocabulary import Vocabulary
+from backend.messages.request import Request
+
+_FOREIGN_SHARE = 0.5
+
+
+def interpret(message: str, vocabulary: Vocabulary, judge: Judge, *, is_answer: bool = False) -> Request:
+    """`is_answer` says that a question is open, which makes a bare description likelier than an order."""
+    cut = list(sentences(message))
+    lattices = [Lattice(message, sentence, vocabulary) for sentence in cut]
+    if _is_foreign(cut, lattices, vocabulary):
+        return Request(unclear=(message,), foreign=True)
+    request = compose([clauses(lattice, judge, is_answer) for lattice in lattices])
+    corrections = [f"I read “{typed}” as “{word}”." for lattice in lattices for typed, word in lattice.corrections()]
+    return replace(request, notes=tuple(dict.fromkeys((*corrections, *request.notes))))
+
+
+def _is_foreign(cut: list[Sentence], lattices: list[Lattice], vocabulary: Vocabulary) -> bool:
+    """Short foreign words are often one slip from English ones, so a corrected word counts as half known."""
+    typed = [token.word for sentence in cut for token in sentence.tokens]
+    read = [word for lattice in lattices for word in lattice.words]
+    pairs = [pair for pair in zip(typed, read, strict=True) if pair[0].isalpha()]
+    unknown = [pair for pair in pairs if not vocabulary.knows(pair[0])]
+    if len(unknown) < _FOREIGN_SHARE * len(pairs) or (len(pairs) < 3 and all(word.isascii() for word, _ in pairs)):
+        return False
+    strange = sum(
+        1.0 if word == corrected else 0.5 for word, corrected in unknown if len(word) < 4 or not is_english(word)
+    )
+    return strange >= 0.4 * len(pairs)

@@ -1,0 +1,56 @@
+"""Clauses with no verb of their own: a description, a yes or no, a connective."""
+
+from collections.abc import Iterator
+
+from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.lexicon import lexicon
+from backend.messages.request import Fragment, Link, Signal, Sort
+
+
+def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    described = [(None, phrase) for phrase in frame.phrases] + [(r.link, r.other) for r in frame.relations]
+    rejected = frame.one("rejection")
+    if "VERB" in frame and "use" not in lexicon().meanings(frame.one("VERB").lemma):
+        return
+    if frame.links & {"if", "unless"} or len(described) > 1 or not (described or rejected):
+        return
+    if not described:
+        yield Reading((Fragment(rejected[1], rejected[0], excludes=True, words=frame.words),), 0.2)
+        return
+    link, subject = described[0]
+    if link in (Link.FOR, Link.VIA) or subject.sort == Sort.ROBOT or (subject.pronoun in ("it", "them") and not link):
+        return
+    excludes = "EXCEPT" in frame and "but" not in frame.links
+    fragment = Fragment(
+        subject,
+        link,
+        corrects="VERB" in frame or bool(rejected),
+        excludes=excludes,
+        replaces=rejected[1] if rejected else None,
+        order=next(iter(frame.links & {"first", "last"}), ""),
+        words=frame.words,
+    )
+    is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
+    is_unknown = frame.all("np", "modifier")[0].misfit > 0
+    yield Reading((fragment,), (0.3 if is_marked else 1.3) + (1.0 if is_unknown else 0.0))
+
+
+def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    if ("SPEAKER" in frame and "NAME" in frame) or ("NAME" in frame and frame.lattice.words[frame.end - 1] == "here"):
+        yield Reading(speaker=frame.one("NAME").owner)
+    elif "SPEAKER" in frame or "NAME" in frame or "PLACE" in frame:
+        return
+    elif "SIGNAL" in frame:
+        yield Reading(signal=Signal(frame.one("SIGNAL")), cost=-0.15)
+    else:
+        yield Reading(cost=1.5 * bool(frame.links & {"if", "unless", "before", "after", "purpose"}))
+
+
+FRAGMENT = Construction(
+    ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "rejection": 1}, _fragment
+)
+SIGNAL = Construction(
+    ("SIGNAL", "FILLER", "LINK", "PLEASE", "NAME", "STANDING"),
+    {"PLEASE": 2, "SIGNAL": 1, "SPEAKER": 1, "NAME": 1, "PLACE": 1},
+    _signal,
+)

@@ -1,0 +1,209 @@
+"""Every way to read each run of words in a sentence, before any grammar is applied."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from backend.language.lexicon import lexicon
+from backend.language.tokens import Sentence
+from backend.language.vocabulary import LONGEST_NAME, Vocabulary, uses
+from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
+from backend.world.taxonomy import singular
+
+
+class Edge(NamedTuple):
+    """A reading of the words from `start` up to `end`. Lower costs are likelier."""
+
+    symbol: str
+    start: int
+    end: int
+    value: Any
+    cost: float = 0.0
+    misfit: float = 0.0  # how badly the scene agrees with it
+
+
+_QUANTITIES = {
+    "the": Description(quantity=Quantity.THE),
+    "any": Description(quantity=Quantity.ANY),
+    "all": Description(quantity=Quantity.ALL),
+    "both": Description(quantity=Quantity.ALL, count=2),
+    "another": Description(quantity=Quantity.ANY, other=True),
+}
+_GENERIC = {
+    "thing": Description(sort=Sort.THING),
+    "things": Description(sort=Sort.THING, plural=True),
+    "something": Description(sort=Sort.THING, quantity=Quantity.ANY),
+    "everything": Description(sort=Sort.THING, quantity=Quantity.ALL, plural=True),
+}
+_ROBOT = Description(sort=Sort.ROBOT)
+_DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, from the meaning and the words
+    "DETERMINER": lambda meaning, _: _QUANTITIES[meaning],
+    "QUANTIFIER": lambda meaning, _: _QUANTITIES[meaning],
+    "POSSESSIVE": lambda meaning, _: Description(quantity=Quantity.THE, owner=meaning),
+    "PRONOUN": lambda meaning, _: Description(pronoun=meaning, plural=meaning == "them", quantity=Quantity.THE),
+    "PLACE": lambda meaning, _: Description(pronoun=meaning, quantity=Quantity.THE),
+    "PERSON": lambda meaning, _: Description(sort=Sort.PERSON, owner=meaning),
+    "ROBOT": lambda *_: _ROBOT,
+    "ONE": lambda meaning, _: Description(pronoun="one", plural=meaning == "ones"),
+    "GENERIC": lambda meaning, _: _GENERIC[meaning],
+    "ROOM": lambda meaning, _: Description(sort=Sort.SPACE, plural=meaning == "rooms"),
+    "PORTAL": lambda meaning, _: Description(
+        sort=Sort.PORTAL,
+        noun=meaning if meaning == "stairs" else singular(meaning),
+        plural=meaning in ("doors", "openings"),
+    ),
+    "BUILDING": lambda *_: Description(sort=Sort.BUILDING),
+    "GROUND": lambda *_: Description(sort=Sort.GROUND),
+    "STOREY": lambda meaning, _: Description(sort=Sort.STOREY, level=meaning),
+    "COLOUR": lambda _, said: Description(attributes=(said,)),
+    "MATERIAL": lambda _, said: Description(attributes=(said,)),
+    "ADJECTIVE": lambda _, said: Description(attributes=(said,)),
+    "STATE": lambda meaning, _: Description(states=(State(meaning),)),
+    "OTHER": lambda *_: Description(other=True),
+    "SAME": lambda *_: Description(same=True),
+    "RANK": lambda meaning, _: Description(rank=meaning),
+    "ORDINAL": lambda meaning, _: Description(rank=meaning),
+    "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
+}
+_ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
+_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?", re.ASCII)
+_STOPS_A_RELATIVE = {",", "(", ")", "and", "but", "then", "to", "into", "onto", "from", "so", "because", "please"}
+# Closed-class words are never guessed to be nouns or adjectives.
+_CLOSED = {
+    *(
+        "DETERMINER",
+        "PREPOSITION",
+        "PRONOUN",
+        "BE",
+        "DO",
+        "THAT",
+        "CONJUNCTION",
+        "LINK",
+        "NEVER",
+        "PERSON",
+        "POSSESSIVE",
+    ),
+    *("PARTICLE", "NUMBER", "PLEASE", "MUST", "ROBOT", "ONE", "STATE", "PLACE", "REASON", "SUBJECT", "ASK", "FILLER"),
+    *(
+        "FLOOR",
+        "STOREY",
+        "COLOUR",
+        "ROOM",
+        "PORTAL",
+        "GENERIC",
+        "OTHER",
+        "RANK",
+        "ORDINAL",
+        "EXCEPT",
+        "BETWEEN",
+        "WANT",
+    ),
+    *("BARRED", "ALONE", "BUILDING", "GROUND", "UNIT", "SIGNAL", "SINGLY", "SAME"),
+}
+
+
+class Lattice:
+    def __init__(self, message: str, sentence: Sentence, vocabulary: Vocabulary) -> None:
+        self.message, self.tokens, self.asks = message, sentence.tokens, sentence.asks
+        self.words = [vocabulary.correct(token.word) for token in self.tokens]
+        self._vocabulary = vocabulary
+        self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
+        for find in (self._lexical, self._nouns, self._figures, self._unknown, self._private):
+            for start in range(len(self.words)):
+                for edge in find(start):
+                    self.add(edge)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def add(self, edge: Edge) -> None:
+        self.edges[edge.start].setdefault(edge.symbol, []).append(edge)
+
+    def at(self, start: int, *symbols: str) -> list[Edge]:
+        return [edge for symbol in symbols for edge in self.edges[start].get(symbol, ())]
+
+    def text(self, start: int, end: int) -> str:
+        """As it was typed."""
+        return self.message[self.tokens[start].start : self.tokens[end - 1].end].strip(" ,:-–—")
+
+    def corrections(self) -> Iterator[tuple[str, str]]:
+        return ((token.word, word) for token, word in zip(self.tokens, self.words, strict=True) if token.word != word)
+
+    def _lexical(self, start: int) -> Iterator[Edge]:
+        yield Edge(f'"{self.words[start]}"', start, start + 1, None)
+        for end, (category, meaning) in lexicon().entries(self.words, start):
+            describe = _DESCRIBING.get(category)
+            value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
+            yield Edge(
+                category, start, end, value, 1.6 * (category == "PREPOSITION" and self._ends_a_phrase(start, end))
+            )
+        for verb in lexicon().verbs.get(self.words[start], ()):
+            yield Edge("VERB", start, start + 1, verb)
+        if use := uses().get(self.words[start]):
+            yield Edge("USE", start, start + 1, Description(use=use))
+
+    def _ends_a_phrase(self, start: int, end: int) -> bool:
+        """Whether these words are the tail of a longer preposition: the "to" of "next to"."""
+        longer = (edge for before in range(max(start - 3, 0), start) for edge in self.at(before, "PREPOSITION"))
+        return any(edge.end == end and edge.value in ("near", "nearest", "farthest") for edge in longer)
+
+    def _nouns(self, start: int) -> Iterator[Edge]:
+        vocabulary = self._vocabulary
+        for end in range(start + 1, min(start + LONGEST_NAME, len(self)) + 1):
+            phrase = tuple(self.words[start:end])
+            if phrase[-1] == ",":
+                return
+            yield from (Edge("ID", start, end, named) for named in vocabulary.named(phrase))
+            if phrase in vocabulary.owners:
+                yield Edge("NAME", start, end, Description(sort=Sort.PERSON, owner=vocabulary.owners[phrase]))
+            if phrase in vocabulary.colours and "COLOUR" not in self.edges[start]:
+                yield Edge("COLOUR", start, end, Description(attributes=(" ".join(phrase),)))
+            if len(phrase) <= 5:
+                yield from (Edge("NOUN", start, end, *noun) for noun in vocabulary.nouns(phrase))
+            if 2 < len(phrase) <= 4 and phrase[1] == "of":  # "bottles of spray" are spray bottles
+                yield from (Edge("NOUN", start, end, *noun) for noun in vocabulary.nouns((*phrase[2:], phrase[0])))
+        word = self.words[start]
+        if word.endswith("s") and (owner := vocabulary.owners.get((word[:-1],))):
+            yield Edge("OWNERS", start, start + 1, Description(owner=owner))
+
+    def _figures(self, start: int) -> Iterator[Edge]:
+        word = self.words[start]
+        if _NUMBER.fullmatch(word):
+            yield Edge("NUMBER", start, start + 1, word)
+        elif ordinal := _ORDINAL.fullmatch(word):
+            yield Edge("ORDINAL", start, start + 1, Description(rank=ordinal[1]))
+        elif len(word) == 1 and word.isalpha() and (word not in "ai" or self._is_letter(start)):
+            yield Edge("LETTER", start, start + 1, word)
+
+    def _is_letter(self, start: int) -> bool:
+        beside = {"floor", "level", "storey", "story"} & set(self.words[max(start - 1, 0) : start + 2])
+        return bool(beside) or start == len(self) - 1 or (start > 0 and self.text(start, start + 1) == "A")
+
+    def _unknown(self, start: int) -> Iterator[Edge]:
+        word, here = self.words[start], self.edges[start]
+        known = {edge.symbol for edges in here.values() for edge in edges if edge.end == start + 1}
+        if word.isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
+            yield Edge("UNKNOWN", start, start + 1, word, 0.8 if word in lexicon().words else 0.0)
+            if start and self.text(start, start + 1).istitle():
+                yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 1.0)
+
+    def _private(self, start: int) -> Iterator[Edge]:
+        """A relative clause about what the scene does not record: "(that) I was reading", "that broke"."""
+        opening = start + 1 if self.at(start, "THAT") else start
+        if opening >= len(self) or start == 0:
+            return
+        word = self.words[opening]
+        has_subject = word in ("i", "we", "he", "she", "they", "you", "my") or bool(self.at(opening, "NAME"))
+        has_verb = bool(self.at(opening, "UNKNOWN")) and (opening > start or word.endswith("ed"))
+        if has_subject and (self.at(opening, "PLEASE", "WANT", "INTEND") or self.at(opening + 1, '"\'s"')):
+            return
+        if has_subject or has_verb:
+            for end in range(opening + 1, min(opening + 8, len(self)) + 1):
+                is_named = self.at(end - 1, "NOUN", "ID") and self.words[end - 2] in ("the", "my")
+                if is_named or self.words[end - 1] in _STOPS_A_RELATIVE:
+                    return
+                if end > opening + has_subject and not self.at(
+                    end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE"
+                ):
+                    private = Description(private=self.text(start, end))
+                    yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))

@@ -1,0 +1,110 @@
+"""Clauses about how things are: questions, conditions ("if it is open") and claims ("it is in the hall")."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.phrases import located, unify
+from backend.messages.request import Check, Description, Link, Mention, Quantity, Query, Sort, Topic
+
+_EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
+_ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
+
+
+def _check(frame: Frame) -> Check | None:
+    """A subject, and at most one thing said of it."""
+    if len(frame.phrases) != 1 or (frame.precedes("modifier", "np") and "THERE" not in frame and "BE" not in frame):
+        return None
+    subject, relations = frame.phrases[0], frame.relations
+    state = frame.one("STATE").states[0] if "STATE" in frame else None
+    if any(relation.link in (Link.TO, Link.INTO, Link.ONTO, Link.VIA, Link.FOR) for relation in relations):
+        return None
+    relation = relations.pop() if relations and not state else None
+    for other in relations:
+        subject = located(subject, other.link, other.other)
+    return Check(subject, state, relation, negated="NEVER" in frame)
+
+
+def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    if not frame.links & {"if", "unless", "and"} or not (check := _check(frame)):
+        return
+    opening = frame.lattice.words[frame.start : frame.all("np")[0].start]
+    is_complete = "BE" in frame and (check.state or check.relation or "IDLE" in frame)
+    if is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice"} & set(opening):
+        cost = 0.0 if frame.links & {"if", "unless"} else 1.2
+        links = frozenset() if frame.links & {"if", "unless"} else frozenset({"and if"})
+        yield Reading(
+            cost=cost, links=links, checks=(replace(check, negated=check.negated != ("unless" in frame.links)),)
+        )
+
+
+def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
+        return
+    if not (check := _check(frame)) or (check.subject.sort == Sort.ROBOT):
+        return
+    was_seen = any(part.value == "sight" for part in frame.all("RECALL"))
+    if "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):
+        mention = Mention(check.subject, check, frame.words)
+        yield Reading((mention,), 0.3 + 2.0 * check.negated * (check.state is None), background=frame.words)
+
+
+def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    asked = frame.all("ASK")
+    opens_with_be = frame.precedes("BE", "np") and not frame.precedes("IDLE", "BE")
+    inverted = "THERE" in frame and (frame.asks or frame.lattice.words[frame.all("THERE")[0].start] != "there")
+    if not asked or asked[0].value == "whether":
+        check = _check(frame)
+        is_asked = asked or opens_with_be or inverted or (frame.asks and check and (check.state or "BE" in frame))
+        if check and is_asked and (asked or "TELL" not in frame or opens_with_be):
+            topic = (
+                Topic.WHETHER if check.state or check.relation or inverted or check.subject.relations else Topic.WHERE
+            )
+            is_bare_if = bool(asked) and frame.lattice.words[asked[0].start] == "if" and "TELL" not in frame
+            cost = 4.0 * is_bare_if + (0.0 if asked or opens_with_be or inverted else 1.0 + 1.5 * ("BE" not in frame))
+            yield Reading((Query(topic, check.subject, replace(check, negated=False), words=frame.words),), cost)
+        return
+    topic = Topic(asked[0].value)
+    query = _route(frame) if topic == Topic.ROUTE else _about(frame, topic)
+    if query:
+        late = 1.5 if frame.precedes("np", "ASK") and topic != Topic.STATE else 0.0
+        yield Reading((query,), late + (0.0 if frame.lattice.asks or "TELL" in frame else 0.3))
+
+
+def _about(frame: Frame, topic: Topic) -> Query | None:
+    phrases, relations = frame.phrases, frame.relations
+    if topic in _ANSWERED_ALONE:
+        return None if phrases or relations else Query(topic, words=frame.words)
+    if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
+        phrases.pop(0)
+    if len(phrases) > 1:
+        return None
+    if relations and relations[0].link == Link.AT and frame.precedes("modifier", "ASK"):  # "of all the mugs, which..."
+        phrases = [relations.pop(0).other]
+    if "HOLDS" in frame and phrases:
+        phrases = [located(_EVERYTHING, Link.AT, phrases[0])]
+    if not phrases and not (topic in (Topic.LIST, Topic.COUNT) and (relations or "STATE" in frame)):
+        return None
+    subject = phrases[0] if phrases else _EVERYTHING
+    for relation in relations:
+        subject = unify(subject, Description(relations=(relation,))) or subject
+    for part in frame.all("STATE", "RANK", "COLOUR"):
+        subject = unify(subject, part.value) or subject
+    return Query(topic, subject, words=frame.words)
+
+
+def _route(frame: Frame) -> Query | None:
+    ends = {relation.link: relation.other for relation in frame.relations}
+    goal = ends.get(Link.TO) or ends.get(Link.INTO) or ends.get(Link.AT) or next(iter(frame.phrases), None)
+    return Query(Topic.ROUTE, goal, origin=ends.get(Link.FROM), words=frame.words) if goal else None
+
+
+_STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
+CONDITION = Construction(("LINK",), _STATED | {"IDLE": 1}, _condition)
+CLAIM = Construction(("BE", "THERE", "RECALL"), _STATED | {"RECALL": 2, "REASON": 1}, _claim)
+QUESTION = Construction(
+    ("ASK", "BE", "THERE", "STATE"),
+    _STATED | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1},
+    _question,
+)

@@ -1,0 +1,81 @@
+"""Small pieces of English for replies."""
+
+from collections.abc import Sequence
+
+from backend.messages.request import Description, Link, State
+from backend.world.taxonomy import plural
+
+_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_LEADING = {
+    "the",
+    "a",
+    "an",
+    "my",
+    "our",
+    "that",
+    "this",
+    "those",
+    "these",
+    "some",
+    "any",
+    "all",
+    "both",
+    "every",
+    "of",
+}
+PREPOSITIONS = {
+    Link.IN: "in",
+    Link.ON: "on",
+    Link.AT: "at",
+    Link.FROM: "at",
+    Link.TO: "leading to",
+    Link.INTO: "leading to",
+    Link.NEAR: "next to",
+    Link.UNDER: "under",
+    Link.WITH: "with",
+    Link.BETWEEN: "between",
+}
+ORDERS = {State.OPEN: "Open", State.CLOSED: "Close", State.ON: "Switch on", State.OFF: "Switch off"}
+STATES = {State.ON: "switched on", State.OFF: "switched off", State.OCCUPIED: "not empty"}
+
+
+def listed(items: Sequence[str], joint: str = "and", most: int = 8) -> str:
+    """ "A, B and C". Items that have commas or "and" of their own are set off by semicolons."""
+    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else list(items)
+    if len(shown) < 2:
+        return "".join(shown)
+    if any("," in item or " and " in item for item in shown):
+        return f"{'; '.join(shown[:-1])}; {joint} {shown[-1]}"
+    return f"{', '.join(shown[:-1])} {joint} {shown[-1]}"
+
+
+def number(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else f"{count:,}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`noun` is singular: "three mugs", "no mugs"."""
+    return f"{number(count)} {noun if count == 1 else plural(noun)}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def lower(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def bare(description: Description) -> str:
+    """The operator's words without their determiner: "red mug on the desk"."""
+    words = description.words.split()
+    while len(words) > 1 and words[0].lower() in _LEADING:
+        words.pop(0)
+    return " ".join(words)
+
+
+def duration(seconds: float) -> str:
+    for unit, name in ((3600, "hour"), (60, "minute"), (1, "second")):
+        if seconds >= unit and seconds % unit == 0:
+            return f"{seconds / unit:g} {name if seconds == unit else name + 's'}"
+    return f"{seconds:g} seconds"

@@ -1,0 +1,271 @@
+# Words that build descriptions: category, then meaning, then the phrases that say it.
+# Nouns are not here: they come from the scene and the taxonomy.
+DETERMINER:
+  the: the, that, this, those, these, said, yonder
+  any: >-
+    a, an, some, any, either, any old, any one, some sort of, some kind of, a single, just one, only one,
+    exactly one, at least one, a certain, one single, a random, a spare, an extra, an additional, one more,
+    one extra, one additional, some more, a bit of, a little bit of
+  all: >-
+    all, every, each, every single, every last, each and every, all the, the whole, the entire, whichever,
+    whatever, any and all, the rest of the
+  both: both, both the
+  another: another, a different, a second, some other, any other
+QUANTIFIER:
+  any: any, either, any one, either one, just one, only one, some, whichever, any single one, whichever one
+  all: all, each, every one, each one, every single one, every last one, the rest, the lot
+  both: both
+  another: another, another one, one more
+NUMBER:
+  "1": one
+  "2": two, a couple of, a couple, couple of, couple
+  "3": three
+  "4": four
+  "5": five
+  "6": six, half a dozen
+  "7": seven
+  "8": eight
+  "9": nine
+  "10": ten
+  "11": eleven
+  "12": twelve, a dozen
+  "13": thirteen
+  "14": fourteen
+  "15": fifteen
+  "16": sixteen
+  "17": seventeen
+  "18": eighteen
+  "19": nineteen
+  "20": twenty
+  "25": twenty five
+  "30": thirty
+  "40": forty
+  "45": forty five
+  "50": fifty
+  "60": sixty
+  "90": ninety
+  "100": hundred, a hundred
+ORDINAL:
+  "1": first, former
+  "2": second
+  "3": third
+  "4": fourth
+  "5": fifth
+  "6": sixth
+  "7": seventh
+  "8": eighth
+  "9": ninth
+  "10": tenth
+POSSESSIVE:
+  me: my, my own, our
+  "": his, her, their, its, your, his own, her own, their own, its own, someone's, somebody's
+PRONOUN:
+  it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself
+  them: >-
+    them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
+    both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
+    the items, both items, both things, the things
+PLACE:
+  there: there, that place, that spot, the same place, the same spot, same place, the place
+  here: here, this spot, this place, where you are, where you are now, your location, your position, your current location, your current position
+  start: >-
+    where you started, where you began, your starting point, your starting position, the start, where you came from,
+    your original position, your starting place, your starting location, the room you started in, your starting room
+  usual: >-
+    where it was, where they were, where it belongs, where they belong, where it originally was,
+    where they originally were, where it was before, where they were before, where it came from, where they came from,
+    where you found it, where you found them, where it goes, where they go, where it lives, where they live,
+    its place, their place, their places, its spot, its home, its original place, their original place,
+    their original places, its original position, its original spot, its original location, their original positions,
+    its usual place, their usual place, its usual spot, their usual spot, the usual spot, the usual place, usual spot,
+    usual place, its proper place, their proper place, its rightful place, the right place, the original place,
+    where it usually goes, where it normally goes, where it should be, where it should go, where you got it,
+    where you got it from, where i keep it, where i usually keep it, where we keep it, where it usually is,
+    where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
+    where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot
+PERSON:
+  me: me, us, myself, where i am, i, we
+  "": him, her, he, she
+ROBOT:
+  "": you, yourself, the robot
+ONE:
+  one: one
+  ones: ones
+GENERIC:
+  thing: thing, item, object, article
+  things: things, items, objects, stuff, contents, belongings, bits, clutter, mess, bits and pieces
+  something: something, anything
+  everything: everything, whatever, what
+ROOM:
+  room: room, space, area, place
+  rooms: rooms, spaces, areas, places
+PORTAL:
+  door: door, doorway, gate
+  doors: doors, doorways, gates
+  opening: opening, archway, arch, passage, passageway, entrance, entry, gap, open doorway, way through, connection
+  openings: openings, archways, passages
+  stairs: >-
+    stairs, steps, stair, flight of stairs, flight of steps, set of stairs, flights of stairs, flight, flights,
+    staircase, stairway, stairwell, staircases, stairways
+BUILDING:
+  "": building, house, home, flat, apartment, premises, property, scene
+FLOOR:
+  floor: floor
+  storey: storey, story, level, fl, lvl
+  storeys: floors, storeys, stories, levels
+GROUND:
+  "": floor, ground, floors
+LEVEL:
+  top: top, upper, uppermost, topmost, highest, upstairs, very top
+  middle: middle, mid, intermediate
+  bottom: bottom, lower, lowest, downstairs, very bottom, basement
+  ground: ground, main, entrance, street
+  this: this, current, your
+  same: that
+STOREY:
+  up: upstairs, up stairs, up top
+  down: downstairs, down stairs, down below
+  above: one floor up, a floor up, the floor above, one level up, the next floor up, the level above
+  below: one floor down, a floor down, the floor below, one level down, the next floor down, the level below
+  bottom: basement, the bottom of the house
+  top: the top of the house, at the very top
+COLOUR:
+  "": >-
+    red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, gray, grey, beige, tan, cream, ivory,
+    gold, golden, silver, bronze, navy, teal, turquoise, maroon, clear, transparent, see through, colorful, colourful,
+    multicolored, multicoloured, light blue, pale blue, sky blue, dark blue, light green, dark green, light brown,
+    dark brown, light gray, light grey, dark gray, dark grey, light yellow, light pink, dark red, dark, off white
+MATERIAL:
+  "": >-
+    wood, wooden, oak, pine, mahogany, walnut, bamboo, wicker, metal, metallic, steel, stainless steel, iron, aluminum,
+    aluminium, brass, copper, chrome, glass, crystal, ceramic, porcelain, china, clay, stone, marble, granite, plastic,
+    rubber, silicone, paper, cardboard, leather, fabric, cloth, cotton, wool, woollen, woolen, linen, silk, velvet,
+    denim, synthetic, nylon, canvas, foam
+# Words that narrow the matches where the scene knows of them, and are passed over where it does not.
+ADJECTIVE:
+  "": >-
+    big, large, huge, small, little, tiny, tall, short, long, wide, narrow, round, square, heavy, light, lightweight,
+    bigger, larger, smaller, biggest, largest, smallest, handheld, portable, full sized, standard sized, fixed, soft,
+    smooth, plush, matte, matt, glossy, shiny, polished, textured, varnished, glazed, reflective, mirrored, decorative,
+    stained, striped, plain, patterned, new, old, nice, lovely, pretty, beautiful, ugly, comfy, comfortable, cosy, cozy,
+    dirty, clean, used, wet, damp, dry, cold, hot, warm, cool, fresh, frozen, raw, cooked, heated, washed, warmed, baked,
+    roasted, chilled, cleaned, dried, finished, leftover, remaining, spare, extra, stray, loose, scattered, fallen,
+    poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, good, best, favourite, favorite,
+    special, usual, broken, main, master, guest, left, right, top, bottom, middle, upper, lower, front, back, corner,
+    only, whole, entire, single, available, free, regular, ordinary, normal, actual, various, different, more, lone,
+    fancy, precious, dear, wee, electric, built in, full, messy, cluttered, dusty, empty, original, very, darling
+COLOURED:
+  "": colored, coloured, color, colour, finish, surface, texture, finished
+STATE:
+  open: open, opened, ajar, wide open, standing open, hanging open
+  closed: closed, shut, closed up, shut tight
+  "on": >-
+    on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
+    in use, operating, started, activated, blazing
+  "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped
+  empty: empty, bare, with nothing on it, with nothing in it, with nothing on, with nothing inside, unoccupied
+OTHER:
+  "": other
+SAME:
+  "": same, very same, aforementioned
+RANK:
+  nearest: nearest, closest, nearer, closer, nearest available, handiest, quickest
+  farthest: farthest, furthest, farther, further, most distant
+  last: last, latter, final
+# "A bar of soap" is soap.
+MEASURE:
+  single: >-
+    bar, piece, pair, set, roll, loaf, slice, bunch, head, pack, packet, carton, tub, tube, stick, block, bit, bottle,
+    can, jar, box, bag, pot, tin, copy, sheet, cut, joint, lump, chunk
+  plural: >-
+    bars, pieces, pairs, sets, rolls, loaves, slices, bunches, stack, stacks, pile, piles, packs, packets, cartons,
+    tubes, bottles, cans, jars, boxes, bags, tins, copies
+# "The back of the toilet" and "the fridge door" are the toilet and the fridge.
+PART:
+  "": >-
+    top, back, front, side, end, edge, corner, middle, centre, center, surface, seat, arm, foot, bottom, inside, lid,
+    tank, tank lid, door, doors, cushion, shelf, shelves, unit, basin, area, drawer, left, right, rim, base, interior, power
+PREPOSITION:
+  in: in, inside, inside of, within, in side, throughout, around, round, about
+  "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across"
+  at: at, of
+  from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm
+  to: to, toward, towards, till, as far as, unto, ->
+  into: into, in to
+  onto: onto, on to, onto the top of, to the top of
+  near: >-
+    near, near to, next to, beside, by, close to, adjacent to, alongside, next door to, opposite, across from, facing,
+    in front of, behind, to the left of, to the right of, left of, right of, on the left of, on the right of,
+    at the foot of, outside, outside of, against, above, over, connected to, connected with, connecting to, linked to,
+    linked with, attached to, joined to, adjoining, adjoins, neighbouring, neighboring, bordering, borders,
+    connects to, connects with, connect to, connect with, leading off, leads off, opening onto, opens onto, opens into,
+    opens to, opening into, opening to, opens off, leading to, leads to, lead to, leading into, leads into, lead into,
+    leading from, leads from, leading out of, leads out of, leading up to, leading down to, leads up to, leads down to,
+    lead up to, lead down to, going to, going up to, going down to, that go to, that goes to, that go up to,
+    that go down to, accessible from, reached from, reached through, accessible through, reachable from, nearby,
+    with a door to, with a door into, with access to, shares a door with, sharing a door with, links to, joins,
+    joins onto, touching, directly off, just off, right off, opens directly onto, opens directly into,
+    connects directly to, connected directly to, leads directly to, leads directly into, has a door to, has a door into
+  "off": "off"
+  under: under, underneath, beneath, below
+  with: >-
+    with, containing, contains, contain, holding, holds, having, has, have, has got, have got, got, featuring, housing,
+    houses, equipped with, along with, together with
+  without: without, lacking, lacks, with no, has no, having no, containing no, contains no
+  nearest: nearest, nearest to, closest to, closest, closer to, nearer to, nearer
+  farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
+  via: via, through, thru, by way of, passing through, going through, by going through, by passing through, cutting through
+  for: for
+BETWEEN:
+  "": >-
+    between, in between, connecting, connects, connect, joining, joins, join, linking, links, link, separating,
+    separates, dividing, running between, runs between, leading between
+EXCEPT:
+  "": >-
+    except, except for, but, but not, bar, barring, apart from, aside from, other than, besides, save, save for,
+    excluding, not including, minus, with the exception of, all but, all except, all bar, not counting, just not
+THAT:
+  "": that, which, who
+BE:
+  "": >-
+    is, are, was, were, be, been, am, 's, will be, has been, have been, happens to be, happen to be, seems to be, appears to be,
+    stays, stay, remains, remain, ends up
+DO:
+  "": do, does, did
+NOT:
+  "": not, no longer
+# Words that add nothing before a preposition or a state.
+HEDGE:
+  "": >-
+    directly, right, just, straight, up, down, over, out, back, through, currently, already, still, now, presently,
+    located, situated, sitting, sat, lying, laying, standing, stood, resting, hanging, kept, stored, scattered, strewn,
+    left, placed, found, tucked, stashed, parked, piled, stacked, somewhere, anywhere, immediately, all the way, away,
+    sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across, hiding
+MADE:
+  "": made of, made from, made out of, built from, in, of, with, with a, by
+OWNED:
+  "": belonging to, belongs to, belong to, owned by, of
+OWNS:
+  "": owns, own, uses
+CONJUNCTION:
+  and: and, plus, as well as, and also, along with, together with, "&", +, n
+  or: or, or else
+FOR_USE:
+  "": to, for, i can, i could, that can, you can, that i can, we can, i can use to
+# "A bowl with a spoon in it".
+HELD:
+  "": >-
+    in it, on it, in them, on them, inside, inside it, inside of it, on top, on top of it, in, on, in there, sitting on it,
+    lying on it, standing in it, attached, attached to it, next to it, off it
+# "The room where the piano stands".
+STANDS:
+  "": kept, stored, located, sits, stands, lives, lies, sitting, standing, lying, hangs, placed, live, sit, stand
+HERE:
+  "": >-
+    you are in, that you are in, you are in now, you are currently in, you are standing in, where you are, where you are now,
+    where you are standing, you are on, that you are on, you start in, where you start
+# "Swap the positions of the mug and the book".
+SPOT:
+  "": positions, places, locations, position, spots, placement
+NUMBERED:
+  "": number, option, no, id
