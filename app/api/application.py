@@ -19,6 +19,8 @@ from backend.service.core import Service
 # Each is a module of app.api with a `router`.
 ROUTERS = (
     "scenes",
+    "chat",
+    "plans",
     "rehearsals",
     "runs",
     "robot",

@@ -62,6 +62,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     edit: SceneEdit | None = None
     rules: tuple[Constraint, ...] = ()  # standing rules that the operator stated, for the service to keep
     withdraws: bool = False  # the operator cancelled the pending plan
+    agrees: bool = False  # the operator said yes to nothing that the agents asked, so perhaps to an edit
     interpreter: str = "embedded"
     tokens: int = 0
 
