@@ -1,4 +1,4 @@
-"""Talking to the agents. Nothing here changes a scene."""
+"""Talking to the agents."""
 
 import dataclasses
 import logging
@@ -20,7 +20,7 @@ from backend.messages.goal import Goal
 from backend.messages.records import PlanRecord, Turn
 from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
 from backend.messages.scene import Scene
-from backend.service import conversations, goals, recovery, rules, scenes
+from backend.service import consequences, conversations, goals, recovery, rules, scenes
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
 from backend.storage import conversations as stored
@@ -35,7 +35,13 @@ log = logging.getLogger(__name__)
 
 def say(service: Service, conversation: str, text: str, emit: Emit | None = None) -> Turn:
     text = checked_message(text)
-    return _take_turn(service, conversation, text, lambda *state: orchestrator.respond(text, *state), emit)
+    earlier = next(iter(conversations.turns(service, conversation, last=1)), None)
+
+    def answer(memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+        reply, memory = orchestrator.respond(text, memory, context)
+        return consequences.acted_on(service, conversation, earlier, reply), memory
+
+    return _take_turn(service, conversation, text, answer, emit)
 
 
 def stream(service: Service, conversation: str, text: str) -> Iterator[Event | Turn]:
@@ -58,7 +64,7 @@ def amend(service: Service, plan_id: str, amendment: Amendment, emit: Emit | Non
     old = _pending(service, plan_id)
     scene = scenes.open_scene(service, old.scene).scene
     said = _in_words(amendment, old, scene)
-    if old.derived:
+    if not _is_in_mind(service, old):
         return _from_goal(service, old, goals.amended(old.plan.goal, amendment, scene), said)
     return _take_turn(service, old.conversation, said, lambda *state: orchestrator.amend(amendment, *state), emit, old)
 
@@ -66,7 +72,7 @@ def amend(service: Service, plan_id: str, amendment: Amendment, emit: Emit | Non
 def replan(service: Service, plan_id: str, emit: Emit | None = None) -> Turn:
     """Plan the same request in the building as it is now."""
     old = _pending(service, plan_id)
-    if old.derived:
+    if not _is_in_mind(service, old):
         return _from_goal(service, old, old.plan.goal, AGAIN)
     return _take_turn(service, old.conversation, AGAIN, orchestrator.replan, emit, old)
 
@@ -133,8 +139,14 @@ def _take_turn(
     return turn
 
 
+def _is_in_mind(service: Service, plan: PlanRecord) -> bool:
+    """Whether the agents still hold this plan's request: not for a recovery, nor once another has been begun."""
+    with service.database.read() as connection:
+        held = _recalled(stored.memory_of(connection, plan.conversation)).plan
+    return not plan.derived and held is not None and held.goal == plan.plan.goal
+
+
 def _from_goal(service: Service, old: PlanRecord, goal: Goal, said: str) -> Turn:
-    """A repair or a recovery is not what the agents remember of the request, so it is edited as a goal."""
     opened = scenes.open_scene(service, old.scene)
     reply = recovery.replanned(service, opened, old, goal, "")
     return conversations.propose(service, old, reply, opened.revision, said=said)

@@ -5,7 +5,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from backend.execution.abilities import limits, obstacle
-from backend.messages.goal import And, Atom, Condition, Constraint, Goal, Not, Or, Subgoal, atoms
+from backend.messages.goal import Atom, Constraint, Goal, Not, Subgoal, atoms, swapped
 from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
 from backend.messages.reply import Amendment, Assumption, Avoid, Drop, Kind, Reorder, Reply, UseInstead
 from backend.messages.robot import Profile
@@ -81,18 +81,8 @@ def amended(goal: Goal, amendment: Amendment, scene: Scene) -> Goal:
         case UseInstead(old, new):
             subgoals = (
                 replace(
-                    s, condition=_swapped(s.condition, old, new), label=s.label.replace(names.of(old), names.of(new))
+                    s, condition=swapped(s.condition, old, new), label=s.label.replace(names.of(old), names.of(new))
                 )
                 for s in goal.subgoals
             )
             return replace(goal, subgoals=tuple(subgoals))
-
-
-def _swapped(condition: Condition, old: str, new: str) -> Condition:
-    match condition:
-        case Atom(predicate, args):
-            return Atom(predicate, tuple(new if arg == old else arg for arg in args))
-        case Not(part):
-            return Not(_swapped(part, old, new))
-        case And(parts) | Or(parts):
-            return type(condition)(tuple(_swapped(part, old, new) for part in parts))

@@ -5,7 +5,7 @@ from backend.messages.errors import NotFound
 from backend.messages.history import Happening
 from backend.messages.records import PlanStatus
 from backend.messages.run import QueuedRequest
-from backend.service import conversations, runs, scenes
+from backend.service import chat, conversations, runs, scenes
 from backend.service.core import Service
 from backend.storage import history
 from backend.storage import runs as stored
@@ -14,8 +14,6 @@ from backend.storage.schema import new_id, now
 
 def add(service: Service, scene: str, text: str) -> QueuedRequest:
     service.require(Role.OPERATOR)
-    from backend.service import chat
-
     name = scenes.open_scene(service, scene).name
     request = QueuedRequest(new_id(), name, chat.checked_message(text), service.actor.name, now())
     with service.database.write() as connection:
@@ -57,8 +55,6 @@ def _plan(service: Service, request: QueuedRequest) -> None:
     with service.database.write() as connection:
         ours = stored.call_up(connection, request.id, conversation)
     if ours:
-        from backend.service import chat
-
         chat.say(service, conversation, request.text)
 
 

@@ -1,9 +1,7 @@
 import importlib
 import pkgutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -42,9 +40,9 @@ def test_processes_may_start_together_and_later_ones_need_no_alembic():
     assert subprocess.check_output([sys.executable, "-c", OPEN], text=True) == "False\n"
 
 
-def test_a_newer_schema_is_refused(service, home):
-    with closing(sqlite3.connect(home / "forethought.db")) as raw, raw:
-        raw.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_schema_is_refused(service):
+    with service.database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StorageError, match="newer Forethought"):
         Database(service.settings.database_url)
 
