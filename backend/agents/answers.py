@@ -68,8 +68,9 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
     """The pending request with the answer written in, or nothing if the message settles no point."""
     assert memory.request is not None
     request, clues = memory.request, list(_clues(reply))
-    for point in memory.points:
-        request = _Answering(request, point, survey, reply).settle(clues) or request
+    shares = _shared_out(clues, memory, survey)
+    for point, share in zip(memory.points, shares, strict=True):
+        request = _Answering(request, point, survey, reply).settle(share) or request
     for task in (statement for statement in reply.statements if isinstance(statement, Task)):
         request = _with_its_destination(request, task, memory)
     extra = tuple(
@@ -79,6 +80,35 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
     )
     request = replace(request, statements=(*request.statements, *extra))
     return None if request == memory.request else request
+
+
+def _shared_out(clues: list[_Clue], memory: SharedMemory, survey: Survey) -> list[list[_Clue]]:
+    """Each clue goes to the point whose candidates it names, or else to an open destination, or else to all."""
+    points = memory.points
+    shares: list[list[_Clue]] = [[] for _ in points]
+    latest: list[int] = []
+    for clue in clues:
+        subject = replace(clue.subject, pronoun="")
+        named = [i for i, point in enumerate(points) if survey.matcher.within(subject, point.candidates)]
+        if clue.subject.pronoun == "one":  # it goes on from the clue before, or else answers the points in turn
+            named = (
+                [i for i in latest if i in named or subject.count or subject.rank][:1]
+                if len(points) > 1 and clues[0].subject.noun
+                else []
+            )
+            named = (
+                named
+                or [
+                    i
+                    for i, point in enumerate(points)
+                    if not shares[i] and survey.matcher.within(subject, point.candidates)
+                ][:1]
+            )
+        unsaid = [i for i, point in enumerate(points) if not point.candidates and subject.sort != Sort.ANY]
+        latest = ([i for i in named if not shares[i]] or named)[:1] if subject.ids or clue.subject.pronoun else named
+        for index in latest or unsaid or range(len(points)):
+            shares[index].append(clue)
+    return shares
 
 
 def _clues(reply: Request) -> Iterator[_Clue]:
@@ -298,7 +328,10 @@ class _Answering:
             if subject.pronoun == "one" and slot.noun and (subject.attributes or subject.owner or subject.relations):
                 subject = replace(subject, pronoun="", noun=slot.noun, sort=slot.sort)
             found = {} if is_unresolved(subject) or clue.excludes else self._matcher.find(subject)
-            is_alike = subject.sort == slot.sort or clue.link in (Link.TO, Link.INTO, Link.ONTO)
+            is_a_target = any(
+                isinstance(t, Task) and t.target and t.target.other == slot for t in self._request.statements
+            )
+            is_alike = (subject.sort == slot.sort or slot.sort == Sort.ANY) if clue.link is None else is_a_target
             if (
                 is_alike
                 and (found or subject.noun == slot.noun)

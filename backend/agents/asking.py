@@ -16,7 +16,10 @@ MOST_OPTIONS = 6
 def which(slot: Description, candidates: Sequence[str], scene: Scene, names: Names) -> Point:
     """With few candidates, each is an option. With many, the options are the values of the most telling feature."""
     noun = _noun(slot, candidates, scene)
-    if len(candidates) <= MOST_OPTIONS or not (split := _best_split(candidates, scene, names)):
+    if len(candidates) == 1:
+        options = [Option(capital(names.full(candidates[0])), (candidates[0],))]
+        text = f"By “{slot.words}”, do you mean {names.full(candidates[0])}?"
+    elif len(candidates) <= MOST_OPTIONS or not (split := _best_split(candidates, scene, names)):
         options = [Option(capital(names.full(id)), (id,)) for id in candidates[: 2 * MOST_OPTIONS]]
         text = f"Which {noun} do you mean: {listed([names.full(id) for id in candidates], 'or', 2 * MOST_OPTIONS)}?"
     else:

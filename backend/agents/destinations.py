@@ -155,7 +155,9 @@ class Destinations:
         elif is_for_someone:
             question = f"Where should I take {what}?"
         else:
-            question = f"I do not know where {what} {'belongs' if len(themes) == 1 else 'belong'}. Where should {'it' if len(themes) == 1 else 'they'} go?"
+            question = (
+                f"I do not know the proper place for {what}. Where should {'that' if len(themes) == 1 else 'they'} go?"
+            )
         here = scene.place_of(scene.robot.id)
         here = here if here in scene.spaces else scene.portals[here].spaces[0]
         suggested = [*([] if is_for_someone else self._homes(themes)), here, *self._living_rooms()]

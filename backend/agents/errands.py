@@ -68,10 +68,15 @@ class Errands:
     def _meant(self, theme: Description, need: Need) -> Description | None:
         """A theme takes its place from "go there and ...", and "it" from a mention that the scene did not bear out."""
         visiting, self._visiting = self._visiting, None
-        is_thing_known = any(r.ids[0] in self._scene.things and r.role != Role.HOLDER for r in self._salience.referents)
-        if theme.pronoun in ("it", "them") and self.unmet and not is_thing_known:
-            absent = [mention for mention in self.unmet if mention.sort == Sort.THING]
-            return absent[-1] if absent else None
+        is_thing_known = any(
+            r.ids[0] in self._scene.things and r.role in (Role.THEME, Role.MENTIONED) for r in self._salience.referents
+        )
+        absent = [mention for mention in self.unmet if mention.sort == Sort.THING]
+        is_bare = not (theme.attributes or theme.relations or theme.owner or theme.ids or theme.other)
+        if absent and is_bare and theme.pronoun in ("it", "them", "one") and not is_thing_known:
+            return absent[-1]
+        if absent and is_bare and theme.noun == absent[-1].noun and theme.quantity == Quantity.THE:
+            return absent[-1]
         return located(theme, Link.AT, visiting) if visiting and not theme.parts else None
 
     def _move(self, task: Task, theme: Description) -> Iterator[Errand]:
@@ -303,7 +308,7 @@ class Errands:
             others = self._settler.settle(task.target.other, need._replace(useful=lambda id: id not in ones))
         else:
             ones, others = ones[:1], ones[1:]
-        if set(ones) & set(others) or not others:
+        if (set(ones) & set(others) and not self._settler.points) or not others:
             raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"))
         for these, those in ((ones, others), (others, ones)):
             spot = Spot(scene.things[those[0]].parent, scene.things[those[0]].placement)

@@ -19,7 +19,18 @@ from backend.language.wording import STATES, capital, listed
 from backend.messages.events import Agent, ToolCall
 from backend.messages.goal import Atom, Not
 from backend.messages.reply import Assumption
-from backend.messages.request import Check, Description, Limit, Mention, Quantity, Request, Restriction, Sort, Task
+from backend.messages.request import (
+    Check,
+    Description,
+    Limit,
+    Mention,
+    Quantity,
+    Request,
+    Restriction,
+    Signal,
+    Sort,
+    Task,
+)
 from backend.world.routes import Router
 from backend.world.search import semantic_search
 
@@ -47,12 +58,15 @@ class Explorer:
         self._request, self._survey, self._scene, self._context = request, survey, survey.scene, context
         self.salience = Salience(survey.matcher, memory.earlier, list(descriptions(request.statements)))
         self.settler = Settler(survey, self.salience, memory, self._suggest)
+        self.settler.is_indifferent = Signal.CHOOSE in request.signals
         self._errands = Errands(request, memory, survey, self.salience, self.settler)
         self._truths: dict[Check, bool] = {}
 
     def ground(self, *, narrowly: bool = False) -> Grounding:
         """A place to avoid that could be several is all of them, unless that has been tried: then go `narrowly`."""
         restrictions = [statement for statement in self._request.statements if isinstance(statement, Restriction)]
+        if any(r.limit == Limit.FREE_HAND and not r.implied for r in restrictions):
+            restrictions = [r for r in restrictions if not (r.limit == Limit.FREE_HAND and r.implied)]
         self._foresee(restrictions)
         errands: list[Errand] = []
         bounds: list[Bound] = []
@@ -82,11 +96,11 @@ class Explorer:
         if subject.sort == Sort.PERSON:
             place = claim.relation.other if claim and claim.relation else None
             return self.mention(Mention(place)) if place else None
-        claimed = with_claim(claim) if claim else subject
+        claimed, role = with_claim(claim) if claim else subject, Role.MENTIONED if mention.words else Role.ASIDE
         for attempt in dict.fromkeys((claimed, subject)):
             meant, fits = self.settler.lookup(attempt, Need())
             if fits:
-                self.salience.note(meant, self.salience.recalled(tightest(fits, plural=True)), Role.MENTIONED)
+                self.salience.note(meant, self.salience.recalled(tightest(fits, plural=True)), role)
                 return None
             if claim and claim.relation and not claim.negated:
                 break
@@ -152,7 +166,7 @@ class Explorer:
             ids = matcher.best(subject) if subject and not subject.pronoun and not restriction.when else []
             if restriction.limit == Limit.AVOID and not restriction.implied:
                 avoided.update(self._places(ids))
-            elif restriction.limit == Limit.SPARE:
+            elif restriction.limit in (Limit.SPARE, Limit.KEEP):
                 self.settler.spared.update(ids)
             self.settler.one_handed |= restriction.limit == Limit.FREE_HAND
         for rule in self._context.rules:

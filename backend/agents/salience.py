@@ -58,6 +58,10 @@ class Salience:
             return replace(description, pronoun="", ids=ids.ids, plural=plural, quantity=quantity, count=count)
         elif description.pronoun == "there" and (place := self._last_place(suits)):
             return replace(description, pronoun="", ids=place)
+        elif description.pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
+            themes = [self._scene.place_of(r.ids[0]) for r in self.referents if r.role == Role.THEME][-1:]
+            rooms = self.rooms[-1] if self.rooms else tuple(themes) or (self._scene.robot.place,)
+            return replace(description, pronoun="", same=False, ids=rooms)
         elif description.pronoun in ("here", "start"):
             return replace(description, pronoun="", ids=(self._scene.robot.place,))
         elif description.sort == Sort.STOREY and (description.same or description.level == "same"):
@@ -102,7 +106,11 @@ class Salience:
         if pronoun.plural and (together := self._together(pronoun, recent)):
             return together
         roles = (Role.HOLDER,) if holders_first else (Role.THEME, Role.MENTIONED)
-        near = [r for r in recent[:4] if r.role in roles and r.ids[0] not in self._scene.spaces]
+        holders = {r.ids for r in self.referents if r.role == Role.HOLDER}
+        near = [r for r in recent[:12] if r.role in roles and r.ids[0] not in self._scene.spaces]
+        near = [r for r in near if r in self.referents] or ([] if self.referents else near)
+        if not holders_first:  # in "put it in the oven, start the oven, then take it out", "it" is not the oven
+            near.sort(key=lambda r: r.ids in holders)
         able = [r for r in (*near, *recent) if suits is None or any(map(suits, r.ids))]
         plural = [r for r in able[:4] if len(r.ids) > 1 and r.role != Role.HOLDER] if pronoun.plural else []
         things = [r for r in (*near, *recent) if r.ids[0] not in self._scene.spaces]
@@ -111,7 +119,7 @@ class Salience:
     def _together(self, pronoun: Description, recent: list[Referent]) -> Referent | None:
         """ "Pick up the mug. Pick up the book. Put them away": several single things make one "them"."""
         acted_on = [r for r in self.referents if r.role == Role.THEME] or [
-            r for r in self.referents if r.role == Role.MENTIONED
+            r for r in self.referents if r.role != Role.HOLDER
         ]
         acted_on = [r for r in acted_on if r.ids[0] in self._scene.things]
         if (

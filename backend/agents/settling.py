@@ -17,6 +17,7 @@ from backend.messages.reply import Assumption
 from backend.messages.request import ME, Description, Link, Quantity, Sort
 from backend.messages.scene import Affordance
 from backend.world.routes import Router
+from backend.world.taxonomy import taxonomy
 
 _ALTERNATIVES = 8
 _FAR = 10**6
@@ -45,6 +46,7 @@ class Settler:
         self._salience, self._memory, self._suggest = salience, memory, suggest
         self.router = Router(survey.scene)
         self.one_handed = False
+        self.is_indifferent = False  # "any will do"
         self.spared: set[str] = set()
         self.later: Matcher | None = None  # the scene as the tasks so far will leave it
         self.points: list[Point] = []
@@ -165,17 +167,19 @@ class Settler:
         spoken_of = [id for r in self._salience.referents if len(r.ids) == 1 for id in r.ids if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
         likely = useful if is_private and not spoken_of else self._salience.recalled(useful)
-        likely = likely if is_private else tightest({id: fits[id] for id in likely}, plural=False)
+        likely = tightest({id: fits[id] for id in likely}, plural=False)
+        if meant.owner and meant.sort == Sort.SPACE and not meant.noun:  # "my room"
+            likely = [id for id in likely if taxonomy().is_a(self._scene.spaces[id].category, "bedroom")] or likely
         preferred = [id for id in ids if id in self._memory.preferred]
-        if len(likely) == 1 or preferred:
+        if (len(likely) == 1 and not (meant.private and len(useful) > 1)) or preferred:
             (chosen, *_) = preferred or likely
             if len(useful) > 1 and chosen not in spoken_of:
                 self._assume(slot, [chosen], self.nearest_first(useful, need), "")
             return [chosen]
-        if not is_private and self._are_alike(likely):
+        if not is_private and (self._are_alike(likely) or self.is_indifferent):
             return self._pick(slot, likely, 1, need)
         first = self.nearest_first(likely, need)
-        rest = [] if len(likely) < len(useful) and self._salience.rooms else [id for id in useful if id not in likely]
+        rest = [] if is_private or self._salience.rooms else [id for id in useful if id not in likely]
         point = asking.which(slot, [*first, *self.nearest_first(rest, need)], self._scene, self._names)
         self.points.append(replace(point, candidates=tuple(dict.fromkeys((*point.candidates, *fits)))))
         return first[:1]

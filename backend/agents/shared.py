@@ -12,7 +12,8 @@ from backend.messages.request import Description, Request, Restriction
 class Role(StrEnum):
     THEME = "theme"  # acted on
     HOLDER = "holder"  # a source or a destination
-    MENTIONED = "mentioned"
+    MENTIONED = "mentioned"  # the subject of a remark
+    ASIDE = "aside"  # named in passing
 
 
 class Referent(Struct, frozen=True):

@@ -85,10 +85,17 @@ def _cuts(lattice: Lattice) -> dict[int, float]:
         if lattice.words[position - 1] in (",", ")"):
             cuts[position] = -0.7  # the clause before pays as much to step over the comma
         elif costs := [cost for cost, kinds in _OPENERS.items() if lattice.at(position, *kinds)]:
-            cuts[position] = costs[0] + 3.0 * bool(
-                lattice.at(position - 1, "DETERMINER", "POSSESSIVE") and not lattice.at(position - 1, "PRONOUN")
-            )
+            cuts[position] = costs[0] + 3.0 * _is_mid_phrase(lattice, position)
     return cuts | {len(lattice): 0.0}
+
+
+def _is_mid_phrase(lattice: Lattice, position: int) -> bool:
+    """After "the", or inside "could you"."""
+    set_phrases = (
+        lattice.at(start, "PLEASE", "NEVER", "AVOID", "WANT") for start in range(max(position - 3, 0), position)
+    )
+    dangles = lattice.at(position - 1, "DETERMINER", "POSSESSIVE") and not lattice.at(position - 1, "PRONOUN")
+    return bool(dangles) or any(edge.end > position for edges in set_phrases for edge in edges)
 
 
 def _add_guessed_verbs(lattice: Lattice) -> None:

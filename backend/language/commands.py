@@ -117,6 +117,8 @@ def _roles(frame: Frame) -> Iterator[tuple[_Roles, tuple[Statement, ...], float]
     relations, phrases = frame.relations, frame.phrases
     if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
         phrases.reverse()
+    if not phrases and relations and relations[-1].link == Link.WITH and relations[-1].other.pronoun:
+        phrases = [relations.pop().other]  # "off to the hall with it"
     theme, second = (*phrases, None, None)[:2]
     for verb, meanings, state, cost in _verb_readings(frame):
         for goal in (None, *relations):
@@ -159,7 +161,8 @@ def _set(roles: _Roles) -> _Tasks:
     flags = {"stays": bool(roles.meanings & {"leave", "keep"}), "behind": "BEHIND" in roles.frame}
     missing = 0.0 if roles.theme else 1.6
     if roles.state in _STATE_VERBS.values():
-        if implied or roles.meanings & {"switch", "leave", "keep", "none", "guess"}:
+        agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)
+        if agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}:
             verb = "keep" if "keep" in roles.meanings else ""
             yield Task(Act.SET, roles.theme, state=roles.state, verb=verb, **flags), missing * (1 + (not roles.verb))  # type: ignore[arg-type]
     elif roles.state is None:
@@ -180,6 +183,10 @@ def _move(roles: _Roles) -> _Tasks:
         goal = Relation(Link.TO, roles.second)
     if goal is None:
         yield from _move_unsaid(roles, meanings, cost)
+    elif meanings == {"guess"} and (
+        "INTEND" in roles.frame or (goal.link not in _DIRECTED and goal.other.sort != Sort.THING)
+    ):
+        return
     elif goal.link in _DESTINATIONS and (theme or roles.verb):
         task = Task(Act.MOVE, theme, goal, verb=roles.verb, back="return" in meanings)
         yield task, cost + _goal_cost(goal, meanings, bool(roles.second))
@@ -215,9 +222,10 @@ def _move_unsaid(roles: _Roles, meanings: set[str], cost: float) -> _Tasks:
     elif theme and ("WANT" in frame or meanings & {"bring", "get"}):
         yield Task(Act.MOVE, theme, verb=roles.verb), cost + (0.6 if "get" in meanings else 1.3)
     elif theme and "put" in meanings:
-        is_down = any(part.value == "down" for part in frame.all("PARTICLE")) or roles.verb == "drop"
-        goal = Relation(Link.AT, Description("there", theme.at + 1, pronoun="there")) if is_down else None
-        yield Task(Act.MOVE, theme, goal, verb=roles.verb), cost + (1.2 if is_down else 2.6)
+        particles = {part.value for part in frame.all("PARTICLE")}
+        link = Link.IN if "in" in particles else Link.AT if "down" in particles or roles.verb == "drop" else None
+        goal = Relation(link, Description("there", theme.at + 1, pronoun="there")) if link else None
+        yield Task(Act.MOVE, theme, goal, verb=roles.verb), cost + (0.8 if link else 2.6)
 
 
 def _hold(roles: _Roles) -> _Tasks:
@@ -291,7 +299,7 @@ def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """ "Go through the lobby", "take the back stairs", "via the hall"."""
     lemma = frame.one("VERB").lemma if "VERB" in frame else ""
     verbs = [lemma, *(f"{lemma} {part.value}" for part in frame.all("PARTICLE"))]
-    if lemma and not any("via" in lexicon().meanings(verb) for verb in verbs):
+    if frame.links & {"if", "unless"} or (lemma and not any("via" in lexicon().meanings(verb) for verb in verbs)):
         return
     is_a_stop = lemma in ("stop", "pass", "swing", "detour", "route", "call", "look", "cut")
     ways = [
@@ -299,7 +307,7 @@ def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         for r in frame.relations
         if r.link == Link.VIA or (is_a_stop and r.link in (Link.NEAR, Link.AT, Link.IN))
     ]
-    direct = lemma in ("use", "take", "cross", "traverse", "pass", "climb") or "PARTICLE" in frame
+    direct = lemma in ("use", "take", "cross", "traverse", "pass", "climb") or bool(lemma and "PARTICLE" in frame)
     ways += [phrase for phrase in frame.phrases if direct and (lemma != "use" or phrase.sort != Sort.STOREY)]
     sorts = {part.sort for way in ways for part in way.parts or (way,)}
     if ways and len(ways) == len(frame.all("np", "modifier")) and sorts <= _PLACES:
@@ -318,7 +326,7 @@ COMMAND = Construction(
     ("VERB", "GUESS", "np"),
     _POLITE
     | {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "STATE": 1, "np": 2, "modifier": 4}
-    | {"duration": 1, "BEHIND": 1, "handling": 2},
+    | {"HEDGE": 1, "duration": 1, "BEHIND": 1, "handling": 2},
     read,
 )
 ROUTE = Construction(("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _pass)

@@ -141,6 +141,9 @@ class _Discourse:
         if "purpose" in links and previous and previous.act not in (Act.GO, Act.HOLD) and task.act != Act.MOVE:
             self.purposes.append(task.words)  # "put it in the fridge to chill"
             return
+        if "after" in links and self._restates(task):  # "after cooking it, ..." says only when
+            self._stage = self._place(links) + 1
+            return
         if "verbless" in links and previous and previous.act == Act.PROCESS and self._tasks(self._first):
             if task.act == Act.MOVE and "and" in links and task.theme and not task.theme.pronoun:
                 task = replace(task, act=Act.PROCESS, verb=previous.verb)
@@ -153,6 +156,18 @@ class _Discourse:
         self.statements.append(replace(task, stage=self._place(links), when=self._when))
         if "after" in links and not self._tasks(self._first)[:-1]:
             self._stage += 1
+
+    def _restates(self, task: Task) -> bool:
+        handling = {Act.MOVE, Act.HOLD}
+        for earlier in (self.statements[index] for index in self._tasks()):
+            assert isinstance(earlier, Task)
+            is_alike = (earlier.act, earlier.state) == (task.act, task.state) or {earlier.act, task.act} <= handling
+            nouns = {part.noun for part in (earlier.theme.parts or (earlier.theme,))} if earlier.theme else set()
+            is_same_thing = task.theme is None or task.theme.pronoun or task.theme.noun in nouns
+            is_same_place = not task.target or (earlier.target and earlier.target.other.noun == task.target.other.noun)
+            if is_alike and is_same_thing and is_same_place:
+                return True
+        return False
 
     def _correct(self, task: Task, previous: Task) -> Task:
         """A second thought replaces the task before it, whose theme is still there to be referred to."""

@@ -27,6 +27,7 @@ _SKIP_COSTS = {
     "STATE": 6.0,
     "COLOUR": 6.0,
     "VERB": 5.5,
+    "BE": 5.0,
     "LINK": 5.0,
 }
 MINOR_SKIP = 3.5  # a skipped word that costs no more is only noted; any other must be asked about
@@ -134,6 +135,8 @@ def _cost(edge: Edge, used: Counter[str]) -> float | None:
         return None
     if edge.symbol == "modifier" and edge.value.relations[0].link == "for":
         return _PHRASE_COST + min(edge.cost + edge.misfit, 1.0)  # "for the guests" need not be in the scene
+    if edge.symbol == "HEDGE":
+        return 0.6
     if edge.symbol in ("np", "modifier"):
         return _PHRASE_COST + edge.cost + edge.misfit
     return edge.cost + (0.0 if edge.symbol in ("skip", "pause") else _CUE_COST + 0.05 * (edge.symbol == "FILLER"))

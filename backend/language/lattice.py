@@ -63,6 +63,7 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "SAME": lambda *_: Description(same=True),
     "RANK": lambda meaning, _: Description(rank=meaning),
     "ORDINAL": lambda meaning, _: Description(rank=meaning),
+    "NEARBY": lambda _, said: Description(relations=(Relation(Link.NEAR, Description(said, pronoun="nearby")),)),
     "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
 }
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
@@ -151,7 +152,7 @@ class Lattice:
         vocabulary = self._vocabulary
         for end in range(start + 1, min(start + LONGEST_NAME, len(self)) + 1):
             phrase = tuple(self.words[start:end])
-            if phrase[-1] == ",":
+            if not phrase[-1].isalnum() and phrase[-1] != "'s":
                 return
             yield from (Edge("ID", start, end, named) for named in vocabulary.named(phrase))
             if phrase in vocabulary.owners:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from backend.messages.request import ME, Description, Link, Quantity, Relation, Sort
-from backend.world.taxonomy import singular
+from backend.world.taxonomy import singular, taxonomy
 
 Readings = Iterator[tuple[Description, float]]
 Action = Callable[..., Iterator[tuple[Any, float]]]
@@ -122,7 +122,8 @@ def compound(name: Description, nominal: Description) -> Readings:
         return
     name = replace(name, words=name.words or name.noun or f"floor {name.level}", quantity=Quantity.THE)
     if name.sort == Sort.THING and nominal.sort in (Sort.SPACE, Sort.GROUND):
-        yield located(nominal, Link.WITH, name), 1.2
+        if not taxonomy().lookup(f"{name.noun} {nominal.noun or 'room'}"):  # not any room with laundry in it
+            yield located(nominal, Link.WITH, name), 1.2
     else:
         yield located(nominal, Link.AT, name), 0.9 if name.sort == Sort.THING else 0.4
 
@@ -167,6 +168,16 @@ def elliptic_count(*children: Any) -> Readings:
     if number.isdigit() and int(number):
         for description, _ in unified(Description(pronoun="one", count=int(number)), *features):
             yield description, 1.5
+
+
+def whichever(*children: Description) -> Readings:
+    """ "Whichever lamps are on", "whatever is in the sink"."""
+    host = children[0] if len(children) == 2 else Description(sort=Sort.THING, plural=True)
+    yield from attach(replace(host, quantity=Quantity.ALL if host.plural else Quantity.THE), children[-1])
+
+
+def any_of(host: Description) -> Readings:
+    yield replace(host, quantity=Quantity.ANY), 0.0
 
 
 def mine() -> Readings:
@@ -335,6 +346,8 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     link, other = qualifier.relations[0].link, qualifier.relations[0].other
     sort = other.parts[0].sort if other.parts else other.sort
     if link in (Link.VIA, Link.FOR, Link.ONTO) or other.pronoun in ("usual", "start"):
+        return None
+    if link == Link.WITH and other.pronoun in ("it", "them"):
         return None
     return _ATTACHMENTS[host.sort](link, sort)
 

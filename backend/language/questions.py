@@ -42,7 +42,11 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
         return
-    if not (check := _check(frame)) or (check.subject.sort == Sort.ROBOT):
+    if not (check := _check(frame)) or check.subject.sort == Sort.ROBOT:
+        return
+    if check.subject.sort == Sort.PERSON and (
+        check.subject.relations or not check.relation or check.relation.link == Link.NEAR
+    ):
         return
     was_seen = any(part.value == "sight" for part in frame.all("RECALL"))
     if "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):

@@ -10,7 +10,7 @@ from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 from backend.messages.request import Fragment, Link, Mention, Query, Sort, Statement, Topic
 
-UNCLEAR_COST = 7.5
+UNCLEAR_COST = 8.5
 _SKILLS = {"put", "bring", "get", "hold", "open", "close", "switch", "on", "off", "process", "swap", "go", "avoid"}
 _JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
 _FORBIDDING = ("NEVER", "AVOID", "BARRED", "MUST", "EXCEPT")
@@ -30,8 +30,13 @@ def remark(lattice: Lattice, start: int, end: int, is_answer: bool) -> Reading:
     cues = {kind for position in range(start, end) for kind in lattice.edges[position]}
     if "HAND" in cues or (present and not is_answer and not cues.isdisjoint(_FORBIDDING)):
         cost += 2.0
+    if start and lattice.words[start - 1] not in (",", ")") and not lattice.at(start, "LINK", "REASON", '"for"', '"("'):
+        cost += 2.0  # nothing marks it off from the words before
     if cost < UNCLEAR_COST:
-        return Reading(statements, cost, background=words)
+        # "Once it is cooked, ..." asks for nothing, but does say what comes when.
+        joints = {edge.value for position in range(start, opening) for edge in lattice.at(position, "LINK")}
+        links = frozenset({"then"} if joints & {"after", "then", "last"} else ())
+        return Reading(() if links else statements, cost, links, background=words)
     return Reading(statements, UNCLEAR_COST + 0.35 * (end - start) + swallowed / 2, unclear=(words,))
 
 
@@ -54,7 +59,7 @@ def _opening_cost(lattice: Lattice, opening: int, end: int, names_something: boo
     if lattice.at(opening, "REASON"):
         return 0.6
     if _is_an_order(lattice, opening) or any(_is_an_order(lattice, edge.end) for edge in orders):
-        refers = names_something or {"it", "them"} & set(lattice.words[opening:end])
+        refers = names_something or {"it", "them", "the", "my"} & set(lattice.words[opening:end])
         return UNCLEAR_COST if refers or orders else 5.5
     if lattice.words[opening] in ("to", "for") and not lattice.at(opening + 1, "DETERMINER"):
         return 1.6
@@ -144,7 +149,11 @@ def _statements(lattice: Lattice, spoken_of: list[Edge], is_answer: bool) -> Ite
         is_described = (
             _is_named(edge) or described.pronoun == "one" or (described.sort == Sort.PERSON and described.owner)
         )
-        if not is_described or (edge.misfit and edge.cost > 0.9):
+        if (
+            not is_described
+            or (edge.misfit and edge.cost > 0.9)
+            or (described.words.lower() in lexicon().words and not is_answer)
+        ):
             continue
         if is_answer:
             link = {"in": Link.IN, "inside": Link.IN, "on": Link.ON}.get(before[-1]) if before else None

@@ -11,6 +11,7 @@ _PLACES = {Sort.SPACE, Sort.PORTAL, Sort.STOREY}
 _STATE_VERBS = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off": State.OFF}
 _OTHER_HAND = {"left": "right", "right": "left"}
 _ABOUT_HANDS = ("HAND", "SIDE", "SINGLY", "DOUBLY")
+_STOPS = (",", "so", "and", "but", ")")
 _LONGEST_HANDLING = 16  # words
 
 
@@ -27,6 +28,9 @@ def add_handling(lattice: Lattice) -> None:
         for end, run in runs.items():
             if run and (restriction := _handling(run, lattice, lattice.text(start, end))):
                 lattice.add(Edge("handling", start, end, restriction))
+                if restriction.implied:  # whatever is the matter with that hand
+                    stop = next((at for at in range(end, len(lattice)) if lattice.words[at] in _STOPS), len(lattice))
+                    lattice.add(Edge("handling", start, stop, restriction))
 
 
 def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restriction | None:
@@ -42,6 +46,12 @@ def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restrictio
         return Restriction(Limit.FREE_HAND if denied else Limit.BOTH_HANDS, words=words)
     if hand == "one":
         return Restriction(Limit.FREE_HAND, words=words)
+    after = lattice.words[hands[0].end : hands[0].end + 3]
+    if after[:1] in (["is"], ["'s"], ["needs"], ["has"], ["was"], ["keeps"]) and "FREE" not in kinds:
+        is_sound = (
+            not {"fine", "ok", "okay", "only", "good", "allowed", "used"}.isdisjoint(after) and "not" not in after
+        )
+        return Restriction(Limit.FREE_HAND, hand=_OTHER_HAND[hand] if is_sound else hand, implied=True, words=words)
     return Restriction(Limit.FREE_HAND, hand=hand if denied or "FREE" in kinds else _OTHER_HAND[hand], words=words)
 
 
@@ -67,7 +77,7 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     )
     subjects = [*frame.phrases, *(relation.other for relation in frame.relations)]
     is_denied = "NEVER" in frame
-    if "REASON" in frame and "BARRED" not in frame:
+    if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
         return
     if len(subjects) == 2 and is_denied and meanings & {"put", "bring", "leave"} and len(frame.phrases) == 1:
         yield from _not_there(frame)

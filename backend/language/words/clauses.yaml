@@ -260,7 +260,8 @@ FILLER:
     keep in mind, bear in mind, be careful, careful, be quick, hurry, no rush, no hurry, chop chop, pronto, will you, would you,
     ideally, preferably, excuse me, listen, look, task, request, instruction, step, urgent, important, for safety, for safekeeping,
     will do, is fine, is ok, is okay, is good, would be fine, would be great, would be nice, would be lovely, works, that is all, that is it,
-    places, positions, spots, locations, their places, their positions, with each other, each other, respectively, nice and
+    places, positions, spots, locations, their places, their positions, with each other, each other, respectively, nice and,
+    in advance, ahead of time, take your time, get this, no worries, if you like, for a minute, for the moment, in the meantime, a bit, a little, as usual, please and thanks, for a change, for good, after all, as requested, on its own, on their own, by itself, for the time being
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

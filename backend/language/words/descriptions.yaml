@@ -269,3 +269,10 @@ SPOT:
   "": positions, places, locations, position, spots, placement
 NUMBERED:
   "": number, option, no, id
+NEARBY:
+  "": next door, adjacent, adjoining, neighbouring, neighboring, next, connected, attached, connecting
+WHICHEVER:
+  "": whichever, whatever, what, whichever of the, any of the, all that
+ANY_WILL_DO:
+  "": any, either, any one, either one, any will do, either will do, any one will do, any is fine, either is fine, whichever,
+    any of them, either of them, does not matter which, do not care which, do not mind which, your choice, i do not mind which
