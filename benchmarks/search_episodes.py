@@ -128,7 +128,7 @@ def run(episode: Episode, policy: Policy, noise: Noise, memories: Sequence[Memor
 def practise(practice: Sequence[Episode], noise: Noise) -> dict[str, list[Memory]]:
     """Fill the banks as an operator would, in other buildings, answering "is this it?" at a lenient threshold."""
     banks: dict[str, list[Memory]] = defaultdict(list)
-    policy = Policy("practice", structs.replace(POLICIES["full"].parameters, stop=0.3, least_views=0))
+    policy = Policy("practice", structs.replace(POLICIES["full"].parameters, stop=0, least_views=0))
     for episode in practice:
         navigator, simulator = _set_up(episode, policy, noise, ())
         for find in _finds(navigator, simulator):
@@ -162,7 +162,7 @@ def _episode(source: str, kind: str, site: Site, target: str, usual: set[str], d
     reached = site.reach(start)
 
     def way(within: float) -> float:
-        ways = (way_to(site.level(s), reached[s][0], at, within) for s, at in goals if s in reached)
+        ways = (way_to(site.level(s), reached[s], at, within) for s, at in goals if s in reached)
         return min(ways, default=math.inf)
 
     if kind != "absent" and not (way(SUCCESS) >= _NEAREST_START and math.isfinite(way(0.75 * SUCCESS))):

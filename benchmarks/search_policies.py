@@ -31,7 +31,9 @@ class Labelling:
         scores = [look.score for look in node.looks if look.label == target]
         if not self.by_majority:
             return labels[0] == target and max(scores) >= self.score
-        return 2 * len(scores) > len(labels) and len(scores) >= self.sightings and np.mean(scores) >= self.score
+        return (
+            2 * len(scores) > len(labels) and len(scores) >= self.sightings and sum(scores) / len(scores) >= self.score
+        )
 
 
 class NearestFrontier(Navigator):

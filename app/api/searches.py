@@ -11,10 +11,10 @@ from backend.messages.belief import Belief
 from backend.messages.observation import Observation, Order
 from backend.messages.search import Hold, Search, SearchRequest
 from backend.navigation.scope import Scope
-from backend.service import scenes, searches, searching
+from backend.service import scenes, searches, searching, steering
 
 router = Router("searches")
-Words = Annotated[str, Meta(max_length=searches.MAX_LABEL)]
+Words = Annotated[str, Meta(max_length=steering.MAX_LABEL)]
 
 
 class SearchApproval(Struct, frozen=True, forbid_unknown_fields=True):
@@ -83,21 +83,21 @@ def read_log(service: OperatorCall, search: str) -> Response:
 @router.post("/searches/{search}/hint")
 def hint(service: OperatorCall, search: str, body: Hint) -> tuple[str, ...]:
     """Send the robot to a room next. Answers with the rooms that the words name."""
-    return searches.hint(service, search, body.text)
+    return steering.hint(service, search, body.text)
 
 
 @router.post("/searches/{search}/label")
 def correct(service: OperatorCall, search: str, body: Correction) -> None:
     """Say what an object of the latest belief map really is."""
-    searches.correct(service, search, body.object, body.label)
+    steering.correct(service, search, body.object, body.label)
 
 
 @router.post("/searches/{search}/answer")
 def answer(service: OperatorCall, search: str, body: FindAnswer) -> Search:
     """Answer "is this it?". Only a yes changes the scene."""
     if body.is_it:
-        return searches.confirm(service, search, body.object, body.parent)
-    return searches.refuse(service, search, body.object)
+        return steering.confirm(service, search, body.object, body.parent)
+    return steering.refuse(service, search, body.object)
 
 
 @router.post("/robot/searches/{search}/observations")

@@ -20,6 +20,7 @@ SECTIONS = ("Operate", "Building", "Records", "Set-up")
 PAGES = (
     Entry("Operate", "chat", "Chat", "forum"),
     Entry("Operate", "audit", "Plan", "fact_check"),
+    Entry("Operate", "search", "Search", "travel_explore"),
     Entry("Operate", "overview", "Overview", "dashboard"),
     Entry("Building", "scene", "Scene", "deployed_code"),
     Entry("Building", "edit_scene", "Edit", "edit"),

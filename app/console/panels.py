@@ -11,6 +11,7 @@ BANNERS: tuple[str, ...] = ("app.console.banner:needs_help",)
 UNDER_REPLY: tuple[str, ...] = (
     "app.console.rehearsal:under_reply",
     "app.console.scenes.proposal:panel",
+    "app.console.search_offer:under_reply",
 )
 
 # (service, plan): in the audit view, under the viewer, where the operator decides.

@@ -1,6 +1,7 @@
 """Evidence calibration (EEC, from PSG-Nav): true and false finds of the past move the score of a new one."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
@@ -15,12 +16,13 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     """sim = (cos(visual) + group·cos(p_G) + room·(1 − JSD(p_R))) / (1 + group + room).
 
     Only the part of a similarity above `gate` counts. Without that, the published rule rejects a certain detection as
-    soon as both banks hold anything at all. Context alone cannot reach the gate.
+    soon as both banks hold anything at all. Context alone reaches neither `gate` nor `related`.
     """
 
     group: float = 0.1  # w1
     room: float = 0.1  # w2
-    gate: float = 0.3
+    gate: float = 0.5
+    related: float = 0.25  # below this a candidate is unlike a memory altogether
     doubt: float = 1.0  # γ: what a false find weighs against a true one
     capacity: int = 10  # of each bank
 
@@ -49,6 +51,17 @@ class Bank:
         context = group * self._groups.cosines(evidence.group) + room * self._rooms.agreements(evidence.room)
         return (visual + context) / (1 + group + room)
 
+    @cached_property
+    def cohesion(self) -> float:
+        """The mean similarity of two different memories. It needs at least two."""
+        return float(self.redundancy().mean())
+
+    def redundancy(self) -> Matrix:
+        """The mean similarity of each memory to the others."""
+        similarities = np.array([self.similarities(memory.evidence) for memory in self.memories])
+        redundancy: Matrix = (similarities.sum(axis=1) - similarities.diagonal()) / (len(self.memories) - 1)
+        return redundancy
+
     def recall(self, evidence: Evidence) -> Recall | None:
         """The most similar memory, if it is similar enough to matter."""
         if not self.memories:
@@ -67,6 +80,7 @@ class Calibration:
 
     def __init__(self, memories: Sequence[Memory] = (), weights: Weights | None = None) -> None:
         weights = weights or Weights()
+        self._related = weights.related
         self.banks = tuple(
             Bank(diverse([memory for memory in memories if memory.is_true == truth], weights), weights)
             for truth in (True, False)
@@ -75,6 +89,21 @@ class Calibration:
     def recalls(self, evidence: Evidence) -> tuple[Recall, ...]:
         """At most one from each bank. Their effects sum to max sim⁺ − γ·max sim⁻."""
         return tuple(recall for bank in self.banks if (recall := bank.recall(evidence)))
+
+    def lean(self, evidence: Evidence) -> float:
+        """How much nearer it is to the centre of the true finds than to that of the false ones.
+
+        The nearest memory knows an object that has been met before; this tells a new one better. It is 0 for something
+        unlike every memory, and small while either bank is.
+        """
+        (true, false), fewest = self.banks, min(len(bank.memories) for bank in self.banks)
+        if fewest < 2:
+            return 0.0
+        like_true, like_false = true.similarities(evidence), false.similarities(evidence)
+        if max(like_true.max(), like_false.max()) <= self._related:
+            return 0.0
+        margin = like_true.mean() - true.cohesion / 2 - (like_false.mean() - false.cohesion / 2)
+        return float(margin) * fewest / (fewest + 2)
 
 
 def diverse(memories: Sequence[Memory], weights: Weights) -> list[Memory]:
@@ -85,9 +114,7 @@ def diverse(memories: Sequence[Memory], weights: Weights) -> list[Memory]:
     kept = list(memories[: weights.capacity])
     for memory in memories[weights.capacity :]:
         kept.append(memory)
-        bank = Bank(kept, weights)
-        similarities = np.array([bank.similarities(each.evidence) for each in kept])
-        del kept[int((similarities.sum(axis=1) - similarities.diagonal()).round(9).argmax())]
+        del kept[int(Bank(kept, weights).redundancy().round(9).argmax())]
     return kept
 
 

@@ -101,7 +101,7 @@ class Belief(Struct, frozen=True, omit_defaults=True):
     pose: Pose
     cells: Raster  # 0 unknown, 1 floor, 2 furniture, 3 wall; 4 more where seen; 8 where the robot may not go
     heat: Raster  # 255 where the target is likeliest
-    trail: tuple[Point2, ...]
+    trail: tuple[tuple[Point2, ...], ...]  # one leg for each visit to the storey
     route: tuple[Point2, ...]
     frontier: tuple[Point2, ...]
     objects: tuple[ObjectBelief, ...]

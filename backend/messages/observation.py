@@ -67,9 +67,10 @@ class Waypoint(Struct, frozen=True, tag_field="order", tag="go"):
 
 
 class Climb(Struct, frozen=True, tag_field="order", tag="climb"):
-    """Go to another storey by the robot's own means, and report from there."""
+    """Go by the robot's own means to another storey, or another part of this one, and report from there."""
 
     storey: str
+    space: str | None = None  # a room of the part that is meant, where the storey is mapped
     no_go: tuple[str, ...] = ()  # places to keep out of on the way
 
 

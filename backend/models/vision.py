@@ -15,7 +15,7 @@ MODEL = "facebook/dinov2-small"
 MAX_PIXELS = 4096 * 4096
 _SIDE = 224
 _BATCH = 16
-_MEAN, _SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])  # the model's own, ImageNet's
+_MEAN, _SPREAD = np.array([(0.485, 0.456, 0.406), (0.229, 0.224, 0.225)], np.float32)  # the model's own, ImageNet's
 
 
 def read_crop(crop: bytes) -> Image.Image:

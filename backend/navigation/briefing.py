@@ -10,6 +10,7 @@ from backend.messages.scene import Placement, Scene, Thing
 from backend.navigation.floorplan import Floorplan, floorplan
 from backend.navigation.priors import priors
 from backend.world.naming import Names
+from backend.world.routes import Router
 
 
 class Room(NamedTuple):
@@ -17,6 +18,14 @@ class Room(NamedTuple):
     name: str
     kind: str
     searched: bool  # other rooms may be crossed, but are not looked round
+    wing: str  # the same for rooms that are joined without leaving the storey: the id of one of them
+
+
+class Wing(NamedTuple):
+    """A part of a storey that can be searched without taking stairs. An unmapped storey is one wing."""
+
+    storey: str
+    space: str | None
 
 
 class KnownThing(NamedTuple):
@@ -34,9 +43,16 @@ class Floor:
     rooms: tuple[Room, ...] = ()  # in the plan's order
     things: tuple[KnownThing, ...] = ()
 
-    @property
-    def is_searched(self) -> bool:
-        return self.plan is None or any(room.searched for room in self.rooms)
+    def wings(self, among: frozenset[str] | None = None) -> list[Wing]:
+        """Those with something to search, or else those with one of these rooms."""
+        if self.plan is None:
+            return [Wing(self.storey, None)] if among is None else []
+        wanted = (room for room in self.rooms if (room.searched if among is None else room.id in among))
+        return list(dict.fromkeys(Wing(self.storey, room.wing) for room in wanted))
+
+    def wing_at(self, x: float, y: float) -> Wing:
+        space = self.plan.room_at(x, y) if self.plan else None
+        return Wing(self.storey, next((room.wing for room in self.rooms if room.id == space), None))
 
 
 @dataclass(frozen=True)
@@ -59,10 +75,18 @@ class Brief:
 def mapped_floor(scene: Scene, storey: str, searched: frozenset[str], no_go: frozenset[str], step: float) -> Floor:
     """What the world model knows of a storey. The scene must be laid out."""
     plan, names = floorplan(scene, storey, step, no_go), Names(scene)
+    closed = {portal.id for portal in scene.portals.values() if not portal.is_open}
+    router = Router(scene, no_go | closed | (scene.spaces.keys() - plan.spaces))
+    wings: dict[str, str] = {}
+    for space in plan.spaces:
+        if space not in wings:
+            wings |= dict.fromkeys([space] if space in no_go else router.distances(space), space)
     return Floor(
         storey,
         plan,
-        tuple(Room(s, names.of(s), priors().kind(scene.spaces[s].category), s in searched) for s in plan.spaces),
+        tuple(
+            Room(s, names.of(s), priors().kind(scene.spaces[s].category), s in searched, wings[s]) for s in plan.spaces
+        ),
         tuple(
             KnownThing(thing.category, thing.box.centre, math.hypot(*thing.box.size) / 2)
             for thing in in_plain_view(scene, storey)

@@ -57,9 +57,9 @@ class Frame(NamedTuple):
 def sample(grid: NDArray[Any], rows: Ints, columns: Ints) -> NDArray[Any]:
     """The values at these cells. One beyond the edge has the value at the edge."""
     height, width = grid.shape
-    return grid.take(
-        np.minimum(np.maximum(rows, 0), height - 1) * width + np.minimum(np.maximum(columns, 0), width - 1)
-    )
+    flat = np.minimum(np.maximum(rows, 0), height - 1) * width + np.minimum(np.maximum(columns, 0), width - 1)
+    values: NDArray[Any] = grid.take(flat)
+    return values
 
 
 def grown(mask: Mask, cells: int = 1) -> Mask:

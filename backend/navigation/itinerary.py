@@ -3,7 +3,7 @@
 import numpy as np
 
 from backend.messages.observation import Climb
-from backend.navigation.briefing import Brief, Floor
+from backend.navigation.briefing import Brief, Wing
 from backend.navigation.grid import Mask
 from backend.navigation.parameters import Parameters
 from backend.navigation.survey import Outlook
@@ -14,8 +14,8 @@ class Itinerary:
         self._brief = brief
         self._sweeps = [parameters.least_gain, parameters.last_gain]
         self._hint_gain = (parameters.least_gain * parameters.last_gain) ** 0.5
-        self._swept: set[str] = set()
-        self._unreachable: set[str] = set()
+        self._swept: set[Wing] = set()
+        self._unreachable: set[Wing] = set()
         self.hinted, self.hinted_kind = brief.expected, ""
 
     @property
@@ -26,25 +26,25 @@ class Itinerary:
     def hint(self, spaces: frozenset[str], kind: str) -> None:
         self.hinted, self.hinted_kind = spaces, kind
 
-    def strike_off(self, storey: str) -> None:
-        self._unreachable.add(storey)
+    def strike_off(self, wing: Wing) -> None:
+        self._unreachable.add(wing)
 
     def next(self, outlook: Outlook) -> Mask | Climb | None:
-        """The landmarks to choose from, or another storey, or nothing when the search is exhausted."""
-        here, spatial = outlook.survey.floor, outlook.landmarks.spatial
+        """The landmarks to choose from, or another wing, or nothing when the search is exhausted."""
+        here, spatial = outlook.survey.wing, outlook.landmarks.spatial
         if (hinted := self._hinted(outlook)).any():
             return hinted
-        self.hinted -= {room.id for room in here.rooms}
-        for floor in self._others(here):
-            if any(room.id in self.hinted for room in floor.rooms):
-                return Climb(floor.storey, self._brief.no_go)
+        self.hinted -= {room.id for room in outlook.survey.floor.rooms if room.wing == here.space}
+        for wing in self._others(here, self.hinted):
+            return Climb(*wing, self._brief.no_go)
         while self._sweeps:
-            if (eligible := spatial >= self._sweeps[0]).any():
+            eligible: Mask = spatial >= self._sweeps[0]
+            if eligible.any():
                 return eligible
-            self._swept.add(here.storey)
-            for floor in self._others(here):
-                if floor.storey not in self._swept:
-                    return Climb(floor.storey, self._brief.no_go)
+            self._swept.add(here)
+            for wing in self._others(here):
+                if wing not in self._swept:
+                    return Climb(*wing, self._brief.no_go)
             self._swept.clear()
             del self._sweeps[0]
         return None
@@ -57,11 +57,12 @@ class Itinerary:
             numbers += [room for room in rooms if self.hinted_kind in dict(outlook.graph.kinds(room)[:1])]
         if not numbers:
             return np.zeros(0, bool)
-        return np.isin(landmarks.rooms, numbers) & (landmarks.spatial >= self._hint_gain)
+        hinted: Mask = np.isin(landmarks.rooms, numbers) & (landmarks.spatial >= self._hint_gain)
+        return hinted
 
-    def _others(self, here: Floor) -> list[Floor]:
-        """The other storeys that have something to search, nearest first."""
-        floors = self._brief.floors
-        level = floors.index(here)
-        others = [floor for floor in floors if floor is not here and floor.storey not in self._unreachable]
-        return sorted((floor for floor in others if floor.is_searched), key=lambda f: abs(floors.index(f) - level))
+    def _others(self, here: Wing, among: frozenset[str] | None = None) -> list[Wing]:
+        """On the nearest storey first."""
+        levels = {floor.storey: level for level, floor in enumerate(self._brief.floors)}
+        wings = (wing for floor in self._brief.floors for wing in floor.wings(among))
+        others = (wing for wing in wings if wing != here and wing not in self._unreachable)
+        return sorted(others, key=lambda wing: abs(levels[wing.storey] - levels[here.storey]))

@@ -112,4 +112,5 @@ def _fan(sight: float, step: float) -> tuple[Ints, Ints, Floats]:
 def _windows(field_of_view: float) -> Floats:
     """For each heading, the rays in view, with a slight preference for the middle."""
     apart = np.abs((np.arange(_RAYS)[:, None] - np.arange(_RAYS) + _RAYS // 2) % _RAYS - _RAYS // 2) * 360 / _RAYS
-    return (apart < field_of_view / 2) * (1 - apart / 1000)
+    windows: Floats = (apart < field_of_view / 2) * (1 - apart / 1000)
+    return windows

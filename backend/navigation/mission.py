@@ -116,7 +116,21 @@ class Mission:
             "A rule kept me out of {}.": list(within.no_go),
         }
         sentences += [words.format(listed(map(self.names.of, spaces))) for words, spaces in parts.items() if spaces]
-        return " ".join([*sentences, "I opened no cupboards or drawers."])
+        return " ".join([*sentences, *self._passed_over(navigator), "I opened no cupboards or drawers."])
+
+    def _passed_over(self, navigator: Navigator) -> list[str]:
+        doubtful = [
+            (navigator.judgements[node.id].score, storey, node.position)
+            for storey, survey in navigator.surveys.items()
+            for node in survey.candidates
+            if node.corrected is None and node.votes[survey.target] > 1
+        ]
+        if not doubtful:
+            return []
+        _, storey, position = max(doubtful)
+        return [
+            f"Something {self.place(self.under(storey, position), position)} came closest, but I was not sure of it."
+        ]
 
     def _floor(self, storey: str) -> Floor:
         if not is_mapped(self._scene, storey, self.request, simulated=self._simulated):

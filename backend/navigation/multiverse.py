@@ -21,7 +21,7 @@ _NAMED = 6  # the most objects in a description
 
 
 class Choice(NamedTuple):
-    index: int
+    chosen: int  # its index among all the landmarks
     landmarks: tuple[Landmark, ...] = ()  # those that were compared, best first
     worlds: tuple[SampledWorld, ...] = ()
 
@@ -80,7 +80,8 @@ class Multiverse:
         first, second = np.array(pairs).T
         wins[:, first, second] = np.reshape(answers, (worlds, -1))
         wins[:, second, first] = 1 - wins[:, first, second]
-        return wins.sum(axis=2) / (count - 1)
+        rates: Floats = wins.sum(axis=2) / (count - 1)
+        return rates
 
 
 def _setting(world: World, room: int, objects: Sequence[int]) -> Setting:

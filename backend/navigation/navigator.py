@@ -10,7 +10,7 @@ from backend.messages.belief import Judgement, Verdict
 from backend.messages.errors import InputError
 from backend.messages.evidence import Evidence, Memory
 from backend.messages.observation import Climb, Find, GiveUp, Observation, Order, Waypoint
-from backend.navigation.briefing import Brief
+from backend.navigation.briefing import Brief, Wing
 from backend.navigation.errand import Errand, to_new_angle, to_within
 from backend.navigation.grid import Mask
 from backend.navigation.itinerary import Itinerary
@@ -26,6 +26,7 @@ OUT_OF_TIME = "The time limit ran out."
 NOWHERE_LEFT = "There is nowhere left that I can reach and have not looked."
 _IDS_PER_STOREY = 1_000_000
 _RECONSIDER = 2.5  # metres: what was seen on the way may have made the landmark pointless
+_IN_TIME = 0.8  # of the time limit: after this, there is just time to go back to a candidate
 _STUCK = 100  # observations without progress
 
 
@@ -65,9 +66,9 @@ class Navigator:
         changed = self._take_in(observation)
         if self.elapsed > self.brief.seconds:
             self.order = GiveUp(OUT_OF_TIME)
-        elif isinstance(self.order, Climb) and self.storey != self.order.storey:
+        elif isinstance(self.order, Climb) and self.survey.wing != (wing := Wing(self.order.storey, self.order.space)):
             if observation.blocked:
-                self.itinerary.strike_off(self.order.storey)
+                self.itinerary.strike_off(wing)
                 self.decide()
         elif self._errand and self._carry_on(self._errand, observation) and not changed:
             self.order = self._errand.waypoint
@@ -119,7 +120,7 @@ class Navigator:
         if outlook:
             self._contexts[node.id] = self.rule.context(node, outlook.graph)
         may_look = self._looks[node.id] < self.parameters.most_looks
-        spent = min(1.0, max(self.elapsed / self.brief.seconds, self.itinerary.spent))
+        spent = min(1.0, max(self.elapsed / (_IN_TIME * self.brief.seconds), self.itinerary.spent))
         return self.rule.judge(node, self._contexts.get(node.id, Context()), spent, may_look)
 
     def choose(self, outlook: Outlook, eligible: Mask) -> Choice:
@@ -135,11 +136,12 @@ class Navigator:
             floor, self.brief.target, pose, self.parameters, len(self.surveys) * _IDS_PER_STOREY
         )
         moved = math.dist((survey.pose.x, survey.pose.y), (pose.x, pose.y))
-        candidates = survey.integrate(observation)
-        if storey == self.storey:
-            self.travelled += moved
-        else:
+        arrives = not survey.trail or storey != self.storey or isinstance(self.order, Climb)
+        candidates = survey.integrate(observation, arrives=arrives)
+        if arrives:
             self._errand = None
+        else:
+            self.travelled += moved
         self.surveys[storey], self.storey = survey, storey
         self.elapsed += 0 if self._clock is None else observation.time - self._clock
         self._clock = observation.time
@@ -212,7 +214,7 @@ class Navigator:
         if isinstance(eligible, Climb):
             return eligible
         self.choice = self.choose(outlook, eligible)
-        landmarks, index = outlook.landmarks, self.choice.index
+        landmarks, index = outlook.landmarks, self.choice.chosen
         path = outlook.terrain.path_to(landmarks.rows[index], landmarks.columns[index])
         return Errand(path, landmarks.headings(index), outlook.purpose(index))
 

@@ -38,25 +38,26 @@ class Parameters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     spatial_weight: Annotated[float, _about("α: of unseen area in the gain", 0, 100)] = 1.0
     semantic_weight: Annotated[float, _about("Of each bit of nearby entropy in the gain", 0, 10)] = 0.002
     entropy_radius: Annotated[float, _about("Objects this near a landmark add their entropy", 0, 10)] = 3.0
-    gain_weight: Annotated[float, _about("β: of the gain against the win rate", 0, 100)] = 6.0
-    travel: Annotated[float, _about("A landmark this far away is worth half, in metres", 0.1, 1000)] = 3.0
-    turning: Annotated[float, _about("Metres of travel that a radian of turning is worth", 0, 10)] = 0.5
-    glance: Annotated[float, _about("The share of a landmark's gain that is not worth a turn", 0.05, 1)] = 0.2
-    bare_floor: Annotated[float, _about("What open floor is worth looking at, against furniture", 0, 1)] = 0.4
+    gain_weight: Annotated[float, _about("β: of the gain against the win rate", 0, 100)] = 15.0
+    travel: Annotated[float, _about("A landmark this far away is worth half, in metres", 0.1, 1000)] = 1.0
+    turning: Annotated[float, _about("Metres of travel that a radian of turning is worth", 0, 10)] = 0.3
+    glance: Annotated[float, _about("The share of a landmark's gain that is not worth a turn", 0.05, 1)] = 0.25
+    bare_floor: Annotated[float, _about("What open floor is worth looking at, against furniture", 0, 1)] = 0.2
     least_gain: Annotated[float, _about("Landmarks with less gain wait for a second sweep", 0.001, 1)] = 0.04
-    last_gain: Annotated[float, _about("The search gives up when no landmark has this gain", 0.001, 1)] = 0.012
+    last_gain: Annotated[float, _about("The search gives up when no landmark has this gain", 0.001, 1)] = 0.006
 
     # The stop rule
-    stop: Annotated[float, _about("δ: the score above which a candidate is a find", 0, 5)] = 0.61
-    worth_a_look: Annotated[float, _about("The score above which a candidate gets a closer look", -5, 5)] = 0.0
-    least_views: Annotated[float, _about("Views of a candidate before it may be a find", 0, 10)] = 2.2
-    most_looks: Annotated[int, _about("New angles tried on one candidate", 0, 8)] = 4
-    agreement: Annotated[float, _about("What each further agreeing view adds", 0, 1)] = 0.12
-    dissent: Annotated[float, _about("What each view with another label takes away", 0, 1)] = 0.12
-    absence: Annotated[float, _about("What each close look that saw nothing takes away", 0, 1)] = 0.08
-    oddness: Annotated[float, _about("The most that an odd place takes away", 0, 1)] = 0.15
-    elimination: Annotated[float, _about("What a candidate gains as the search is used up", 0, 1)] = 0.3
-    memory: Annotated[float, _about("Of the two banks' term in the score", 0, 5)] = 0.4
+    stop: Annotated[float, _about("δ: the score above which a candidate is a find", 0, 5)] = 1.0
+    worth_a_look: Annotated[float, _about("The score above which a candidate gets a closer look", -5, 5)] = 0.2
+    least_views: Annotated[float, _about("Views of a candidate before it may be a find", 0, 10)] = 1.5
+    most_looks: Annotated[int, _about("New angles tried on one candidate", 0, 8)] = 5
+    agreement: Annotated[float, _about("What each further agreeing view adds", 0, 1)] = 0.23
+    dissent: Annotated[float, _about("What each view with another label takes away", 0, 1)] = 0.1
+    absence: Annotated[float, _about("What each close look that saw nothing takes away", 0, 1)] = 0.06
+    oddness: Annotated[float, _about("The most that an odd place takes away", 0, 1)] = 0.35
+    elimination: Annotated[float, _about("What a candidate gains as the search is used up", 0, 1)] = 0.35
+    memory: Annotated[float, _about("Of the nearest memory of each bank, in the score", 0, 5)] = 1.2
+    typical: Annotated[float, _about("Of the likeness to each bank as a whole, in the score", 0, 20)] = 4.0
     group_context: Annotated[float, _about("w1: of the neighbours in a memory's similarity", 0, 1)] = Weights().group
     room_context: Annotated[float, _about("w2: of the room in a memory's similarity", 0, 1)] = Weights().room
     memory_gate: Annotated[float, _about("Memories less similar than this change nothing", 0, 0.99)] = Weights().gate
@@ -69,7 +70,9 @@ class Parameters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
     @property
     def weights(self) -> Weights:
-        return Weights(self.group_context, self.room_context, self.memory_gate, self.doubt, self.bank_size)
+        return Weights(
+            self.group_context, self.room_context, self.memory_gate, doubt=self.doubt, capacity=self.bank_size
+        )
 
 
 def adjusted(settings: Iterable[str]) -> Parameters:

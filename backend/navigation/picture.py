@@ -54,9 +54,10 @@ def _panel(belief: Belief) -> Image.Image:
     def at(point: Sequence[float]) -> Point2:
         return (point[0] - frame.x) / frame.step * scale, size[1] - (point[1] - frame.y) / frame.step * scale
 
-    draw.line([at(point) for point in belief.trail], _PATH, 3, "curve")
-    draw.circle(at(belief.trail[0]), 6, "white", _PATH, 3)
-    draw.circle(at(belief.trail[-1]), 7, _PATH)
+    for leg in belief.trail:
+        draw.line([at(point) for point in leg], _PATH, 3, "curve")
+        draw.circle(at(leg[0]), 6, "white", _PATH, 3)
+        draw.circle(at(leg[-1]), 7, _PATH)
     found = {judgement.object for judgement in belief.judgements if judgement.verdict is Verdict.ACCEPT}
     for each in belief.objects:
         colour = _CERTAIN + (_UNCERTAIN - _CERTAIN) * min(1.0, each.entropy / 1.5)

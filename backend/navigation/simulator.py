@@ -65,7 +65,7 @@ class Simulator:
     def follow(self, order: Waypoint | Climb) -> Observation:
         """Carry out the order as far as the next observation."""
         if isinstance(order, Climb):
-            return self.look(blocked=not self._climb(order.storey))
+            return self.look(blocked=not self._climb(order))
         if not order.path:
             self._face(order.yaw)
             return self.look()
@@ -96,17 +96,18 @@ class Simulator:
                 break
         return True
 
-    def _climb(self, storey: str) -> bool:
-        reached = self.site.reach(Spot(self.storey, self.pose.x, self.pose.y))
-        if storey not in reached:
-            return False
-        distances, flights = reached[storey]
-        head = flights[-1][1]
-        way = float(distances[self.site.level(storey).plan.frame.cell(head.x, head.y)])
-        self.storey, self.pose = storey, Pose(head.x, head.y, self.pose.yaw, self.pose.provenance)
-        self.travelled += way
-        self.time += way / SPEED
-        return True
+    def _climb(self, order: Climb) -> bool:
+        level = self.site.level(order.storey)
+        for head, distances in self.site.arrivals(Spot(self.storey, self.pose.x, self.pose.y)):
+            if head.storey == order.storey and (
+                not order.space or np.isfinite(distances[level.in_room(order.space)]).any()
+            ):
+                way = float(distances[level.plan.frame.cell(head.x, head.y)])
+                self.storey, self.pose = head.storey, Pose(head.x, head.y, self.pose.yaw, self.pose.provenance)
+                self.travelled += way
+                self.time += way / SPEED
+                return way > 0
+        return False
 
     def _face(self, yaw: float) -> None:
         """A turn ends at the edge of the field of view, so that nothing is swept past unseen."""

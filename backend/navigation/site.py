@@ -1,5 +1,6 @@
 """A building as it really is, for the simulator. The navigator never sees this."""
 
+import heapq
 import math
 from collections.abc import Iterator
 from functools import cached_property
@@ -42,14 +43,14 @@ class Level:
         room, (row, column) = scene.place_of(thing.id), self.plan.frame.cell(x, y)
         if self.plan.room_at(x, y) == room and self.plan.cells[row, column] != WALL:
             return x, y, z
-        return *(self.nearest(self._in_room(room) & (self.plan.cells != WALL), x, y) or (x, y)), z
+        return *(self.nearest(self.in_room(room) & (self.plan.cells != WALL), x, y) or (x, y)), z
 
     def standing(self, space: str, x: float, y: float) -> Point2 | None:
         """The nearest spot in a room's largest stretch of clear floor."""
-        stretches = self._stretches[self._in_room(space) & self.clear]
+        stretches = self._stretches[self.in_room(space) & self.clear]
         if not len(stretches):
             return None
-        return self.nearest(self._in_room(space) & (self._stretches == np.bincount(stretches).argmax()), x, y)
+        return self.nearest(self.in_room(space) & (self._stretches == np.bincount(stretches).argmax()), x, y)
 
     def nearest(self, mask: Mask, x: float, y: float) -> Point2 | None:
         xs, ys = self.plan.frame.centres(*np.nonzero(mask))
@@ -58,16 +59,17 @@ class Level:
         best = int(((xs - x) ** 2 + (ys - y) ** 2).argmin())
         return float(xs[best]), float(ys[best])
 
-    def walk(self, start: Point2) -> tuple[Floats, MCP_Geometric]:
-        """The distance to every cell, and the search that can trace the way there."""
+    def walk(self, start: Point2) -> Floats:
+        """The distance to every cell."""
         costs = np.where(self.clear, 1.0, -1.0)
         row, column = self.plan.frame.cell(*start)
         near = np.s_[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4]
         costs[near][self.plan.cells[near] == FLOOR] = 1.0
-        search = MCP_Geometric(costs)  # type: ignore[no-untyped-call]
-        return search.find_costs([(row, column)])[0] * STEP, search
+        search = MCP_Geometric(costs)
+        distances: Floats = search.find_costs([(row, column)])[0] * STEP
+        return distances
 
-    def _in_room(self, space: str) -> Mask:
+    def in_room(self, space: str) -> Mask:
         inside: Mask = self.plan.rooms == self.plan.spaces.index(space) + 1
         return inside
 
@@ -98,19 +100,27 @@ class Site:
             raise InputError(f"The robot has no clear floor to stand on in “{space}”.")
         return Spot(room.storey, *spot)
 
-    def reach(self, start: Spot) -> dict[str, tuple[Floats, tuple[tuple[Spot, Spot], ...]]]:
-        """For each storey that can be reached: the distance to every cell, and the flights that lead there."""
-        reached: dict[str, tuple[Floats, tuple[tuple[Spot, Spot], ...]]] = {}
-        queue: list[tuple[float, Spot, tuple[tuple[Spot, Spot], ...]]] = [(0.0, start, ())]
+    def arrivals(self, start: Spot) -> Iterator[tuple[Spot, Floats]]:
+        """Each stretch of floor within reach, nearest first: where the robot enters it, and how far each cell is."""
+        reached: list[tuple[str, Floats]] = []
+        queue = [(0.0, start)]
         while queue:
-            so_far, spot, flights = queue.pop(queue.index(min(queue)))
-            if spot.storey not in reached:
-                level = self.level(spot.storey)
-                distances = level.walk(spot[1:])[0] + so_far
-                reached[spot.storey] = distances, flights
+            so_far, spot = heapq.heappop(queue)
+            level = self.level(spot.storey)
+            cell = level.plan.frame.cell(spot.x, spot.y)
+            if not any(storey == spot.storey and math.isfinite(earlier[cell]) for storey, earlier in reached):
+                distances = level.walk(spot[1:]) + so_far
+                reached.append((spot.storey, distances))
+                yield spot, distances
                 for foot, head in self._flights(spot.storey):
-                    if math.isfinite(distance := float(distances[level.plan.frame.cell(*foot[1:])])):
-                        queue.append((distance + STAIRS, head, (*flights, (foot, head))))
+                    if math.isfinite(distance := float(distances[level.plan.frame.cell(foot.x, foot.y)])):
+                        heapq.heappush(queue, (distance + STAIRS, head))
+
+    def reach(self, start: Spot) -> dict[str, Floats]:
+        """The distance to every cell of each storey that can be reached."""
+        reached: dict[str, Floats] = {}
+        for spot, distances in self.arrivals(start):
+            reached[spot.storey] = np.minimum(distances, reached.get(spot.storey, distances))
         return reached
 
     def _flights(self, storey: str) -> Iterator[tuple[Spot, Spot]]:
@@ -118,7 +128,7 @@ class Site:
             here = [space for space in portal.spaces if self.scene.spaces[space].storey == storey]
             if here and portal.box and portal.is_open and portal.id not in self._no_go:
                 for there in portal.spaces:
-                    if there not in here:
+                    if there not in here and there not in self._no_go:
                         foot, head = (self._landing(space, portal.box.centre) for space in (here[0], there))
                         if foot and head:
                             yield foot, head

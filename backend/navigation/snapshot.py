@@ -35,7 +35,7 @@ def belief_of(navigator: Navigator) -> Belief:
         pose=survey.pose,
         cells=_raster(survey.chart.frame, _cells(survey.chart)),
         heat=_raster(terrain.frame, (255 * heat / (heat.max() or 1)).astype(np.uint8)),
-        trail=tuple((round(x, 2), round(y, 2)) for x, y in survey.trail),
+        trail=tuple(tuple((round(x, 2), round(y, 2)) for x, y in leg) for leg in survey.trail),
         route=order.path if isinstance(order, Waypoint) else (),
         frontier=tuple(map(tuple, frontier.round(2).tolist())),
         objects=_objects(outlook),
@@ -81,8 +81,8 @@ def _heat(navigator: Navigator, outlook: Outlook) -> Floats:
     fits = np.array([_fit(target, graph.kinds(room)) for room in range(terrain.rooms.max() + 1)])
     indoors = (terrain.cells != UNKNOWN) | (ndimage.distance_transform_cdt(~terrain.frontier) * terrain.frame.step < 1)
     beside, peaks = np.zeros(terrain.cells.shape), np.zeros(terrain.cells.shape)
-    rows, columns = terrain.frame.cells(*graph.positions[:, :2].T)
-    cells = zip(rows.clip(0, beside.shape[0] - 1), columns.clip(0, beside.shape[1] - 1), strict=True)
+    (rows, columns), (height, width) = terrain.frame.cells(*graph.positions[:, :2].T), terrain.cells.shape
+    cells = zip(rows.clip(0, height - 1), columns.clip(0, width - 1), strict=True)
     for node, cell in zip(graph.nodes, cells, strict=True):
         beside[cell] += sum(share for label, share in node.distribution if priors().belong_together(target, label))
         judgement = navigator.judgements.get(node.id)
@@ -92,7 +92,8 @@ def _heat(navigator: Navigator, outlook: Outlook) -> Floats:
     near = np.minimum(1, ndimage.gaussian_filter(beside, spread) * 2 * np.pi * spread**2)
     heat = outlook.wanted * (indoors if terrain.frontier.any() else terrain.cells != UNKNOWN) * fits[terrain.rooms]
     candidates: Floats = ndimage.gaussian_filter(peaks, spread / 2) / terrain.frame.step**2
-    return heat * (1 + (BESIDE - 1) * near) + candidates
+    total: Floats = heat * (1 + (BESIDE - 1) * near) + candidates
+    return total
 
 
 def _fit(target: str, kinds: Distribution) -> float:
@@ -125,10 +126,10 @@ def _objects(outlook: Outlook) -> tuple[ObjectBelief, ...]:
 def _rooms(outlook: Outlook, heat: Floats) -> tuple[RoomBelief, ...]:
     terrain, named = outlook.terrain, outlook.survey.floor.rooms
     count, indoors = terrain.rooms.max() + 1, terrain.cells != UNKNOWN
-    rows, columns = np.indices(terrain.rooms.shape)
+    rows, columns = np.mgrid[: indoors.shape[0], : indoors.shape[1]]
 
     def total(grid: np.ndarray) -> Floats:
-        return np.bincount(terrain.rooms[indoors], grid[indoors], count)
+        return np.bincount(terrain.rooms[indoors], grid[indoors], count).astype(float)
 
     cells, worth, unseen, warmth = total(indoors), total(terrain.worth), total(terrain.unseen), total(heat)
     down, across = total(rows) / np.maximum(cells, 1), total(columns) / np.maximum(cells, 1)

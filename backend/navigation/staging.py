@@ -48,9 +48,9 @@ def hide(category: str, site: Site, start: Spot, places: Collection[str], dice: 
             assert support.box
             x, y, z = _point_on(support.box, dice)
             visible = level.plan.room_at(x, y) == room and level.plan.cells[level.plan.frame.cell(x, y)] != WALL
-            if visible and math.isfinite(way_to(level, reached[storey][0], (x, y, z), _ARM)):
+            if visible and math.isfinite(way_to(level, reached[storey], (x, y, z), _ARM)):
                 return Hidden(category, storey, (x, y, z), support.id)
-    for storey, (distances, _) in reached.items():
+    for storey, distances in reached.items():
         level = site.level(storey)
         numbers = [number for number, space in enumerate(level.plan.spaces, 1) if space in places]
         if cells := np.argwhere(np.isin(level.plan.rooms, numbers) & np.isfinite(distances)).tolist():

@@ -18,6 +18,7 @@ class Context(NamedTuple):
     evidence: Evidence = Evidence()
     plausibility: float = 1.0
     recalls: tuple[Recall, ...] = ()
+    lean: float = 0.0
 
 
 class StopRule:
@@ -37,7 +38,7 @@ class StopRule:
         likely = kinds[:2]
         answers = self._sense.plausibility([Setting(kind, (self._target,)) for kind, _ in likely])
         oddness = sum(share * (1 - answer) for (_, share), answer in zip(likely, answers, strict=True))
-        return Context(evidence, 1 - oddness, self._calibration.recalls(evidence))
+        return Context(evidence, 1 - oddness, self._calibration.recalls(evidence), self._calibration.lean(evidence))
 
     def judge(self, node: Node, context: Context, spent: float, may_look: bool) -> Judgement:
         """`spent` is the share of the search that is over; `may_look` is false once there is no other angle to try."""
@@ -77,4 +78,5 @@ class StopRule:
                 "Place", -p.oddness * (1 - context.plausibility) * doubt, f"{context.plausibility:.0%} plausible here"
             ),
             Term("Memory", p.memory * memory, f"like {len(context.recalls)} of the remembered finds"),
+            Term("Typical look", p.typical * context.lean, "against all the true finds and all the false ones"),
         ), views

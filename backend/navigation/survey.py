@@ -26,21 +26,26 @@ class Survey:
         self.chart = OccupancyMap(parameters, start, floor.plan)
         self.objects = ObjectLayer(parameters, first_id)
         self.candidates: list[Node] = []  # objects that were ever called the target, and are not on the map
-        self.trail: list[Point2] = []
+        self.trail: list[list[Point2]] = []  # one leg for each visit
+        self.wing = floor.wing_at(start.x, start.y)
         self.visited: list[Point2] = []  # where the robot has stopped to look round
         self.groups: GroupCache = {}
         self._poses: Counter[tuple[int, int, int]] = Counter()
         for thing in floor.things:
             self.objects.know(priors().label(thing.category, target), thing.position, thing.extent)
 
-    def integrate(self, observation: Observation) -> list[Node]:
-        """Returns the candidates that this look bears on."""
+    def integrate(self, observation: Observation, *, arrives: bool) -> list[Node]:
+        """Returns the candidates that this look bears on. With `arrives`, the robot has come from elsewhere."""
         pose, detections = observation.pose, observation.detections
         stance = round(pose.x / 0.4), round(pose.y / 0.4), round(pose.yaw % math.tau / 0.8)
         self.chart.integrate(observation, self.parameters.repeat ** self._poses[stance])
         self._poses[stance] += 1
         self.pose = pose
-        self.trail.append((pose.x, pose.y))
+        wing = self.floor.wing_at(pose.x, pose.y)
+        self.wing = wing if wing.space else self.wing  # a doorway may belong to no room
+        if arrives:
+            self.trail.append([])
+        self.trail[-1].append((pose.x, pose.y))
         labels = [priors().label(detection.label, self.target) for detection in detections]
         sighted = self.objects.sight(pose, detections, labels)
         for node, label in zip(sighted, labels, strict=True):
@@ -93,7 +98,7 @@ class Outlook:
         if not rooms or node.corrected is not None:
             return True
         number = int(self.terrain.rooms_at(np.array([node.position]))[0])
-        return bool(number) and rooms[number - 1].searched
+        return bool(number) and rooms[number - 1].searched and rooms[number - 1].wing == self.survey.wing.space
 
     def purpose(self, landmark: int) -> str:
         """Why the robot goes to a landmark, in plain words."""

@@ -22,7 +22,7 @@ class Terrain:
         self.cells: Cells = pooled(chart.cells, chart.factor, np.maximum)
         self.seen: Mask = pooled(chart.seen, chart.factor, np.logical_or)
         self.start = self.frame.cell(pose.x, pose.y)
-        self._search = MCP_Geometric(self._costs())  # type: ignore[no-untyped-call]
+        self._search = MCP_Geometric(self._costs())
         self.distances: Floats = self._search.find_costs([self.start])[0] * self.frame.step
         self.reachable: Mask = np.isfinite(self.distances)
 
@@ -52,7 +52,8 @@ class Terrain:
         by_kind = np.array([1.0, self._parameters.bare_floor, 1.0, 0.0], np.float32) / self.chart.factor**2
         cells = self.chart.cells
         behind_a_wall = (cells == UNKNOWN) & grown(cells == WALL, self.chart.factor)
-        return by_kind.take(cells) * ~(self.chart.barred | behind_a_wall)
+        worth: Floats = by_kind.take(cells) * ~(self.chart.barred | behind_a_wall)
+        return worth
 
     @cached_property
     def frontier(self) -> Mask:

@@ -64,7 +64,7 @@ class Trial:
             if isinstance(order, Find | GiveUp):
                 break
         self._beliefs[navigator.storey] = belief_of(navigator)
-        return self._outcome(sum(len(survey.trail) for survey in navigator.surveys.values()))
+        return self._outcome(sum(len(leg) for survey in navigator.surveys.values() for leg in survey.trail))
 
     def picture(self) -> bytes:
         storeys = [(self._mission.storey_name(storey), belief) for storey, belief in self._beliefs.items()]

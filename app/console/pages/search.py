@@ -1,5 +1,6 @@
 """The belief map: a search as it happens or as it went, and the operator's say in it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -14,14 +15,13 @@ from app.console.views.chart import chart
 from backend.messages.belief import Belief
 from backend.messages.run import RunStatus, Wish
 from backend.messages.search import Candidate, Search, SearchRequest, SearchStatus
-from backend.service import conversations, runs, searches
+from backend.service import conversations, runs, searches, steering
 from backend.service.core import Service
 from backend.world.naming import Names
 
 LIVE_SECONDS = 0.7
 NEW = "new"
 _COLOURS = {SearchStatus.SEARCHING: "blue", SearchStatus.ASKING: "orange", SearchStatus.FOUND: "green"}
-_VIEWS = ("Stop decision", "Landmarks", "Sampled worlds", "Rooms")
 
 
 def page() -> None:
@@ -134,15 +134,15 @@ def _question(service: Service, search: Search, candidate: Candidate, names: Nam
         "Which room is it in?", search.request.spaces, None, names.short, f"parent-{search.id}"
     )
     with st.container(horizontal=True):
-        yes = partial(searches.confirm, service, search.id, candidate.object, parent)
+        yes = partial(steering.confirm, service, search.id, candidate.object, parent)
         button("Yes, that is it", "check", yes, key=f"yes-{candidate.object}", type="primary")
-        no = partial(searches.refuse, service, search.id, candidate.object)
+        no = partial(steering.refuse, service, search.id, candidate.object)
         button("No, keep looking", "close", no, key=f"no-{candidate.object}")
 
 
 def _controls(service: Service, search: Search, wish: Wish) -> None:
     def hint() -> None:
-        spaces = searches.hint(service, search.id, st.session_state["hint"])
+        spaces = steering.hint(service, search.id, st.session_state["hint"])
         st.session_state[f"hinted-{search.id}"] = ", ".join(map(Names(session.opened_scene().scene).of, spaces))
 
     with st.form("hinting", clear_on_submit=True, border=False), st.container(horizontal=True):
@@ -156,7 +156,7 @@ def _controls(service: Service, search: Search, wish: Wish) -> None:
         elif wish is Wish.GO:
             button("Pause", "pause", partial(runs.pause, service, search.id), key="pause-search")
         if wish is not Wish.CANCEL:
-            button("Stop", "stop", partial(searches.stop, service, search.id), key="stop-search")
+            button("Stop", "stop", partial(steering.stop, service, search.id), key="stop-search")
     if not search.simulated:
         st.caption("Pause and stop are requests to the robot. This is no emergency stop: use the one on the robot.")
 
@@ -191,17 +191,20 @@ def _inspector(service: Service, search: Search, belief: Belief, number: int) ->
             return
         reasoning.distribution(objects[picked])
         if search.status.is_live:
-            correct = act(lambda: searches.correct(service, search.id, picked, st.session_state["label"], number))
+            correct = act(lambda: steering.correct(service, search.id, picked, st.session_state["label"], number))
             with st.form("correcting", clear_on_submit=True, border=False), st.container(horizontal=True):
                 st.text_input("Label", key="label", placeholder="It is really a…", label_visibility="collapsed")
                 st.form_submit_button("Correct", icon=":material/edit:", on_click=correct)
 
 
 def _reasons(search: Search, belief: Belief) -> None:
-    views = (partial(reasoning.stop_decision, target=search.request.target), reasoning.landmarks)
-    for tab, view in zip(
-        st.tabs(_VIEWS, key="reasons", on_change="rerun"), (*views, reasoning.worlds, reasoning.rooms), strict=True
-    ):
+    views: dict[str, Callable[[Belief], None]] = {
+        "Stop decision": partial(reasoning.stop_decision, target=search.request.target),
+        "Landmarks": reasoning.landmarks,
+        "Sampled worlds": reasoning.worlds,
+        "Rooms": reasoning.rooms,
+    }
+    for tab, view in zip(st.tabs(list(views), key="reasons", on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with tab:
                 view(belief)

@@ -36,7 +36,7 @@ def belief_map(belief: Belief, picked: int | None) -> Figure:
         _image(belief.heat, unpacked(belief.heat), zmin=0, zmax=255, colorscale=heat, zsmooth="best"),
         _dots([(None, None)], "Where it may be", {"symbol": "square", "size": 12, "color": heat[1][1]}),
         _dots(belief.frontier, "Frontier", {"symbol": "square", "size": 4, "color": colour("route")}),
-        _line(belief.trail, "Path", "solid"),
+        _line([point for leg in belief.trail for point in (*leg, (None, None))], "Path", "solid"),
         _line(((pose.x, pose.y), *belief.route), "Next", "dot"),
         _landmarks(belief),
         _dots(_at(belief, candidates), "Candidate", {**ring, "size": 22, "color": colour("good")}),
@@ -144,5 +144,5 @@ def _dots(points: Sequence[Sequence[float | None]], name: str, marker: dict[str,
     }
 
 
-def _line(points: Sequence[Sequence[float]], name: str, dash: str) -> Trace:
+def _line(points: Sequence[Sequence[float | None]], name: str, dash: str) -> Trace:
     return _dots(points, name, {}) | {"mode": "lines", "line": {"color": colour("robot"), "width": 2, "dash": dash}}
