@@ -47,6 +47,17 @@ def atoms(condition: Condition) -> Iterator[Atom]:
                 yield from atoms(part)
 
 
+def swapped(condition: Condition, old: str, new: str) -> Condition:
+    """The same condition about another entity."""
+    match condition:
+        case Atom(predicate, args):
+            return Atom(predicate, tuple(new if arg == old else arg for arg in args))
+        case Not(part):
+            return Not(swapped(part, old, new))
+        case And(parts) | Or(parts):
+            return type(condition)(tuple(swapped(part, old, new) for part in parts))
+
+
 class Wait(Struct, frozen=True):
     """The time that a process takes. Without `seconds`, the operator says when it is done."""
 

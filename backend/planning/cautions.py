@@ -1,9 +1,10 @@
 """What an operator should know about a plan before approving it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from backend.messages.goal import Goal, atoms
-from backend.messages.scene import Thing
+from backend.messages.scene import Affordance, Thing
 from backend.planning.state import State
 from backend.planning.wording import Wording, sentence
 from backend.world.processes import heats, runs_a_cycle
@@ -13,19 +14,18 @@ def cautions(goal: Goal, history: Sequence[State], words: Wording) -> tuple[str,
     start, end = history[0], history[-1]
     asked = {(atom.predicate, *atom.args) for subgoal in goal.subgoals for atom in atoms(subgoal.condition)}
     found: list[str] = []
+    named = {entity for key in asked for entity in key[1:]}
+    turns = [start, *(state for before, state in pairwise(history) if state.changed is not before.changed)]
     for thing in end.changed.values():
-        course = [state.thing(thing.id) for state in history]
-        found += _about(course, words, asked=asked)
-        named = any(thing.id in key[1:] for key in asked)
-        if not named and (spot := end.spot(thing.id)) and spot != start.spot(thing.id):
+        if not thing.affordances.isdisjoint((Affordance.OPENABLE, Affordance.SWITCHABLE)):
+            found += _about([state.thing(thing.id) for state in turns], words, asked)
+        if thing.id not in named and (spot := end.spot(thing.id)) and spot != start.spot(thing.id):
             found.append(f"{words.names.of(thing.id)} is put aside: at the end {words.statement(spot)}")
     return tuple(map(sentence, found))
 
 
 def _about(course: list[Thing], words: Wording, asked: set[tuple[str, ...]]) -> Iterator[str]:
     before, after = course[0], course[-1]
-    if not any(thing.is_on or thing.is_open for thing in course):
-        return
     name, cycle = words.names.of(after.id), runs_a_cycle(after.category)
     if cycle and any(thing.is_on and thing.is_open for thing in course) and not (before.is_on and before.is_open):
         yield f"{name} will run while it is open, as you asked"

@@ -21,6 +21,7 @@ from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.obstacles import RECEIVES, Obstacle, Survey
 from backend.planning.replay import is_lasting
+from backend.planning.roads import closed_along
 from backend.planning.state import PLACEMENTS
 from backend.planning.wording import Wording
 
@@ -158,7 +159,7 @@ class Chooser:
         width = limits.width(load)
         clearing = sum(HANDLING[limits.width(above)] + 1 for above in self._state.cover(load))
         path = limits.roads.path(target, source) or ()  # from the target, which the alternatives mostly share
-        doors = limits.roads.closed(path)
+        doors = closed_along(self._state, path)
         detour = min(HANDLING[width] + 2, 2 * (len(path) - 1 - path.index(doors[0]))) if doors else 0
         lifting = 0 if load in self._state.held() else HANDLING[width] + clearing
         return lifting + limits.roads.distance(target, source) + (detour if width >= limits.capacity else 0)

@@ -45,6 +45,7 @@
     (isWithin ?x - Artifact ?y - Artifact) ;; ?x is in or on ?y
     (hasFreeHand ?r - Robot) ;; ?r has a free hand | ?r has no free hand
     (isHeldInBothHands ?x - Artifact) ;; ?x is held in both hands
+    (isDoorway ?l - Location) ;; ?l is a door
     (isShutDoor ?l - Location) ;; ?l is closed | ?l can be passed
     (isShut ?x - Artifact) ;; ?x is closed | ?x is not closed
     (isCovered ?x - Artifact) ;; something lies on ?x | nothing lies on ?x
@@ -75,8 +76,11 @@
   (:derived (isHeldInBothHands ?x - Artifact)
     (exists (?h - Hand) (and (holds ?h ?x) (exists (?k - Hand) (and (holds ?k ?x) (not (= ?h ?k)))))))
 
+  (:derived (isDoorway ?l - Location)
+    (exists (?s - Space) (isDoorOf ?l ?s)))
+
   (:derived (isShutDoor ?l - Location)
-    (and (exists (?s - Space) (isDoorOf ?l ?s)) (not (doorIsOpen ?l))))
+    (and (isDoorway ?l) (not (doorIsOpen ?l))))
 
   (:derived (isShut ?x - Artifact)
     (and (affords ?x Openable) (not (isOpen ?x))))

@@ -136,7 +136,7 @@ class _Task:
         if conjuncts(piece.limits.always):
             always = self.symbols.formula(piece.limits.always)
             yield form("or", "(not (has-begun))", always) if self._begins_badly else always
-        for guard in piece.stage.guards:
+        for guard in (guard for guard in piece.stage.guards if not Grounder(self._state).holds(guard.condition)):
             early = self.symbols.formula(guard.condition.negated())
             yield form("or", early, form("and", *map(_done, sorted(guard.after)))) if guard.after <= numbers else early
 

@@ -78,7 +78,7 @@ def conditions_of(state: State, literals: Sequence[Literal], beside: Sequence[Li
     carried = {part.args[1] for part in (*literals, *beside) if is_carrying(part)}
     vague = (part for part in literals if part.predicate == "isInSpace" or _leaves(part))
     loads = dict.fromkeys(load for part in vague if (load := load_of(state, part)) and load not in carried)
-    return [*literals, *(fact("carries", state.robot.id, load).negated() for load in loads)]
+    return list(dict.fromkeys((*(fact("carries", state.robot.id, load).negated() for load in loads), *literals)))
 
 
 def things_of(state: State, literal: Literal) -> list[str]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
-from itertools import product
 from operator import or_
 from typing import NamedTuple
 
 from backend.planning.formula import Formula, Junction, Key, Literal, Variable
-from backend.planning.schema import Action, Effect
+from backend.planning.schema import Effect
 from backend.planning.state import State
 
 Binding = Mapping[str, str]
@@ -56,8 +55,8 @@ class Grounder:
     def __init__(self, state: State, fluents: Iterable[Key] = ()) -> None:
         self.state = state
         self.bits = {key: 1 << index for index, key in enumerate(dict.fromkeys(fluents))}
-        self._derived = state.domain.derived
-        self._known: dict[tuple[Key, bool], Test] = {}
+        self._derived, self._unchanging = state.domain.derived, state.domain.unchanging
+        self._known: tuple[dict[Key, Test], dict[Key, Test]] = ({}, {})  # for an atom false, and true
         self._unfolding: set[Key] = set()
         self._cycles = 0
         self._fillers: dict[tuple[Key, int], list[str]] = {}
@@ -72,29 +71,41 @@ class Grounder:
 
     def test(self, formula: Formula, binding: Binding = UNBOUND) -> Test:
         if isinstance(formula, Literal):
-            key = (formula.predicate, *[binding.get(term, term) for term in formula.args])
-            return self._known.get((key, formula.positive)) or self._atom(key, formula.positive)
+            key = (formula.predicate, *map(binding.get, formula.args, formula.args))
+            return self._known[formula.positive].get(key) or self._atom(key, formula.positive)
+        decisive, neutral = (TRUE, FALSE) if formula.any else (FALSE, TRUE)
+        open_tests = []
         if isinstance(formula, Junction):
-            tests = (self.test(part, binding) for part in formula.parts)
+            for part in formula.parts:
+                if (test := self.test(part, binding)) is decisive:
+                    return decisive
+                if test is not neutral:
+                    open_tests.append(test)
         else:
-            name = formula.variable.name
-            values = self._values(formula.variable, formula.guard, binding)
-            tests = (self.test(formula.body, {**binding, name: value}) for value in values)
-        return _either(tests) if formula.any else both(tests)
+            for value in self._values(formula.variable, formula.guard, binding):
+                if (test := self.test(formula.body, {**binding, formula.variable.name: value})) is decisive:
+                    return decisive
+                if test is not neutral:
+                    open_tests.append(test)
+        if len(open_tests) < 2:
+            return open_tests[0] if open_tests else neutral
+        return Test(0, 0, (tuple(open_tests),)) if formula.any else both(open_tests)
 
-    def effects(self, action: Action, binding: Binding) -> Iterator[tuple[Test, Key, bool]]:
-        """Each atom that the action may set or clear, with the condition on which it does."""
-        for effect in action.effects:
-            literal = effect.literal
-            for inner in self._bindings(effect, binding) if effect.variables else (binding,):
-                condition = self.test(effect.condition, inner) if effect.condition else TRUE
-                if condition is not FALSE:
-                    yield condition, ground(literal, inner), literal.positive
+    def changes(self, effect: Effect, binding: Binding) -> list[tuple[Test, Key]]:
+        """Each atom that an effect may set or clear, with the condition on which it does."""
+        found = []
+        for inner in self._bindings(effect, binding) if effect.variables else (binding,):
+            condition = self.test(effect.condition, inner) if effect.condition else TRUE
+            if condition is not FALSE:
+                found.append((condition, ground(effect.literal, inner)))
+        return found
 
     def _bindings(self, effect: Effect, binding: Binding) -> Iterator[Binding]:
         *outer, last = effect.variables
-        for values in product(*(self.state.entities(variable.type) for variable in outer)):
-            inner = {**binding, **{variable.name: value for variable, value in zip(outer, values, strict=True)}}
+        bindings = [binding]
+        for variable in outer:
+            bindings = [{**b, variable.name: value} for b in bindings for value in self.state.entities(variable.type)]
+        for inner in bindings:
             for value in self._values(last, effect.guard, inner):
                 yield {**inner, last.name: value}
 
@@ -115,6 +126,8 @@ class Grounder:
             test = Test(bit, 0) if positive else Test(0, bit)
         elif (definition := self._derived.get(key[0])) is None:
             test = TRUE if self.state.holds(key) == positive else FALSE
+        elif key[0] in self._unchanging and key in self.state.settled:
+            test = TRUE if self.state.settled[key] == positive else FALSE
         elif key in self._unfolding:  # a derived atom is never its own ground
             self._cycles += 1
             return FALSE if positive else TRUE
@@ -126,12 +139,14 @@ class Grounder:
             self._unfolding.remove(key)
             if cycles != self._cycles:
                 return test
-        self._known[key, positive] = test
+            if key[0] in self._unchanging:
+                self.state.settled[key] = (test is TRUE) == positive
+        self._known[positive][key] = test
         return test
 
 
 def ground(literal: Literal, binding: Binding) -> Key:
-    return (literal.predicate, *[binding.get(term, term) for term in literal.args])
+    return (literal.predicate, *map(binding.get, literal.args, literal.args))
 
 
 def both(tests: Iterable[Test]) -> Test:
@@ -145,15 +160,3 @@ def both(tests: Iterable[Test]) -> Test:
     if on & off:
         return FALSE
     return Test(on, off, choices) if on or off or choices else TRUE
-
-
-def _either(tests: Iterable[Test]) -> Test:
-    options = []
-    for test in tests:
-        if test is TRUE:
-            return TRUE
-        if test is not FALSE:
-            options.append(test)
-    if len(options) > 1:
-        return Test(0, 0, (tuple(options),))
-    return options[0] if options else FALSE

@@ -39,7 +39,8 @@ class House:
 
         A state that the goal gives a time for is left alone until the end.
         """
-        found = [part for thing in things for part in self._restorable(thing) if not state.holds(part.key)]
+        found = [part for thing in things for part in self._restorable(thing)]
+        found = [part for part in found if not state.holds(part.key) or part.negated() in self._moments[0]]
         return self._restored((*found, *self._disturbed(state)), () if last else self._timed)
 
     def after_process(self, literals: Iterable[Literal]) -> list[Literal]:

@@ -53,13 +53,13 @@ class Narrator:
         if done is not None:
             purpose = (done.subgoal, f"to {done.wait.process} it" if done.wait else done.why or ASKED)
         elif thing in (*before.held(), *after.held()) and before.held() != after.held():
-            purpose = self._handling(thing, after, ahead)
+            purpose = self._handling(thing, after, steps[index + 1 :], ahead)
         else:
             purpose = self._preparing(step, before, steps[index + 1 :], ahead)
         self._served[thing] = purpose[0]
         return purpose
 
-    def _handling(self, load: str, after: State, ahead: list[Errand]) -> Purpose:
+    def _handling(self, load: str, after: State, later: Sequence[Step], ahead: list[Errand]) -> Purpose:
         own = [(errand, part) for errand in ahead for part in errand.literals if load_of(after, part) == load]
         subgoal = own[0][0].subgoal if own else self._subgoal(load, ahead)
         if load not in after.held():
@@ -67,7 +67,13 @@ class Narrator:
         if not own:
             return subgoal, "it is needed for what follows"
         errand, literal = own[0]
-        return subgoal, errand.why or (ASKED if is_carrying(literal) else f"so that {self._words.statement(literal)}")
+        if errand.why or is_carrying(literal):
+            return subgoal, errand.why or ASKED
+        placings = [step for step in later if step.action.startswith("place-") and step.args[-2] == load]
+        placing = next((step for step in placings if step.args[-1] == literal.args[1]), None)
+        if placing is None:
+            return subgoal, f"so that {self._words.statement(literal)}"
+        return subgoal, f"to {self._words.order(placing).replace(self._words.names.of(load), 'it', 1)}"
 
     def _preparing(self, step: Step, before: State, later: Sequence[Step], ahead: list[Errand]) -> Purpose:
         thing, name = step.args[-1], self._words.names.of

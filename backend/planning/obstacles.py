@@ -70,7 +70,9 @@ class Survey:
                 return self._lacks(thing, TOGGLES[literal.predicate]) or self._reach(thing)
             case ("isInSpace", thing, place):
                 load = self._state.load_of(thing)
-                return self._lift(load) or (self._way(place) or self._carry(load, place) if literal.positive else "")
+                if not literal.positive:
+                    return self._lift(load) or self._elsewhere(place)
+                return self._lift(load) or self._way(place) or self._carry(load, place)
             case (predicate, thing, target) if predicate in PLACEMENTS:
                 return self._lift(thing) or (self._receive(predicate, thing, target) if literal.positive else "")
         return ""
@@ -118,6 +120,12 @@ class Survey:
         if self._limits.roads.path(place, source, no_go - {source}) or source in self._limits.roads.no_go:
             return ""
         return f"every route from {name(load)} to {name(place)} {self._blocked(source, place, no_go)}"
+
+    def _elsewhere(self, place: str) -> str:
+        spaces = self._state.origin.spaces
+        if any(other in spaces and other != place for other in self._limits.roads.distances(place)):
+            return ""
+        return f"there is no other room that the robot can reach from {self._name(place)}"
 
     def _reach(self, thing: str) -> str:
         for container in self._state.enclosures(thing):

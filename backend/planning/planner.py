@@ -16,7 +16,7 @@ from backend.planning.conflict import only, smallest_conflict
 from backend.planning.deadline import Deadline
 from backend.planning.domain import domain
 from backend.planning.downward import fast_downward
-from backend.planning.formula import conjuncts, required
+from backend.planning.formula import conjuncts, formula_of, required
 from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.obstacles import Obstacle
@@ -28,6 +28,7 @@ from backend.planning.wording import Wording, listed
 from backend.world.naming import Names
 
 ENGINES: dict[str, Engine] = {"pyperplan": search, "fast-downward": fast_downward}
+MOST_PARTS = 400
 FIRST_CHOICES = 4  # of a goal's alternatives: these are tried in stages before any is searched whole
 
 
@@ -54,6 +55,9 @@ class _Planner:
 
     def validate(self, goal: Goal) -> None:
         start, predicates = self._start, self._start.domain.predicates
+        parts = sum(len(conjuncts(formula_of(subgoal.condition))) for subgoal in goal.subgoals)
+        if parts > MOST_PARTS:
+            raise InputError(f"That asks for {parts} things at once, and one plan does at most {MOST_PARTS}.")
         for index, subgoal in enumerate(goal.subgoals):
             if not all(0 <= earlier < len(goal.subgoals) for earlier in subgoal.after):
                 raise InputError(f"Subgoal {index} comes after {subgoal.after}, of {len(goal.subgoals)} subgoals.")

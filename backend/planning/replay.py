@@ -7,12 +7,14 @@ from backend.messages.goal import Condition, Goal
 from backend.messages.plan import Plan, Step
 from backend.messages.scene import Scene
 from backend.planning.domain import domain
-from backend.planning.formula import Formula, Junction, Literal, all_of, conjuncts, formula_of, literals
+from backend.planning.formula import Formula, Junction, Key, Literal, all_of, conjuncts, formula_of, literals
 from backend.planning.grounding import Binding, Grounder, ground
 from backend.planning.schema import Action
-from backend.planning.state import State
+from backend.planning.state import PLACEMENTS, State
 from backend.planning.wording import Wording, listed
 from backend.world.naming import Names
+
+OF_THINGS = {*PLACEMENTS, "isInSpace", "carries", "isOpen", "isSwitchedOn"}
 
 
 class Illegal(Exception):
@@ -54,11 +56,13 @@ def trace(start: State, steps: Iterable[Step]) -> list[State]:
 def advance(state: State, step: Step) -> State:
     action = _action(state, step)
     binding, grounder = action.bind(step.args), Grounder(state)
-    for part in conjuncts(action.precondition):
-        if not grounder.holds(part, binding):
-            raise _refusal(state, step, _unmet(_wording(state), part, binding))
-    changes = list(grounder.effects(action, binding))
-    return state.after([key for _, key, value in changes if value], [key for _, key, value in changes if not value])
+    if not grounder.holds(action.precondition, binding):
+        unmet = next(part for part in conjuncts(action.precondition) if not grounder.holds(part, binding))
+        raise _refusal(state, step, _unmet(_wording(state), unmet, binding))
+    deleted, added = changes = list[Key](), list[Key]()
+    for effect in action.effects:
+        changes[effect.literal.positive].extend([key for _, key in grounder.changes(effect, binding)])
+    return state.after(added, deleted)
 
 
 def check_goal(goal: Goal, history: Sequence[State]) -> None:
@@ -94,7 +98,15 @@ def reached(goal: Goal, history: Sequence[State], subgoals: Iterable[int]) -> di
 
 
 def first(formula: Formula, history: Sequence[State], start: int = 0) -> int | None:
-    return next((i for i in range(start, len(history)) if Grounder(history[i]).holds(formula)), None)
+    """The first state from `start` on in which a formula holds."""
+    predicates = {literal.predicate for literal in literals(formula)}
+    for index in range(start, len(history)):
+        state, before = history[index], history[index - 1]
+        rearranged = index == start or state.changed is not before.changed or not predicates <= OF_THINGS
+        carried_in = "isInSpace" in predicates and state.robot.place != before.robot.place and state.held()
+        if (rearranged or carried_in) and Grounder(state).holds(formula):
+            return index
+    return None
 
 
 def _action(state: State, step: Step) -> Action:

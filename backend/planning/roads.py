@@ -1,4 +1,4 @@
-"""Routes that keep to a goal's constraints, remembered for as long as the doors stay as they are."""
+"""Routes that keep to a goal's constraints, remembered from one stage to the next."""
 
 from __future__ import annotations
 
@@ -15,35 +15,42 @@ NOWHERE: frozenset[str] = frozenset()
 
 
 class Roads:
-    def __init__(self, state: State, no_go: frozenset[str], *, unlocked: bool = False) -> None:
-        self.no_go = no_go
-        self._portals = state.portals
-        self._scene = state.origin.updated(portals=state.changed_portals())
-        if unlocked or "isLocked" in state.domain.fluents:  # an action of the user's may unlock them
-            self._scene = self._scene.updated(portals=[replace(p, is_locked=False) for p in state.portals.values()])
-        self._routers: dict[frozenset[str], Router] = {}
+    """Routes are chosen by the doors as they are at the start, so one search from a place serves a whole plan."""
 
-    def at(self, state: State) -> Roads:
-        return self if state.portals is self._portals else Roads(state, self.no_go)
+    def __init__(self, start: State, no_go: frozenset[str], *, unlocked: bool = False) -> None:
+        self.no_go = no_go
+        self._scene = start.origin
+        if unlocked or "isLocked" in start.domain.fluents:  # an action of the user's may unlock them
+            self._scene = self._scene.updated(portals=[replace(p, is_locked=False) for p in start.portals.values()])
+        self._routers: dict[frozenset[str], tuple[Router, set[str]]] = {}
 
     def path(self, start: str, end: str, avoid: frozenset[str] = NOWHERE) -> Path | None:
-        return self._router(avoid).path(start, end)
+        router, backwards = self._router(start, end, avoid)
+        path = router.path(end, start) if backwards else router.path(start, end)
+        return path[::-1] if path and backwards else path
 
     def distance(self, start: str, end: str) -> int:
-        found = self._router(NOWHERE).distance(start, end)
+        router, backwards = self._router(start, end, NOWHERE)
+        found = router.distance(end, start) if backwards else router.distance(start, end)
         return FAR if found is None else found
 
     def distances(self, start: str) -> Mapping[str, int]:
-        return self._router(NOWHERE).distances(start)
+        return self._router(start, start, NOWHERE)[0].distances(start)
 
-    def closed(self, path: Path) -> list[str]:
-        """The doors that must be opened to follow a path."""
-        return [place for place in path[:-1] if place in self._portals and not self._portals[place].is_open]
-
-    def closed_doors(self) -> frozenset[str]:
-        return frozenset(portal.id for portal in self._portals.values() if not portal.is_open)
-
-    def _router(self, avoid: frozenset[str]) -> Router:
+    def _router(self, start: str, end: str, avoid: frozenset[str]) -> tuple[Router, bool]:
+        """Also whether to follow a search already made from the other end: between rooms, it costs the same."""
         if avoid not in self._routers:
-            self._routers[avoid] = Router(self._scene, self.no_go | avoid)
-        return self._routers[avoid]
+            self._routers[avoid] = (Router(self._scene, self.no_go | avoid), set())
+        router, searched = self._routers[avoid]
+        if end in searched and start not in searched and self._is_room(start, avoid) and self._is_room(end, avoid):
+            return router, True
+        searched.add(start)
+        return router, False
+
+    def _is_room(self, place: str, avoid: frozenset[str]) -> bool:
+        return place in self._scene.spaces and place not in self.no_go and place not in avoid
+
+
+def closed_along(state: State, path: Path) -> list[str]:
+    """The doors that must be opened to follow a path."""
+    return [place for place in path[:-1] if place in state.portals and not state.portals[place].is_open]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, permutations, product
 from typing import NamedTuple
 
 from backend.planning.deadline import Deadline
@@ -18,6 +18,7 @@ from backend.planning.state import State
 MOST_LOADS = 2
 MOST_ERRANDS = 4
 REVISIONS = 2
+EXCHANGE_REACH = 6  # trips
 SHARED_ACCESS = 1
 
 
@@ -56,7 +57,7 @@ class _Tour:
         self._errands = errands
         self._limits = limits
         self._deadline = deadline
-        self._distance = cache(limits.roads.at(state).distance)
+        self._distance = cache(limits.roads.distance)
         self._rank = {errand.number: rank for rank, errand in enumerate(errands)}
         self._sites: dict[str, str] = {}  # where each load is after the errands so far
         self._now = Grounder(state)
@@ -71,7 +72,35 @@ class _Tour:
             for errand in self._errands:
                 trips = [kept for trip in trips for kept in self._without(trip, errand)]
                 self._insert(trips, errand)
+            self._exchange(trips)
         return trips
+
+    def _exchange(self, trips: list[Trip]) -> None:
+        """Let two full trips swap partners, which moving one errand at a time cannot achieve."""
+        bound = {number for e in self._errands if e.after for number in (e.number, *e.after)}
+        entries, exits = self._neighbours(trips)
+
+        def length(index: int, trip: Trip) -> int:
+            return self._length((entries[index], *trip.path, *exits[index + 1]))
+
+        def best(index: int, *pair: Errand) -> Trip | None:
+            return min(self._shared(*pair), key=lambda trip: length(index, trip), default=None)
+
+        full = [index for index, trip in enumerate(trips) if len(trip.errands) == 2]
+        for i, j in ((i, j) for rank, i in enumerate(full, 1) for j in full[rank : rank + EXCHANGE_REACH]):
+            self._deadline.left()
+            for (a, b), (c, d) in product(permutations(trips[i].errands), permutations(trips[j].errands)):
+                if b.number in bound or c.number in bound or not (one := best(i, a, c)) or not (other := best(j, b, d)):
+                    continue
+                if length(i, one) + length(j, other) < length(i, trips[i]) + length(j, trips[j]):
+                    changed = [*trips[:i], one, *trips[i + 1 : j], other, *trips[j + 1 :]]
+                    if self._total(changed) < self._total(trips):
+                        trips[:] = changed
+                        entries, exits = self._neighbours(trips)
+                        break
+
+    def _total(self, trips: list[Trip]) -> int:
+        return self._length((self._state.robot.place, *(place for trip in trips for place in trip.path)))
 
     def _path(self, errand: Errand) -> Path:
         places: list[str] = []
@@ -109,8 +138,9 @@ class _Tour:
         return [Trip((other,), self._paths[other.number]) for other in trip.errands if other is not errand]
 
     def _insert(self, trips: list[Trip], errand: Errand) -> None:
-        """Among equally cheap positions the last wins, so that ties keep the order of the goal."""
+        """Among equally cheap positions the last wins, so that ties keep the goal's order; for closing, the first."""
         self._deadline.left()
+        urgent = all(part.predicate == "isOpen" and not part.positive for part in errand.literals)
         entries, exits = self._neighbours(trips)
         best = (float("inf"), 0, 0, Trip((), ()))
         for begin, end, trip in self._options(trips, errand):
@@ -118,7 +148,7 @@ class _Tour:
             before, after = entries[begin], exits[end]
             extra = self._length((before, *trip.path, *after)) - self._length((before, *old, *after))
             extra -= SHARED_ACCESS * (end > begin)
-            if extra <= best[0]:
+            if extra < best[0] or (extra == best[0] and not urgent):
                 best = (extra, begin, end, trip)
         trips[best[1] : best[2]] = [best[3]]
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from backend.planning.formula import Formula, Literal, Variable
+from backend.planning.formula import Formula, Literal, Variable, literals
 
 
 class Predicate(Struct, frozen=True):
@@ -21,13 +21,18 @@ class Definition(Struct, frozen=True):
     false: Formula
 
 
-class Effect(Struct, frozen=True):
+class Effect(Struct, frozen=True, dict=True):
     """For all values of the variables that meet the condition, make the literal so."""
 
     literal: Literal
     variables: tuple[Variable, ...] = ()
     condition: Formula | None = None
     guard: Literal | None = None  # as in Quantified, for the last variable
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        parts = (self.literal, *(literals(self.condition) if self.condition else ()))
+        return tuple(dict.fromkeys(term for part in parts for term in part.args))
 
 
 class Action(Struct, frozen=True, dict=True):
@@ -63,3 +68,11 @@ class Domain(Struct, frozen=True, dict=True):
     def fluents(self) -> frozenset[str]:
         """The predicates that some action changes."""
         return frozenset(effect.literal.predicate for action in self.actions.values() for effect in action.effects)
+
+    @cached_property
+    def unchanging(self) -> frozenset[str]:
+        """The derived predicates that rest only on stated ones which no action changes."""
+        changing = self.fluents | self.derived.keys()
+        return frozenset(
+            name for name, rule in self.derived.items() if all(p.predicate not in changing for p in literals(rule.true))
+        )

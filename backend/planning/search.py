@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from typing import NamedTuple, Protocol
 
@@ -14,12 +14,13 @@ from backend.planning.deadline import Deadline
 from backend.planning.errand import conditions_of
 from backend.planning.estimate import Estimate, Need
 from backend.planning.formula import Key, all_of, literals
-from backend.planning.grounding import FALSE, TRUE, Grounder, Test, both, ground, mentioned, passes, union
-from backend.planning.roads import Path
+from backend.planning.grounding import FALSE, TRUE, Binding, Grounder, Test, both, ground, mentioned, passes, union
+from backend.planning.schema import Effect
 from backend.planning.slicing import Candidate, Slice
 
 # A search that has not found the cheapest plan within its expansions starts again, more greedily.
 EFFORTS = ((1.0, 400), (1.5, 1500), (3.0, None))
+LEAVING_OPEN = 1  # added to a route, so that the robot would rather close a container before it walks away
 
 
 class Operator(NamedTuple):
@@ -74,10 +75,9 @@ class _Task:
         self._candidates: dict[str | None, list[Candidate]] = defaultdict(list)
         for candidate in piece.candidates():
             self._candidates[candidate.place].append(candidate)
-        self._ways: dict[str, list[Path]] = defaultdict(list)
-        for (start, _), paths in piece.routes.items():
-            self._ways[start] += [path for path in paths if piece.stops.keys().isdisjoint(path[1:-1])]
+        self._ways = piece.ways()
         self._grounder = Grounder(piece.state, self._fluents())
+        self._shared: dict[tuple[object, ...], dict[Test, int]] = {}
         self._compile_goal()
         self._anywhere = self._operators(None)
         self._local: dict[str, tuple[list[Operator], list[list[Hop]]]] = {}
@@ -123,9 +123,10 @@ class _Task:
             needs += [Need(part, grounder.test(part), bit[errand.number], earlier) for part in errand.literals]
         needs += [Need(part, test) for part in piece.keep if (test := grounder.test(part)) is not TRUE]
         guards = ((union(bit.get(n, never) for n in g.after), grounder.test(g.condition)) for g in piece.stage.guards)
-        self._guards = [(earlier, test) for earlier, test in guards if test is not FALSE]
+        self._guards = [(earlier, test) for earlier, test in guards if mentioned(test)]
         end = grounder.test(all_of(conditions_of(state, piece.keep, piece.keep)))
         self._end = end._replace(on=end.on | sum(bit.values()))
+        self._to_close = end.off & union(bit for key, bit in grounder.bits.items() if key[0] == "isOpen")
         self._estimate = Estimate(piece, grounder, needs)
         tests = [self._always, *(m[2] for m in self._milestones), *(guard[1] for guard in self._guards)]
         start = sum(bit for key, bit in grounder.bits.items() if state.holds(key))
@@ -159,14 +160,14 @@ class _Task:
                 yield followed
 
     def _follow(self, route: list[Hop], bits: int) -> tuple[Transition, int] | None:
-        steps = []
+        steps, untidiness = [], LEAVING_OPEN * bool(bits & self._to_close)
         for move, door, opening in route:
             for operator in (opening, move) if opening and not bits & door else (move,):
                 if (after := self._apply(operator, bits)) is None:
                     return None
                 bits = after
                 steps.append(operator.step)
-        return Transition(sum([step.cost for step in steps]), tuple(steps)), bits
+        return Transition(untidiness + sum([step.cost for step in steps]), tuple(steps)), bits
 
     def _apply(self, operator: Operator, bits: int) -> int | None:
         _, precondition, add, delete, conditional, watched = operator
@@ -175,16 +176,16 @@ class _Task:
         for test, more, fewer in conditional:
             if passes(test, bits):
                 add, delete = add | more, delete | fewer
-        bits = bits & ~delete | add
+        after = bits & ~delete | add
         if not watched:
-            return bits
-        if not passes(self._always, bits):
+            return after
+        if not passes(self._always, after):
             return None
-        bits = self._progressed(bits)
+        after = self._progressed(after)
         for earlier, test in self._guards:
-            if bits & earlier != earlier and passes(test, bits):
+            if after & earlier != earlier and passes(test, after) and not passes(test, bits):
                 return None
-        return bits
+        return after
 
     def _progressed(self, bits: int) -> int:
         for bit, earlier, test in self._milestones:
@@ -213,11 +214,32 @@ class _Task:
     def _operator(self, candidate: Candidate) -> Operator:
         grounder, action = self._grounder, self._state.domain.actions[candidate.action]
         binding = action.bind(candidate.args)
-        precondition = both([grounder.test(action.precondition, binding), *map(grounder.test, candidate.also)])
-        masks: dict[Test, list[int]] = defaultdict(lambda: [0, 0])
-        for test, key, value in grounder.effects(action, binding) if precondition is not FALSE else ():
-            masks[test][not value] |= grounder.bits.get(key, 0)
-        watched = self._watched < 0 or any((add | delete) & self._watched for add, delete in masks.values())
-        add, delete = masks.pop(TRUE, (0, 0))
-        conditional = tuple((test, more, fewer) for test, (more, fewer) in masks.items() if more or fewer)
-        return Operator(Step(action.name, candidate.args, action.cost), precondition, add, delete, conditional, watched)
+        precondition = grounder.test(action.precondition, binding)
+        if candidate.also:
+            precondition = both([precondition, *map(grounder.test, candidate.also)])
+        add = delete = touched = 0
+        conditional = []
+        for effect in action.effects if precondition is not FALSE else ():
+            for test, bits in self._masks(effect, binding):
+                more, fewer = (bits, 0) if effect.literal.positive else (0, bits)
+                touched |= bits
+                if test is TRUE:
+                    add, delete = add | more, delete | fewer
+                else:
+                    conditional.append((test, more, fewer))
+        watched = self._watched < 0 or bool(touched & self._watched)
+        step = Step(action.name, candidate.args, action.cost)
+        return Operator(step, precondition, add, delete, tuple(conditional), watched)
+
+    def _masks(self, effect: Effect, binding: Binding) -> Iterable[tuple[Test, int]]:
+        """The bits that an effect changes, by condition. Many operators share a quantified effect."""
+        grounder = self._grounder
+        if not effect.variables and not effect.condition:
+            return ((TRUE, grounder.bits.get(ground(effect.literal, binding), 0)),)
+        key = (id(effect), *map(binding.get, effect.terms))
+        if key not in self._shared:
+            masks = self._shared[key] = defaultdict(int)
+            for test, atom in grounder.changes(effect, binding):
+                if atom in grounder.bits:
+                    masks[test] |= grounder.bits[atom]
+        return self._shared[key].items()

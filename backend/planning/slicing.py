@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from backend.messages.scene import Placement, PortalKind
@@ -15,7 +15,7 @@ from backend.planning.grounding import Binding, Grounder
 from backend.planning.house import House
 from backend.planning.limits import Grip, Limits
 from backend.planning.parking import Parking
-from backend.planning.roads import Path, Roads
+from backend.planning.roads import Path, closed_along
 from backend.planning.schema import Action
 from backend.planning.state import State
 
@@ -43,8 +43,8 @@ class Candidate(NamedTuple):
 
 
 class Slice:
-    def __init__(self, state: State, stage: Stage, setting: Setting, roads: Roads) -> None:
-        self.state, self.stage, self.roads = state, stage, roads
+    def __init__(self, state: State, stage: Stage, setting: Setting) -> None:
+        self.state, self.stage, self.roads = state, stage, setting.limits.roads
         self.limits, self.house, self._parking = setting
         self.things: dict[str, None] = {}
         self.movers: dict[str, dict[Literal, None]] = {}  # each with the spots where it may be put
@@ -59,24 +59,43 @@ class Slice:
 
     def candidates(self) -> Iterator[Candidate]:
         """All but the moves and the opening of doors on the way, which follow the routes."""
-        state, robot = self.state, self.state.robot.id
+        robot = self.state.robot.id
         for thing in self.things:
-            settled = self.movers.keys().isdisjoint((thing, *(outer.id for outer in state.holders(thing))))
-            for place in (state.place_of(thing),) if settled else self.stops:
+            for place in self._sites(thing):
                 yield Candidate("access", (robot, thing, place), place)
         for load, spots in self.movers.items():
             for grip, also in self._grips(load):
                 yield Candidate(f"pick-{GRIPS[len(grip)]}", (robot, *grip, load), also=also)
-                for spot in spots:
-                    target = spot.args[1]
-                    where = target if spot.predicate == "isOnFloorOf" else None
-                    yield Candidate(
-                        f"{PLACING[spot.predicate]}-{GRIPS[len(grip)]}", (robot, *grip, load, target), where
-                    )
+                yield from (self._placing(grip, spot) for spot in spots)
         yield from self._others
+
+    def ways(self) -> dict[str, list[Path]]:
+        """The routes, cut at every stop, by where they start."""
+        found: dict[str, dict[Path, None]] = {stop: {} for stop in self.stops}
+        for path in dict.fromkeys(path for paths in self.routes.values() for path in paths):
+            for first, last in pairwise(index for index, place in enumerate(path) if place in self.stops):
+                found[path[first]][path[first : last + 1]] = None
+        return {stop: list(paths) for stop, paths in found.items()}
 
     def fills_hands(self) -> bool:
         return sum(map(self.limits.width, self.movers)) >= len(self.state.robot.hands)
+
+    def _placing(self, grip: Grip, spot: Literal) -> Candidate:
+        """Nothing is put in or on what the robot holds, if there is any other way."""
+        robot, target = self.state.robot.id, spot.args[1]
+        action, args = f"{PLACING[spot.predicate]}-{GRIPS[len(grip)]}", (robot, *grip, *spot.args)
+        if target in self.movers and not self.stage.wide:
+            return Candidate(action, args, also=(fact("carries", robot, target).negated(),))
+        return Candidate(action, args, target if spot.predicate == "isOnFloorOf" else None)
+
+    def _sites(self, thing: str) -> list[str]:
+        """Everywhere that a thing may come to rest, by its own moves or those of what it is in or on."""
+        chain = [thing]
+        for entity in chain:  # it grows
+            if self.state.is_thing(entity):
+                parents = (self.state.thing(entity).parent, *(spot.args[1] for spot in self.movers.get(entity, ())))
+                chain += [parent for parent in dict.fromkeys(parents) if parent not in chain]
+        return list(dict.fromkeys(self.state.place_of(entity) for entity in chain))
 
     def _grips(self, load: str) -> Iterator[tuple[Grip, tuple[Literal, ...]]]:
         """Where it cannot matter which hand lifts a thing, the first free one does."""
@@ -226,19 +245,19 @@ class Slice:
         full = self.fills_hands()
         watched = [*literals(self.limits.always), *(p for g in self.stage.guards for p in literals(g.condition))]
         wary = frozenset(part.args[-1] for part in watched if part.args and not self.state.is_thing(part.args[-1]))
-        closed = self.roads.closed_doors() if full or self.stage.wide else frozenset[str]()
+        closed = frozenset(p.id for p in self.state.portals.values() if not p.is_open) if full else frozenset[str]()
         detours = list(dict.fromkeys((frozenset[str](), closed, wary, wary | closed)))
         busy = {self.state.place_of(thing) for thing in self.things} | {
             spot.args[1] for spots in self.movers.values() for spot in spots
         }
         barred = False
-        for start, end in list(combinations(self.stops, 2)):
+        main = list(self.stops)
+        for start, end in combinations(main, 2):
             laden = full and (self.stage.wide or self.state.held() or busy.issuperset((start, end)))
             for path in self._connect(start, end, detours):
                 barred |= self._stop_at_doors(path, laden=bool(laden))
-        for start, end in combinations(self.stops, 2):
-            if (start, end) not in self.routes:
-                self._connect(start, end, detours)
+        for start, end in product(main, list(self.stops)[len(main) :]):
+            self._connect(start, end, detours[:1])
         if self.stage.wide or (full and (barred or self._others)):
             self._allow_putting_down()
 
@@ -251,7 +270,7 @@ class Slice:
 
     def _stop_at_doors(self, path: Path, *, laden: bool) -> bool:
         """Stop at the doors on a way that are to be closed again or unlocked, or that full hands cannot open."""
-        doors = self.roads.closed(path)
+        doors = closed_along(self.state, path)
         for door in doors:
             if self.state.portals[door].is_locked or fact("doorIsOpen", door).negated() in self.keep:
                 self._work_door(door)

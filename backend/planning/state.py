@@ -20,7 +20,7 @@ RESTING = (Placement.INSIDE, Placement.ON_TOP)
 class State:
     """A scene and what has changed in it since. Never altered once made."""
 
-    __slots__ = ("changed", "domain", "extra", "origin", "portals", "robot")
+    __slots__ = ("changed", "domain", "extra", "origin", "portals", "robot", "settled")
 
     def __init__(self, scene: Scene, domain: Domain) -> None:
         self.origin = scene
@@ -29,6 +29,9 @@ class State:
         self.portals: dict[str, Portal] = scene.portals
         self.extra: frozenset[Key] = scene.extra
         self.changed: dict[str, Thing] = {}
+        self.settled: dict[
+            Key, bool
+        ] = {}  # derived atoms that no action can change, shared with the states that follow
 
     def thing(self, thing: str) -> Thing:
         return self.changed.get(thing) or self.origin.things[thing]
@@ -131,6 +134,11 @@ class State:
         if predicate not in _TESTS:
             rest = key[:hole] + key[hole + 1 :]
             return sorted(a[hole] for a in self.extra if len(a) == len(key) and a[:hole] + a[hole + 1 :] == rest)
+        if predicate == "isNear" and hole == 2:
+            return sorted(self.robot.near)
+        if predicate in LINKS and hole == 2:
+            portal = self.portals.get(key[1])
+            return portal.spaces if portal and portal.kind is LINKS[predicate] else ()
         return [e for e in self._candidates(key, hole) if self.holds((*key[:hole], e, *key[hole + 1 :]))]
 
     def _candidates(self, key: Key, hole: int) -> Iterable[str]:
@@ -139,32 +147,30 @@ class State:
             return [hand.id for hand in self.robot.hands]
         if kind == "Robot":
             return (self.robot.id,)
-        if predicate == "isNear":
-            return sorted(self.robot.near)
         if predicate == "robotIsInSpace":
             return (self.robot.place,)
         if predicate == "holds":
             return self.held()
-        if predicate in LINKS and hole == 2:
-            return self.portals[key[1]].spaces if key[1] in self.portals else ()
         return self.entities(kind)
 
-    def after(self, added: Iterable[Key], deleted: Iterable[Key]) -> State:
+    def after(self, added: list[Key], deleted: list[Key]) -> State:
         """A thing's place and the robot's change by what is added; `isEmpty` follows from `holds`."""
         state = State(self.origin, self.domain)
+        state.settled = self.settled
         state.robot, state.portals, state.extra, state.changed = self.robot, self.portals, self.extra, self.changed
         for value, keys in ((False, deleted), (True, added)):
+            if near := {key[2] for key in keys if key[0] == "isNear"}:
+                state.robot = replace(state.robot, near=state.robot.near | near if value else state.robot.near - near)
             for key in keys:
-                state._set(key, value)
+                if key[0] != "isNear":
+                    state._set(key, value)
         return state
 
     def _set(self, key: Key, value: bool) -> None:
         robot = self.robot
         match key:
-            case ("robotIsInSpace", _, place) if value:
-                self.robot = replace(robot, place=place, pose=None)
-            case ("isNear", _, thing):
-                self.robot = replace(robot, near=robot.near | {thing} if value else robot.near - {thing})
+            case ("robotIsInSpace", _, place):
+                self.robot = replace(robot, place=place, pose=None) if value else robot
             case ("holds", hand, thing) if value or self.holds(key):
                 hands = tuple(Hand(hand, thing if value else None) if h.id == hand else h for h in robot.hands)
                 self.robot = replace(robot, hands=hands)

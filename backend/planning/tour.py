@@ -29,7 +29,7 @@ class Legs:
     def __init__(self, piece: Slice, bits: Mapping[Key, int]) -> None:
         self.hands = len(piece.state.robot.hands)
         self.capacity = piece.limits.capacity
-        self._routes = piece.routes
+        self._routes, self._roads = piece.routes, piece.roads
         self._bits = bits
         self._known: dict[tuple[str, str, int, bool], tuple[int, int]] = {}
 
@@ -37,7 +37,7 @@ class Legs:
         """The cost, and the doors that are open afterwards."""
         key = (start, end, doors, full)
         if key not in self._known:
-            paths = self._routes.get((start, end), ())
+            paths = self._routes.get((start, end)) or filter(None, [self._roads.path(start, end)])
             self._known[key] = min((self._along(path, doors, full) for path in paths), default=(NO_WAY, doors))
         return self._known[key]
 
