@@ -40,7 +40,7 @@ class Names:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._known: dict[str, _Name] = {}
+        self._known: dict[str, _Name] = vars(scene).setdefault("_names", {})  # kept with the snapshot, like its indexes
 
     def of(self, id: str) -> str:
         """For a sentence: "the white mug", "Sam's book", "the kitchen (Floor B)", "the door between ..."."""
