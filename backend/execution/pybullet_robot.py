@@ -37,6 +37,7 @@ class PyBulletRobot:
         self._faults, self._pace = faults, pace
         self._room = ""
         self.world: Twin | None = None
+        self.jams = 0  # how often the force limit has stopped the arm
 
     def close(self) -> None:
         if self.world:
@@ -97,6 +98,7 @@ class PyBulletRobot:
             attempt = perform(world, move)
         finally:
             world.watchers.remove(keep_time)
+        self.jams += bool(attempt.failure and attempt.failure.force)
         if attempt.skipped:
             assume_done(world, move)
         return Words(world.site.scene).failure(move, attempt.failure) if attempt.failure else ""

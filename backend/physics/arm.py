@@ -3,17 +3,21 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from backend.messages.errors import InputError
 from backend.physics.arm_models import ArmModel
 from backend.physics.engine import Engine, bullet, quietly
-from backend.physics.frames import Frame, heading, wrapped
+from backend.physics.frames import Frame, along, heading, wrapped
 
 Posture = tuple[float, ...]  # joint angles, from the base out
 
-POSITION_TOLERANCE = 0.001
-ANGLE_TOLERANCE = 0.02
+POSITION_TOLERANCE = 0.0005
+ANGLE_TOLERANCE = 0.01
+DAMPING = 1e-3 * np.eye(6)
+LONGEST_STEP = 0.7  # rad, in one iteration
 FINGER_SECONDS = 0.25  # from open to closed
 
 
@@ -132,22 +136,40 @@ class Arm:
         link = self.engine.getLinkState(self.body, self.hand_link, computeForwardKinematics=True)
         return Frame(link[4], link[5]) @ self._grasp_point
 
-    def solve(self, hand: Frame, seed: Posture, rounds: int = 3) -> Posture | None:
-        """Inverse kinematics. PyBullet's ignores joint limits and misses in silence, so the result is checked."""
-        link = hand @ self._grasp_point.inverse()
-        damping = [0.005] * len(self._movable)
-        self.pose(seed)
-        for _ in range(rounds):
-            solution = self.engine.calculateInverseKinematics(
-                self.body, self.hand_link, link.position, link.rotation, jointDamping=damping, maxNumIterations=6
-            )
-            posture = self.limited([solution[slot] for slot in self._slots])
+    def solve(self, hand: Frame, seed: Posture, iterations: int = 8) -> Posture | None:
+        """Inverse kinematics by damped least squares (Wampler, 1986), or None if the pose is not reached.
+
+        PyBullet's own solver ignores joint limits. Here a joint at its limit is held, and the others make up for it.
+        """
+        inward, posture = self.base.inverse(), seed
+        target = inward @ hand
+        for _ in range(iterations + 1):
             self.pose(posture)
-            reached = self.hand()
-            close = math.dist(reached.position, hand.position) < POSITION_TOLERANCE
-            if close and reached.angle_to(hand) < ANGLE_TOLERANCE:
+            reached = inward @ self.hand()
+            offset = along(target.position, reached.position, -1)
+            *axis, w = (target @ reached.inverse()).rotation
+            turn = [math.copysign(2, w) * component for component in axis]
+            if math.hypot(*offset) < POSITION_TOLERANCE and math.hypot(*turn) < ANGLE_TOLERANCE:
                 return posture
+            posture = self._towards(posture, np.array((*offset, *turn)))
         return None
+
+    def _towards(self, posture: Posture, error: NDArray[np.float64]) -> Posture:
+        positions, still = [0.0] * len(self._movable), [0.0] * len(self._movable)
+        for slot, angle in zip(self._slots, posture, strict=True):
+            positions[slot] = angle
+        point = self._grasp_point.position
+        linear, angular = self.engine.calculateJacobian(self.body, self.hand_link, point, positions, still, still)
+        jacobian = np.array((*linear, *angular))[:, self._slots]
+        for _ in range(2):
+            step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + DAMPING, error)
+            wanted = (posture + step * min(1.0, LONGEST_STEP / (abs(step).max() + 1e-9))).tolist()
+            allowed = self.limited(wanted)
+            stuck = [a != w and abs(a - now) < 1e-6 for a, w, now in zip(allowed, wanted, posture, strict=True)]
+            if not any(stuck):
+                break
+            jacobian[:, stuck] = 0.0
+        return allowed
 
     def limited(self, angles: Sequence[float]) -> Posture:
         limits = zip(angles, self._limits, strict=True)

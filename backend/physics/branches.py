@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from backend.messages.body import Grasp
 from backend.messages.geometry import Point3
-from backend.messages.goal import And, Atom, Condition, Goal, Not, Or, Subgoal
+from backend.messages.goal import And, Atom, Condition, Goal, Or, Subgoal, swapped
 from backend.messages.plan import NoPlan, Outcome, Plan
 from backend.messages.rehearsal import Failure, Origin, Repair
 from backend.messages.scene import Scene
@@ -84,7 +84,7 @@ class Brancher:
                 for index in range(len(subgoals)) if only is None else (only,):
                     subgoal = subgoals[index]
                     label = subgoal.label.replace(self.words.name(old), self.words.name(new))
-                    subgoals[index] = replace(subgoal, condition=_swapped(subgoal.condition, old, new), label=label)
+                    subgoals[index] = replace(subgoal, condition=swapped(subgoal.condition, old, new), label=label)
             case Exclude(index, option):
                 subgoals[index] = replace(subgoals[index], condition=_without(subgoals[index].condition, option))
             case Order(first, second):
@@ -110,16 +110,6 @@ def earlier_than(goal: Goal, subgoal: int) -> set[int]:
         found |= fresh
         fresh = {earlier for index in fresh for earlier in goal.subgoals[index].after} - found
     return found
-
-
-def _swapped(condition: Condition, old: str, new: str) -> Condition:
-    match condition:
-        case Atom(predicate, args):
-            return Atom(predicate, tuple(new if arg == old else arg for arg in args))
-        case Not(part):
-            return Not(_swapped(part, old, new))
-        case And(parts) | Or(parts):
-            return type(condition)(tuple(_swapped(part, old, new) for part in parts))
 
 
 def _without(condition: Condition, option: Condition) -> Condition:

@@ -79,7 +79,7 @@ class Planner:
         if math.dist(frame.position, self.arm.base.position) > self.arm.model.reach + 0.2:
             raise Obstructed(frame.position)
         for seed in self.arm.seeds(frame):
-            if posture := self.arm.solve(frame, seed, rounds=4):
+            if posture := self.arm.solve(frame, seed, iterations=16):
                 self.check(posture, hand)
                 return posture
         raise Obstructed(frame.position)

@@ -27,7 +27,7 @@ from backend.physics.twin import Twin
 
 WIDTH = 0.04  # of the gripper, around a handle
 PULL_SPEED = 0.25  # m/s
-PITCHES = (45, 70, 20, 0)
+PITCHES = (45, 65, 85, 20, 0)
 TURNS = (0.5, 1.0, 0.0)  # how much of a door's turn the hand makes: a round handle turns between the fingers
 
 

@@ -85,7 +85,7 @@ def arrive(twin: Twin, base: Frame, hand: str | None) -> None:
     posture, width = twin.arm.model.home, twin.arm.gripper.span
     if load:
         carry = Frame(base.point(CARRY), load.carried.rotation).turned(base.angles[2] - yaw_of(load.carried))
-        solutions = (twin.arm.solve(carry.shifted(level(base.angles[2]), out), seed, rounds=6)
+        solutions = (twin.arm.solve(carry.shifted(level(base.angles[2]), out), seed, iterations=24)
                      for out in (0.0, 0.12, 0.24) for seed in twin.arm.seeds(carry))  # fmt: skip
         posture, width = next(filter(None, solutions), posture), load.width
     twin.arm.pose(posture, width)

@@ -1,0 +1,1 @@
+"""The tasks, the closed loop and the scoring of `benchmarks.physics`."""

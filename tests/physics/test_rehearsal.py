@@ -1,0 +1,181 @@
+import math
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from backend.formats.reading import read_scene
+from backend.messages.body import Grasp
+from backend.messages.geometry import Provenance
+from backend.messages.goal import Constraint, Not, Or
+from backend.messages.rehearsal import Cause, Origin, Verdict
+from backend.messages.reply import Assumption
+from backend.physics.rehearsal import rehearse
+from backend.physics.replay import leaf_actor, thing_actor, timeline_of
+from backend.physics.search import Options
+from backend.planning.replay import check
+from backend.settings import ROOT
+from benchmarks.rehearsal.layouts import put, resized
+from tests.physics.cells import atom, bench, plan_for, workcell
+
+QUICK = Options(confirm=False)
+OPEN = atom("isOpen", "microwave")
+ANY_HOLDER = [Assumption("", "low_holder", ("tall_holder",))]
+
+
+def gist(rehearsal):
+    steps = (step for step in rehearsal.plan.steps if step.action != "access")
+    return [
+        " ".join((step.action.removesuffix("-one-hand"), *(a for a in step.args[1:] if a != "gripper")))
+        for step in steps
+    ]
+
+
+@pytest.fixture(scope="module")
+def microwave():
+    return rehearse(workcell(1), plan_for(workcell(1), OPEN))
+
+
+def test_what_a_door_would_sweep_is_moved_first(microwave):
+    assert gist(microwave) == ["pick ball", "place-on ball workbench", "open microwave"]
+    assert [step.verdict for step in (*microwave.given, *microwave.steps)] == [Verdict.FAILED] + [Verdict.REPAIRED] * 3
+    assert "knocks the tennis ball off the workbench" in microwave.repairs[0].reason
+    assert str(microwave.confirmation) == "held in 10 of 10"
+    check(workcell(1), microwave.plan)
+
+
+def test_the_spot_for_an_obstacle_is_outside_the_sweep(microwave):
+    (spot,) = (step.manner.spot for step in microwave.plan.steps if step.action.startswith("place"))
+    assert math.dist(spot[:2], (-0.3, 0.28)) > 0.36 + 0.033
+
+
+def test_a_failed_branch_replays_with_its_contact_marked(microwave):
+    failed, repaired = timeline_of(microwave, microwave.first_failure), timeline_of(microwave, microwave.last)
+    balls = [next(a for a in timeline.actors if a.id == thing_actor("ball")) for timeline in (failed, repaired)]
+    assert balls[0].keys[-1].position[2] < 0.1 < 0.75 < balls[1].keys[-1].position[2]
+    assert (len(failed.markers), len(repaired.markers), len(repaired.chapters)) == (1, 0, 3)
+    for actor in repaired.actors:
+        times = [key.time for key in actor.keys]
+        assert times == sorted(times) and times[-1] <= repaired.duration + 0.01
+
+
+def test_a_plan_without_a_trap_is_left_exactly_as_it_is():
+    scene = put("ball", "workbench", 0.25, 0.15)(workcell(1))
+    rehearsal = rehearse(scene, plan := plan_for(scene, OPEN))
+    assert (rehearsal.verdict, rehearsal.plan, len(rehearsal.nodes)) == (Verdict.PASSED, plan, 1)
+
+
+def test_a_repair_never_breaks_the_operators_constraint():
+    hands_off = Constraint(Not(atom("carries", "robot", "ball")), "Leave the ball alone")
+    plan = plan_for(workcell(1), OPEN, constraints=(hands_off,))
+    rehearsal = rehearse(workcell(1), plan)
+    assert (rehearsal.blocks, rehearsal.plan) == (True, plan)
+    assert "Move the tennis ball" in rehearsal.refused[0].change
+
+
+def test_another_instance_is_used_only_if_the_words_left_it_open():
+    plan = plan_for(workcell(2), atom("isInsideOf", "pen", "low_holder"))
+    assert gist(rehearse(workcell(2), plan, ANY_HOLDER, QUICK)) == ["pick pen", "place-in pen tall_holder"]
+    refused = rehearse(workcell(2), plan, options=QUICK)
+    assert refused.blocks and refused.nodes[refused.first_failure].failure.cause is Cause.UNSTABLE
+
+
+def test_branches_share_their_common_beginning():
+    rehearsal = rehearse(workcell(2), plan_for(workcell(2), atom("isInsideOf", "pen", "low_holder")), ANY_HOLDER, QUICK)
+    assert rehearsal.path(rehearsal.first_failure)[0] == rehearsal.path(rehearsal.last)[0]
+    assert rehearsal.nodes[rehearsal.last].origin is Origin.PRIOR
+
+
+def test_a_grasp_that_slips_is_changed():
+    rehearsal = rehearse(workcell(3), plan_for(workcell(3), atom("carries", "robot", "holder")))
+    assert rehearsal.nodes[rehearsal.first_failure].failure.cause is Cause.SLIPPED
+    assert rehearsal.plan.steps[-1].manner.grasp is Grasp.TOP
+
+
+def test_prior_branches_alone_cannot_clear_an_obstacle():
+    plan = plan_for(workcell(5), atom("isInsideOf", "pen", "low_holder"))
+    assert rehearse(workcell(5), plan, ANY_HOLDER, replace(QUICK, reflection=False)).blocks
+    both = rehearse(workcell(5), plan, ANY_HOLDER, QUICK)
+    assert gist(both) == ["pick apple", "place-on apple workbench", "pick pen", "place-in pen tall_holder"]
+
+
+def test_steps_are_reordered_unless_the_operator_fixed_their_order():
+    goals = (atom("isInsideOf", "apple", "holder"), atom("isOntopOf", "holder", "drawer_unit"))
+    rehearsal = rehearse(workcell(6), plan_for(workcell(6), *goals), options=replace(QUICK, priors=False))
+    assert gist(rehearsal) == ["pick holder", "place-on holder drawer_unit", "pick apple", "place-in apple holder"]
+    assert Cause.WRONG_ORDER in {node.failure.cause for node in rehearsal.nodes if node.failure}
+    assert rehearse(workcell(6), plan_for(workcell(6), *goals, ordered=True), options=QUICK).blocks
+
+
+def test_what_does_not_fit_goes_to_the_other_place_that_was_allowed():
+    scene = put("ball", "workbench", 0.32, 0.16)(workcell(7))
+    either = Or((atom("isInsideOf", "apple", "drawer"), atom("isInsideOf", "apple", "holder")))
+    into_drawer = plan_for(scene, either.parts[0])
+    (subgoal,) = into_drawer.goal.subgoals
+    plan = replace(into_drawer, goal=replace(into_drawer.goal, subgoals=(replace(subgoal, condition=either),)))
+    rehearsal = rehearse(scene, plan, options=QUICK)
+    assert "The apple does not fit in the drawer" in rehearsal.summary
+    assert gist(rehearsal) == ["pick apple", "place-in apple holder"]
+
+
+def test_a_plan_that_only_just_works_is_not_confirmed(tmp_path):
+    """The grip is 2 × 25 N × 0.2 = 10 N, for a weight of 8 N."""
+    cube = "{thing: toy, id: cube, at: [0, 0.15], size: [0.04, 0.04, 0.04], body: {mass: 0.8, friction: 0.2}}"
+    scene = bench(tmp_path, cube)
+    plan = plan_for(scene, atom("carries", "robot", "cube"))
+    assert rehearse(scene, plan, options=QUICK).verdict is Verdict.PASSED
+    rehearsal = rehearse(scene, plan)
+    assert rehearsal.blocks and re.search(r"held in \d of \d+ runs", rehearsal.steps[0].reason)
+
+
+def test_what_is_too_wide_to_move_leaves_the_plan_failed():
+    scene = resized("toy", (0.1, 0.1, 0.12))(workcell(4))
+    rehearsal = rehearse(scene, plan_for(scene, Not(atom("isOpen", "drawer"))))
+    assert rehearsal.blocks and any("does not fit in the gripper" in node.reason for node in rehearsal.nodes)
+
+
+def test_assumed_geometry_only_advises():
+    ball = workcell(1).things["microwave"]
+    scene = workcell(1).updated(things=[replace(ball, box=replace(ball.box, provenance=Provenance.ASSUMED))])
+    rehearsal = rehearse(scene, plan := plan_for(scene, OPEN))
+    assert (rehearsal.illustrative, rehearsal.blocks, rehearsal.plan) == (True, False, plan)
+    assert all(step.illustrative or step.verdict is Verdict.NOT_SIMULATED for step in rehearsal.steps)
+
+
+def test_a_step_without_a_skill_is_never_shown_as_passed():
+    rehearsal = rehearse(workcell(1), plan_for(workcell(1), atom("isSwitchedOn", "microwave")))
+    assert [(step.verdict, bool(step.reason)) for step in rehearsal.steps] == [(Verdict.NOT_SIMULATED, True)]
+    assert rehearsal.verdict is Verdict.NOT_SIMULATED
+
+
+def test_steps_after_a_failure_are_not_simulated():
+    plan = plan_for(workcell(1), atom("isInsideOf", "ball", "microwave"))
+    verdicts = [step.verdict for step in rehearse(workcell(1), plan, options=Options(False, False, False)).steps]
+    assert verdicts == [Verdict.FAILED] + [Verdict.NOT_SIMULATED] * 3
+
+
+def test_fridge_to_table_in_the_house_previews_with_a_moving_arm_and_door():
+    house = read_scene(ROOT / "scenes" / "house.yaml").scene
+    rehearsal = rehearse(house, plan := plan_for(house, atom("isOntopOf", "chicken_1", "island_table_1")))
+    handling = [step for step in rehearsal.steps if "chicken" in step.label or "refrigerator" in step.label]
+    assert [step.verdict for step in handling] == [Verdict.PASSED] * 4
+    assert rehearsal.illustrative and rehearsal.plan == plan
+    keys = {actor.id: actor.keys for actor in timeline_of(rehearsal, rehearsal.last).actors}
+    assert len({key.rotation for key in keys[leaf_actor("refrigerator_2")]}) > 20
+    assert len({key.position for key in keys["link 6"]}) > 50
+
+
+def test_a_scene_without_coordinates_gets_an_illustrative_preview(tmp_path):
+    file = tmp_path / "sketch.yaml"
+    file.write_text("robot: kitchen\nrooms:\n- room: kitchen\n  things: [table, {thing: fridge, contains: [lemon]}]")
+    scene = read_scene(file).scene
+    rehearsal = rehearse(scene, plan_for(scene, atom("isOntopOf", "lemon_1", "table_1")))
+    assert rehearsal.illustrative and [step.verdict for step in rehearsal.steps] == [Verdict.PASSED] * 4
+
+
+def test_a_mobile_robot_with_a_named_arm_gets_verdicts_that_count():
+    scene = workcell(4)
+    things = {id: thing for id, thing in scene.things.items() if thing.category != "arm mount"}
+    scene = replace(scene, things=things, robot=replace(scene.robot, arm="panda"))
+    rehearsal = rehearse(scene, plan_for(scene, Not(atom("isOpen", "drawer"))), options=QUICK)
+    assert gist(rehearsal) == ["pick toy", "place-on toy workbench", "close drawer"]
