@@ -42,7 +42,9 @@ def words_of(camel_case: str) -> str:
 
 @lru_cache(maxsize=4096)
 def concept_of(category: str) -> Concept | None:
-    return taxonomy().classify(category, room=False)
+    """To be "an object" is not to be of a known kind."""
+    concept = taxonomy().classify(category, room=False)
+    return concept if concept and concept.broader else None
 
 
 def typical_size(category: str) -> Point3 | None:

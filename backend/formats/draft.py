@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from backend.formats.problems import MAX_ENTITIES, Backdrop, Problem, Severity, Topic, Unreadable, quoted
+from backend.formats.problems import MAX_ENTITIES, Backdrop, Problem, Severity, Topic, quoted, too_many
 from backend.messages.scene import Hand, Portal, Robot, Scene, Space, Storey, Thing
 
 Entity = Storey | Space | Portal | Thing | Robot
@@ -72,11 +72,13 @@ class Draft:
 
     def add(self, entity: Entity, where: str = "") -> None:
         """`where` is a line or a row. Without one, problems name the entity's id."""
-        if len(self.entries) >= MAX_ENTITIES:
-            cause = f"The scene has more than {MAX_ENTITIES:,} rooms, doors and objects."
-            raise Unreadable(where or "the file", cause, "Split it into several scenes.")
+        self.make_room(1, where)
         self.entries.append((entity, where))
         self.ids.taken.add(entity.id)
+
+    def make_room(self, more: int, where: str) -> None:
+        if len(self.entries) + more > MAX_ENTITIES:
+            raise too_many(where)
 
     def error(self, where: str, cause: str, fix: str) -> None:
         self.problems.append(Problem(Severity.ERROR, where, cause, fix))

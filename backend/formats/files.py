@@ -77,6 +77,7 @@ def typed(value: Any, kind: type[Value], where: str) -> Value:
 
 def each_typed(items: list[Any], kind: type[Value], name: str, draft: Draft) -> list[tuple[Value, str]]:
     """The items that are a `kind`, each with its place. The others become the draft's errors."""
+    draft.make_room(len(items), name)
     found = []
     for number, item in enumerate(items):
         try:

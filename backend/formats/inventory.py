@@ -19,13 +19,13 @@ from backend.formats.defaults import (
 )
 from backend.formats.draft import Draft, Entity, Ids, ids_of
 from backend.formats.files import Options
+from backend.formats.holders import Holders, holder_of, is_called
 from backend.formats.inventory_rooms import Rooms
 from backend.formats.inventory_rows import Row, read_rows
-from backend.formats.problems import MAX_ENTITIES, SHOWN, Unreadable, choose_from, quoted
+from backend.formats.problems import MAX_ENTITIES, SHOWN, choose_from, quoted, too_many
 from backend.messages.scene import Affordance, Placement, Scene, Thing
 from backend.world.taxonomy import singular
 
-_HOLDER = re.compile(r"(?:(on top of|inside of|inside|in|on)\b:? ?)?(?:(?:the|an?) )?(.*)", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?(?: ?(?:x|×|pcs\.?))?", re.IGNORECASE)
 _STATE_WORDS = {"shut": "closed", "opened": "open"} | {state: state for state in STATES}
 
@@ -39,28 +39,6 @@ def read_inventory(path: Path, options: Options, into: Scene | None = None) -> D
     draft.ids.taken.update(row.id for row in rows if row.id)
     _Inventory(draft, rows, into).fill()
     return draft
-
-
-def _holder_of(row: Row) -> tuple[Placement | None, str]:
-    """How and on what a row's object rests: "in the fridge", "table", or nothing for the floor."""
-    preposition, words = _HOLDER.findall(row.inside or row.on_top or row.holder)[0]
-    if words.lower() in ("", "floor", "wall", "ground"):
-        return Placement.FLOOR, ""
-    if preposition or row.inside or row.on_top:
-        return Placement.INSIDE if row.inside or preposition.lower().startswith("in") else Placement.ON_TOP, words
-    return None, words
-
-
-def _names_for(thing: Thing) -> set[str]:
-    nouns = {thing.category, thing.category.rpartition(" ")[2]}
-    if concept := concept_of(thing.category):
-        nouns |= {concept.name, *concept.synonyms}
-    before = {"", thing.colour, thing.material, thing.owner and f"{thing.owner}'s"}
-    return {_key(f"{adjective} {noun}") for adjective in before for noun in nouns} | {_key(thing.label)}
-
-
-def _key(words: str) -> str:
-    return " ".join(map(singular, category_of(words).replace("’", "'").split()))
 
 
 def _one_of(category: str) -> str:
@@ -82,13 +60,16 @@ class _Inventory:
         self.unclaimed: dict[tuple[str, str], list[Thing]] = defaultdict(list)
         for thing in self.things.values():
             self.unclaimed[self.room_of[thing.id], thing.category].append(thing)
-        self.called: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by words, then room
+        self.holders = Holders(rows)
+        self.unmatched: set[tuple[Thing, str]] = set()
 
     def fill(self) -> None:
         self._read_rows()
-        wanted = {_key(words) for row in self.row_of.values() if (words := _holder_of(row)[1])}
-        for thing in self.things.values():
-            self._index(thing, wanted)
+        copies: set[str] = set()  # of the objects that a row counts, any one will do
+        for id, thing in self.things.items():
+            if (origin := self.row_of[id].where if id in self.row_of else id) not in copies:
+                copies.add(origin)
+                self.holders.add(thing, self.room_of[id])
         for id, row in list(self.row_of.items()):
             self._place(id, row)
         origins = self.rooms.origins | {id: row.where for id, row in self.row_of.items()}
@@ -108,7 +89,7 @@ class _Inventory:
                 located.append((row, room))
             if not (row.object or row.name):
                 self._without_object(row)
-            elif row.room or _holder_of(row)[1]:
+            elif row.room or holder_of(row)[1]:
                 self._add(row, (room or "") if row.room else "")
             elif row == Row(row.where, row.object) and not concept_of(category_of(row.object)):
                 self.draft.warn(row.where, f"{quoted(row.object)} has no room, and was left out as a note.", "")
@@ -125,7 +106,7 @@ class _Inventory:
                 self.rooms.connect(row, start)
 
     def _without_object(self, row: Row) -> None:
-        if _holder_of(row)[1] or row.colour or row.count:
+        if holder_of(row)[1] or row.colour or row.count:
             self.draft.error(row.where, "The row describes an object but does not say what it is.", "Name it.")
         elif not row.room:
             self.draft.warn(row.where, "The row has no object and no room, and was left out.", "")
@@ -133,7 +114,7 @@ class _Inventory:
     def _add(self, row: Row, room: str) -> None:
         count, states = self._count(row), self._states(row)
         if len(self.things) + count > MAX_ENTITIES:
-            raise Unreadable(row.where, f"This makes more than {MAX_ENTITIES:,} objects.", "Split the inventory.")
+            raise too_many(row.where)
         said = Thing("", "", Placement.FLOOR, room, label=row.name, description=row.description, owner=row.owner)
         said = described(
             replace(said, colour=row.colour.lower(), material=row.material.lower()), row.object or row.name
@@ -157,7 +138,7 @@ class _Inventory:
             self.evident[thing.id].update(STATES[state] for state in states)
 
     def _repeated(self, row: Row, first: Row, other_room: bool) -> None:
-        if row.object == first.object and (other_room or _holder_of(row) != _holder_of(first)):
+        if row.object == first.object and (other_room or holder_of(row) != holder_of(first)):
             cause, fix = f"{quoted(row.id)} is in two places: here and as {first.where} says.", "Keep one row."
         else:
             cause, fix = f"The id {quoted(row.id)} is already that of {first.where}.", "Change one."
@@ -180,24 +161,22 @@ class _Inventory:
 
     def _claim(self, said: Thing, row: Row) -> Thing | None:
         """The scene's own object that a row describes, so that importing a list twice does not double it."""
-        holder = _holder_of(row)[1]
-        rooms = [said.parent] if said.parent else self.rooms.spaces if self.base else ()
-        for candidates in (self.unclaimed.get((room, said.category), []) for room in rooms):
-            for index, known in enumerate(candidates):
-                under = self.things.get(known.parent)
-                there = (holder == under.id or _key(holder) in _names_for(under)) if under and holder else not holder
-                pairs = ((said.colour, known.colour), (said.owner, known.owner), (said.label, known.label))
-                if there and known.id not in self.row_of and all(not a or not b or a == b for a, b in pairs):
+        holder = holder_of(row)[1]
+        if self.base is None or (said, holder) in self.unmatched:
+            return None
+        for room in [said.parent] if said.parent else self.base.spaces:
+            for index, known in enumerate(candidates := self.unclaimed.get((room, said.category), [])):
+                if _agree(said, known) and known.id not in self.row_of and self._rests_on(known, holder):
                     return candidates.pop(index)
+        self.unmatched.add((said, holder))
         return None
 
-    def _index(self, thing: Thing, wanted: set[str]) -> None:
-        for words in _names_for(thing) & wanted:
-            self.called[words][self.room_of[thing.id]].append(thing.id)
+    def _rests_on(self, thing: Thing, words: str) -> bool:
+        return not words or (thing.parent in self.things and is_called(self.things[thing.parent], words))
 
     def _place(self, id: str, row: Row) -> None:
         thing, room = self.things[id], self.room_of[id]
-        placement, words = _holder_of(row)
+        placement, words = holder_of(row)
         known = self.base.things.get(id) if self.base else None
         if row.inside and row.on_top:
             cause = f"{quoted(row.object)} is in two places: in {quoted(row.inside)} and on {quoted(row.on_top)}."
@@ -217,20 +196,18 @@ class _Inventory:
         self.things[id] = replace(thing, parent=parent, placement=placement)
 
     def _holder(self, words: str, id: str, row: Row, known: Thing | None) -> str | None:
-        room, by_room = self.room_of[id], self.called[_key(words)]
-        found = [*by_room.get(room, ()), *by_room.get("", ())] if room else [i for ids in by_room.values() for i in ids]
-        found = [other for other in found if other != id]
+        room = self.room_of[id]
+        found = self.holders.called(words, room, but=id)
         if words in self.things and words != id and (not found or words in found):
             found = [words]
-        elif known and known.parent in found:
+        elif known and self._rests_on(known, words) and room in ("", self.room_of[known.parent]):
             found = [known.parent]
-        exact = [i for i in found if _key(words) in (_key(self.things[i].category), _key(self.things[i].label))]
-        if not (found := exact or found):
+        if not found:
             return self._unlisted(words, room, row)
-        if len({self.row_of[i].where if i in self.row_of else i for i in found}) > 1:
+        if len(found) > 1:
             places = "; ".join(self.row_of[i].where if i in self.row_of else f"id {i}" for i in found[:6])
             fix = "Add its colour or room, or give it a name or an id and use that."
-            self.draft.error(row.where, f"{quoted(words)} could be any of {len(found)} objects ({places}).", fix)
+            self.draft.error(row.where, f"{quoted(words)} could be several objects ({places}).", fix)
         elif room and self.room_of[found[0]] not in ("", room):
             cause = f"{quoted(row.object)} is in two places: {quoted(words)} is not in {quoted(row.room)}."
             self.draft.error(row.where, cause, "Correct the room, or leave it blank.")
@@ -246,7 +223,7 @@ class _Inventory:
             return None
         id = self.draft.ids.numbered(holder.category)
         self.things[id], self.room_of[id] = replace(holder, id=id), room
-        self.called[_key(words)][room].append(id)
+        self.holders.add(self.things[id], room)
         cause = f"{quoted(words)} has no row of its own in this room, so it was added."
         self.draft.warn(row.where, cause, "Add a row for it, or correct the room.")
         return id
@@ -268,6 +245,11 @@ class _Inventory:
         robot = base.robot
         hands = tuple(replace(h, holds=None) if h.holds and self._moved(base, h.holds) else h for h in robot.hands)
         self.draft.add(replace(robot, hands=hands, near=frozenset(i for i in robot.near if not self._moved(base, i))))
+
+
+def _agree(said: Thing, known: Thing) -> bool:
+    pairs = ((said.label, known.label), (said.colour, known.colour), (said.owner, known.owner))
+    return all(not one or not other or one.lower() == other.lower() for one, other in pairs)
 
 
 def _updated(known: Thing, said: Thing) -> Thing:

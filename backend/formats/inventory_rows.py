@@ -59,6 +59,7 @@ def read_rows(path: Path, encoding: str, draft: Draft) -> list[Row]:
     if not tables:
         fix = "Name the columns, as the template does: object, room, floor, in or on, colour, owner."
         raise Unreadable(path.name, f"No header with “object” and “room” is in the first {HEADER_WITHIN} rows.", fix)
+    draft.make_room(sum(len(table) - 1 for table in tables), path.name)
     if len(tables) > 1:
         draft.warn(path.name, f"{len(tables)} sheets have an inventory, and all were read.", "Hide any copies.")
     rows = [row for header, *lines in tables for row in _rows(header, lines, draft)]

@@ -97,6 +97,11 @@ class Several(Unreadable):
         self.count = count
 
 
+def too_many(where: str) -> Unreadable:
+    cause = f"There are more than {MAX_ENTITIES:,} rooms, doors and objects."
+    return Unreadable(where or "the file", cause, "Split it into several scenes.")
+
+
 def listed(problems: Sequence[Problem]) -> str:
     lines = [f"  {problem.severity}: {problem}" for problem in problems[:SHOWN]]
     if len(problems) > SHOWN:

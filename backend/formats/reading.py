@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from backend.formats.check import check
 from backend.formats.draft import Draft
 from backend.formats.files import TABLES, Options, contents, load_json, suffix_of
-from backend.formats.problems import Problem, Report, Several, Unreadable
+from backend.formats.problems import MAX_ENTITIES, Problem, Report, Several, Unreadable, too_many
 from backend.formats.yaml_tree import load_tree
 from backend.messages.scene import Scene
 
@@ -45,7 +45,9 @@ def draft_of(path: Path, options: Options) -> Draft:
 
         return read_rdf_draft(path)
     if suffix in YAML:
-        return _from_tree(load_tree(contents(path)), path, options)
+        if (data := contents(path)).count(b" thing:") + data.count(b"{thing:") > MAX_ENTITIES:  # before parsing it all
+            raise too_many(path.name)
+        return _from_tree(load_tree(data), path, options)
     if suffix in JSON:
         return _from_json(load_json(path), path, options)
     if suffix in TABLES:

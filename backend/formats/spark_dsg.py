@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict, deque
+from operator import sub
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -103,15 +104,15 @@ def _measured_box(node: Node) -> Box | None:
     bounds = node.attributes.bounding_box
     if bounds is None or bounds.type in ("INVALID", 0):
         return None
-    sides = bounds.dimensions or np.subtract(bounds.max, bounds.min)
-    middle = np.add(bounds.min, bounds.max) / 2
-    x, y, z = map(float, middle if bounds.centre is None or (bounds.type == "AABB" and middle.any()) else bounds.centre)
-    width, depth, height = (max(float(side), 0.01) for side in sides)
+    low, high = bounds.min, bounds.max
+    middle = [(a + b) / 2 for a, b in zip(low, high, strict=True)]
+    x, y, z = middle if bounds.centre is None or (bounds.type == "AABB" and any(middle)) else bounds.centre
+    width, depth, height = (max(side, 0.01) for side in bounds.dimensions or map(sub, high, low))
     return Box((x, y, z), (width, depth, height), bounds.rotation.yaw)
 
 
-def _footprint(box: Box) -> Any:
-    return shapely.Polygon(placing.corners(box))
+def _footprints(boxes: list[Box]) -> Any:
+    return shapely.polygons(np.array([placing.corners(box) for box in boxes]).reshape(-1, 4, 2))
 
 
 class _Graph:
@@ -190,11 +191,11 @@ class _Graph:
         return storey_of
 
     def _add_rooms(self, names: dict[int, str]) -> None:
-        taken: dict[str, Any] = defaultdict(shapely.Polygon)
-        for number, room in enumerate(self.rooms, 1):
-            storey = self.storey_of[room.id].id
-            shape = self._extent(room) - taken[storey]
-            taken[storey] |= shape
+        extents = [self._extent(room) for room in self.rooms]
+        index, storeys = shapely.STRtree(extents), [self.storey_of[room.id].id for room in self.rooms]
+        for number, (room, extent, storey) in enumerate(zip(self.rooms, extents, storeys, strict=True), 1):
+            earlier = [extents[at] for at in index.query(extent) if at < number - 1 and storeys[at] == storey]
+            shape = extent - shapely.union_all(earlier)
             space = Space(
                 room.symbol, "room", storey, f"Room {number}", outline=outline_of(shape, 0.1, Provenance.ASSUMED)
             )
@@ -203,14 +204,13 @@ class _Graph:
 
     def _extent(self, room: Node) -> Any:
         """Hydra knows no walls: a room is the free space round its places, with what stands in it."""
-        shapes = []
-        for node in self.members[room.id]:
-            if node.layer == OBJECTS and (box := _measured_box(node)):
-                shapes.append(_footprint(box))
-            elif node.layer <= ROOMS:
-                radius = max(node.attributes.distance or 0.0, 0.3)
-                shapes.append(shapely.Point(node.attributes.position[:2]).buffer(radius, quad_segs=4))
-        return shapely.union_all(shapes).buffer(0.8, join_style="mitre").buffer(-0.8, join_style="mitre")
+        members = self.members[room.id]
+        places = [node.attributes for node in members if node.layer == PLACES] or [room.attributes]
+        radii = [max(place.distance or 0.0, 0.3) for place in places]
+        free = shapely.union_all(shapely.buffer(shapely.points([p.position[:2] for p in places]), radii, quad_segs=3))
+        things = _footprints([box for node in members if node.layer == OBJECTS and (box := _measured_box(node))])
+        whole = shapely.union_all([free, *things[~shapely.contains(free, things)]])
+        return whole.buffer(0.8, join_style="mitre").simplify(0.05).buffer(-0.8, join_style="mitre")
 
     def _add_portals(self) -> None:
         """One for each pair of rooms that an edge joins, where the passage between their places is widest."""
@@ -243,13 +243,12 @@ class _Graph:
 def _stacked(things: list[Thing]) -> list[Thing]:
     """Hydra does not say what stands on what, but boxes do."""
     supports = [(t, t.box) for t in things if t.box and Affordance.SUPPORT in t.affordances]
-    index = shapely.STRtree([_footprint(box) for _, box in supports])
-
-    def rested(thing: Thing, box: Box) -> Thing:
-        for support, under in (supports[at] for at in sorted(index.query(shapely.Point(box.centre[:2]), "within"))):
-            higher = plane.bottom(box) > under.centre[2]
-            if higher and abs(plane.bottom(box) - plane.top(under)) < RESTING_GAP:
-                return replace(thing, placement=Placement.ON_TOP, parent=support.id)
-        return thing
-
-    return [rested(thing, thing.box) if thing.box else thing for thing in things]
+    index = shapely.STRtree(_footprints([box for _, box in supports]))
+    placed = [(at, thing.box) for at, thing in enumerate(things) if thing.box]
+    centres = shapely.points(np.array([box.centre[:2] for _, box in placed]).reshape(-1, 2))
+    stacked = list(things)
+    for above, below in sorted(index.query(centres, "within").T.tolist()):
+        (at, box), (support, under) = placed[above], supports[below]
+        if plane.bottom(box) > under.centre[2] and abs(plane.bottom(box) - plane.top(under)) < RESTING_GAP:
+            stacked[at] = replace(things[at], placement=Placement.ON_TOP, parent=support.id)
+    return stacked

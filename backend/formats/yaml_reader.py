@@ -216,8 +216,16 @@ class _Reader:
                 counted = COUNTED.fullmatch(item)
                 item = {"thing": counted[2], "count": counted[1]} if counted else {"thing": item}
             if entry := self.entry(item, schema.ThingEntry, at):
-                for copy in range(entry.count):
-                    self.thing(entry, site, copy, at)
+                self.copies(entry, site, at)
+
+    def copies(self, entry: schema.ThingEntry, site: Site, line: int) -> None:
+        """The first shows how many entities each is, so too many are refused before they are made."""
+        before = len(self.draft.entries)
+        self.thing(entry, site, 0, line)
+        if entry.count > 1:
+            self.draft.make_room((entry.count - 1) * (len(self.draft.entries) - before), f"line {line}")
+        for copy in range(1, entry.count):
+            self.thing(entry, site, copy, line)
 
     def thing(self, entry: schema.ThingEntry, site: Site, copy: int, line: int) -> None:
         category, ids = category_of(entry.thing), self.draft.ids

@@ -43,6 +43,8 @@ def load_tree(data: bytes) -> Any:
         return _Reader(data).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in str(error.problem):
+            raise _too_much(line) from error
         fix = "Indent with spaces, and put quotes round text that has a colon or starts with a symbol."
         raise Unreadable(f"line {line}", f"This is not valid YAML: {error.problem}.", fix) from error
     except yaml.reader.ReaderError as error:
@@ -113,7 +115,7 @@ class _Reader:
         elif type(event) is yaml.AliasEvent:
             return self.alias(event)
         elif depth > MAX_DEPTH or self.values > MAX_VALUES:
-            raise _too_much(event)
+            raise _too_much(event.start_mark.line + 1)
         else:
             value = self.items(depth) if type(event) is yaml.SequenceStartEvent else self.fields(event, depth)
         if event.anchor:
@@ -126,7 +128,7 @@ class _Reader:
         value, size = self.anchors[event.anchor]
         self.values += size
         if self.values > MAX_VALUES:
-            raise _too_much(event)
+            raise _too_much(event.start_mark.line + 1)
         return value
 
     def items(self, depth: int) -> Items:
@@ -161,6 +163,6 @@ def _at(event: Any, cause: str, fix: str) -> Unreadable:
     return Unreadable(f"line {event.start_mark.line + 1}", cause, fix)
 
 
-def _too_much(event: Any) -> Unreadable:
+def _too_much(line: int) -> Unreadable:
     cause = f"The file is nested more than {MAX_DEPTH} levels deep or has more than {MAX_VALUES:,} values."
-    return _at(event, cause, "Flatten it or split it.")
+    return Unreadable(f"line {line}", cause, "Flatten it or split it.")

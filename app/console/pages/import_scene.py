@@ -14,7 +14,7 @@ from app.console.scenes import questions
 from app.console.scenes.findings import findings
 from app.console.scenes.floor_map import choose_storey, floor_map
 from app.console.text import count, plain
-from backend.formats.corrections import Corrections, corrected
+from backend.formats.corrections import Corrections, corrected, reshaped
 from backend.formats.files import TABLES, Options, suffix_of
 from backend.formats.inventory_writer import template_csv, template_xlsx
 from backend.formats.problems import MAX_BYTES, Report, Topic
@@ -22,6 +22,7 @@ from backend.formats.summary import counts
 from backend.messages.scene import Scene
 from backend.service import importing
 from backend.service.importing import Source, Upload
+from backend.world.naming import Names
 
 Kept = TypeVar("Kept")
 ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030", "euc-kr")
@@ -115,7 +116,12 @@ def _review(source: Source) -> None:
             )
             _accept(source, report, shaping.key)
     with preview:
-        _preview(report.scene or shaping.scene, source, shaping)
+        scene, named = report.scene, reshaped(proposed, corrections)
+        if scene and proposal and questions.has_proposed_rooms(named) and scene.spaces.keys() - named.spaces.keys():
+            waiting = ", ".join(Names(scene).short(room) for room in scene.spaces if room not in named.spaces)
+            st.info(plain(f"Which rooms on the map are these of the inventory: {waiting}?"), icon=":material/help:")
+            scene = named
+        _preview(scene or named, source, shaping)
         findings([problem for problem in report.problems if problem.topic is not Topic.ROBOT])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.console.layout import table
-from app.console.text import count, sentence
+from app.console.text import count
 from backend.formats.problems import SHOWN, Problem, Severity
 
 
@@ -21,6 +21,6 @@ def findings(problems: Sequence[Problem]) -> None:
 
 
 def _listed(problems: Sequence[Problem]) -> None:
-    table(("Where", "Problem", "Fix"), [(sentence(each.where), each.cause, each.fix) for each in problems[:SHOWN]])
+    table(("Where", "Problem", "Fix"), [(each.where, each.cause, each.fix) for each in problems[:SHOWN]])
     if len(problems) > SHOWN:
         st.caption(f"And {len(problems) - SHOWN:,} more. `forethought scene check --json` lists them all.")

@@ -147,7 +147,7 @@ def _label(room: str, at: Pose, names: Names, *, pickable: bool) -> dict[str, An
 
 
 def _layout(bounds: Rect, labels: list[dict[str, Any]], backdrop: Backdrop | None, view: str) -> go.Layout:
-    axis = {"showgrid": False, "zeroline": False, "color": colour("muted"), "ticksuffix": " m"}
+    axis = {"showgrid": False, "zeroline": False, "color": colour("muted"), "ticksuffix": " m", "constrain": "domain"}
     return go.Layout(
         template="none",
         xaxis={"range": bounds[::2], **axis},

@@ -53,8 +53,8 @@ def _add(editor: Editor) -> None:
         details = {name: form[name] for name in ("colour", "owner", "count")}
         return edits.add_thing(scene, form["kind"], *places[form["where"]], **details)
 
-    st.subheader("Add an object", anchor=False)
     with form.box:
+        st.subheader("Add an object", anchor=False)
         st.text_input("What is it?", key=form.field("kind", ""), placeholder="mug")
         st.selectbox("Where", list(places), key=form.field("where", next(iter(places))))
         colour, owner, number = st.columns(3)

@@ -1,5 +1,6 @@
 """What the import page asks about a building: its rooms' names and shapes, how they connect, where the robot is."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,7 +53,7 @@ class Shaping:
 
 
 def has_proposed_rooms(scene: Scene) -> bool:
-    return any(space.category == "room" and space.outline for space in scene.spaces.values())
+    return any(space.outline and re.fullmatch(r"Room \d+", space.label) for space in scene.spaces.values())
 
 
 def ask_rooms(shaping: Shaping) -> Corrections:
