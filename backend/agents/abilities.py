@@ -47,7 +47,10 @@ def spot(scene: Scene, link: Link, id: str) -> Spot | None:
         inside = contains
     else:
         concept = taxonomy().classify(thing.category, room=False)
-        inside = contains and (closes or not supports or bool(concept and concept.shape in _VESSELS))
+        is_a_table = any(taxonomy().is_a(thing.category, kind) for kind in ("table", "desk", "counter"))
+        inside = contains and (
+            not supports or (closes and not is_a_table) or bool(concept and concept.shape in _VESSELS)
+        )
     if inside or supports:
         return Spot(id, Placement.INSIDE if inside else Placement.ON_TOP)
     return Spot(scene.place_of(id)) if link in (Link.TO, Link.AT) else None

@@ -174,7 +174,7 @@ class _Answering:
 
     def _by_position(self, clues: list[_Clue]) -> Request | None:
         options = self._point.options
-        for clue in clues:
+        for clue in clues if len(clues) == 1 else ():
             subject = clue.subject
             rank = subject.rank or (str(subject.count) if subject.pronoun == "one" and subject.words.isdigit() else "")
             position = len(options) if rank == "last" else int(float(rank)) if rank[:1].isdigit() else 0

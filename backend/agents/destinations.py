@@ -41,6 +41,11 @@ class Destinations:
                 self._later = self._later.updated(things=[moved])
         return self._later
 
+    def last_room(self, errands: list) -> str | None:  # type: ignore[type-arg]
+        """Where the robot is once these errands are done."""
+        ends = [e.spots[0].holder if e.spots else e.subject for e in errands if e.subject not in self._scene.portals]
+        return self._later.place_of(ends[-1]) if ends else None
+
     def foreseen(self, task: Task, theme: Description, meant: Description | None, lift: Need) -> list[Spot]:
         """The spots that the target may be, before the theme is settled. Objects if no theme fits in any of them."""
         target = task.target
@@ -49,6 +54,9 @@ class Destinations:
         ids = tightest(self._settler.lookup(target.other, Need())[1], plural=True)
         spots = [spot for id in ids if (spot := abilities.spot(self._scene, target.link, id))]
         if spots and not theme.parts and (themes := self._settler.lookup(theme, lift, meant)[1]):
+            rooms = {self._scene.place_of(id) for id in themes} if theme.relations else set()
+            here = [spot for spot in spots if spot.placement and {self._scene.place_of(spot.holder)} == rooms]
+            spots = here if len(here) == 1 and len(themes) > 1 else spots
             self.require_fit(
                 theme, [id for id in tightest(themes, plural=True) if id in self._scene.things], spots, any_of=True
             )
@@ -98,9 +106,11 @@ class Destinations:
             raise Objection(Point(text, other), doubtful=True)
         link = Link.TO if target.link == Link.AT else target.link
 
+        was = link == Link.NEAR and "where" in task.words.lower()  # "where the book is", before anything moves
+
         def spot(id: str) -> Spot | None:
             inside_a_theme = id in scene.things and any(it in themes for it in (id, *(h.id for h in scene.holders(id))))
-            return None if inside_a_theme else abilities.spot(scene, link, id)
+            return None if inside_a_theme else abilities.spot(self._scene if was else scene, link, id)
 
         need = Need(
             Role.HOLDER,
@@ -161,7 +171,8 @@ class Destinations:
         here = scene.place_of(scene.robot.id)
         here = here if here in scene.spaces else scene.portals[here].spaces[0]
         suggested = [*([] if is_for_someone else self._homes(themes)), here, *self._living_rooms()]
-        self._settler.points.append(asking.where_to(slot, question, suggested, self._names))
+        point = asking.where_to(slot, question, suggested, self._names)
+        self._settler.points.append(point if suggested[0] != here else replace(point, default=()))
         return abilities.spot(scene, Link.TO, suggested[0]) or Spot(here)
 
     def _whereabouts(self, person: str) -> Description | None:
@@ -187,7 +198,7 @@ class Destinations:
             and (found := tuple(self._survey.matcher.best(place)))
             and not sources >= set(found)
             if not any(
-                r.role == Role.HOLDER and r.description.at == place.at and sources & set(r.ids)
+                r.role == Role.ANCHOR and r.description.at == place.at and sources & set(r.ids)
                 for r in self._salience.referents[-3:]
             )
         }

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from backend.agents import abilities, features
 from backend.agents.abilities import Spot
 from backend.agents.destinations import Destinations
+from backend.agents.intents import assembly
 from backend.agents.matching import Matcher, tightest
 from backend.agents.objections import Objection
 from backend.agents.salience import Salience
@@ -54,9 +55,14 @@ class Errands:
             Act.SET: self._set,
             Act.PROCESS: self._process,
             Act.GO: self._go,
+            Act.LEAVE: self._leave,
             Act.SWAP: self._swap,
         }.get(task.act, self._refuse)
+        self._salience.horizon = len(self._salience.referents)
         errands = list(make(task, task.theme or Description(at=-1)))
+        self._salience.horizon = None
+        self._salience.in_hand |= {errand.subject for errand in errands if task.act == Act.HOLD}
+        self._salience.in_hand -= {errand.subject for errand in errands if errand.spots}
         self._done += errands
         if any(errand.spots for errand in errands):
             self._settler.later = Matcher(self._destinations.after(errands), self._survey.matcher.operator)
@@ -81,9 +87,7 @@ class Errands:
 
     def _move(self, task: Task, theme: Description) -> Iterator[Errand]:
         scene = self._scene
-        if assembly := self._assembly(task, theme):
-            yield from (errand for step in assembly for errand in self.of(step))
-            return
+        self._offer_assembly(task)
         lift = Need(able=lambda id: abilities.can_lift(scene, id), why_not=_FIXED)
         meant = self._meant(theme, lift)
         spots = self._destinations.foreseen(task, theme, meant, lift)
@@ -100,26 +104,14 @@ class Errands:
         ] or themes
         yield from (Errand(task, id, where) for id, where in self._destinations.of(task, themes))
 
-    def _assembly(self, task: Task, theme: Description) -> list[Task]:
-        """ "Put a bowl with a spoon in it on the table", where no bowl holds a spoon, asks for both moves."""
-        load = next((r for r in theme.relations if r.link == Link.WITH and not r.negated and r.other.noun), None)
-        matcher = self._survey.lenient
-        if load is None or matcher.find(theme) or not matcher.find(load.other):
-            return []
-        carrier = replace(theme, relations=tuple(r for r in theme.relations if r is not load))
-        if not any(
-            abilities.spot(self._scene, Link.IN, id) and abilities.can_lift(self._scene, id)
-            for id in matcher.find(carrier)
-        ):
-            return []
-        steps = [replace(task, theme=load.other, target=Relation(Link.IN, carrier)), replace(task, theme=carrier)]
-        if theme.quantity == Quantity.ANY or load.other.quantity != Quantity.THE:
-            self._settler.notes.append(f"Nothing fits “{theme.words}” yet, so I put the one in the other first.")
-            return steps
-        statements = tuple(s for old in self._request.statements for s in (steps if old is task else [old]))
-        offer = Option(f"Put {load.other.words} in it first", request=replace(self._request, statements=statements))
-        text = f"Nothing fits “{theme.words}” as things are. Shall I put {load.other.words} in it first?"
-        raise Objection(Point(text, options=(offer,), default=("",)), doubtful=True)
+    def _offer_assembly(self, task: Task) -> None:
+        if (steps := assembly(task, self._survey)) and (load := steps[0].theme) and task.theme:
+            statements = tuple(s for old in self._request.statements for s in (steps if old is task else [old]))
+            offer = Option(f"Put {load.words} in it first", request=replace(self._request, statements=statements))
+            text = (
+                f"There is nothing that fits “{task.theme.words}” as things are. Shall I put {load.words} in it first?"
+            )
+            raise Objection(Point(text, options=(offer,), default=("",)), doubtful=True)
 
     def _clear(self, task: Task, theme: Description) -> Iterator[Errand]:
         scene = self._scene
@@ -136,6 +128,7 @@ class Errands:
             return
         holders = self._themes(task, theme, Need(Role.HOLDER, useful=lambda id: bool(self._clutter(id, task))))
         things = [id for holder in holders for id in self._clutter(holder, task)]
+        things = list(self._survey.matcher.among(Description(excepting=theme.excepting), dict.fromkeys(things, 0)))
         if not things:
             self._settler.notes.append(
                 f"There is nothing to clear from {listed([self._survey.names.of(id) for id in holders])}."
@@ -176,45 +169,64 @@ class Errands:
             or any(runs_a_cycle(scene.things[id].category) for id in changed if id in scene.things),
             everywhere=True,
         )
-        if theme.sort == Sort.PORTAL and not theme.relations and not theme.ids:
-            if not theme.plural and not task.behind and (container := self._container_in_use()):
-                yield Errand(task, container)
-                return
-        if theme.sort == Sort.PORTAL and task.behind and state == State.CLOSED:
-            doors = [id for id in self._settler.lookup(theme, need)[1] if need.able(id)]
-            yield from (
-                Errand(task, id)
-                for id in (doors if theme.plural or theme.quantity != Quantity.THE else self._doors_left(doors))
-            )
+        is_a_lid = (theme.sort == Sort.PORTAL and not task.behind) or theme.noun == "lid"
+        if (
+            is_a_lid
+            and not (theme.relations or theme.ids or theme.plural)
+            and (container := self._container_in_use(theme))
+        ):
+            yield Errand(task, container)
+            return
+        if state == State.CLOSED and (doors := self._doors_on_the_way(task, theme, need)) is not None:
+            yield from doors
             return
         try:
             yield from (Errand(replace(task, behind=False), id) for id in self._themes(task, theme, need))
         except Objection as objection:
             raise self._with_the_other_state(objection, task, theme) from None
 
-    def _doors_left(self, doors: list[str]) -> list[str]:
-        """ "Close the door when you leave": of the room that the last thing was in."""
-        rooms = [self._scene.place_of(errand.subject) for errand in self._done if errand.subject in self._scene.things]
-        return [id for id in doors if rooms and rooms[-1] in self._scene.portals[id].spaces] or doors
-
-    def _container_in_use(self) -> str | None:
-        """ "Close the door", just after the oven was loaded, is the oven's."""
-        recent = [
-            id for referent in self._salience.referents[-4:] for id in referent.ids[:1] if id in self._scene.things
+    def _doors_on_the_way(self, task: Task, theme: Description, need: Need) -> list[Errand] | None:
+        """Doors that only the route can single out: "every door you open", "the bedroom door" of a room with two."""
+        scene, behind = self._scene, replace(task, behind=True)
+        is_whatever = theme.sort == Sort.THING and not (theme.noun or theme.ids or theme.relations)
+        if is_whatever and (task.behind or theme.private):  # the house rules close the containers
+            return [Errand(replace(behind, verb="open"), id) for id in scene.portals if need.able(id)]
+        if theme.sort != Sort.PORTAL:
+            return None
+        doors = [id for id in tightest(self._settler.lookup(theme, need)[1], plural=True) if need.able(id)]
+        if theme.plural or theme.quantity not in (Quantity.THE, Quantity.BARE):
+            verb = "open" if "open" in task.words.lower() else ""
+            return [Errand(replace(behind, verb=verb), id) for id in doors] if task.behind or theme.private else None
+        visited = [
+            e.subject if e.task.act == Act.LEAVE else scene.place_of(id)
+            for e in self._done
+            for id in (*(s.holder for s in e.spots), e.subject)
+            if id not in scene.portals
         ]
-        cupboards = (
-            id
-            for id in reversed(recent)
-            if {Affordance.OPENABLE, Affordance.CONTAINMENT} <= self._scene.things[id].affordances
+        named = (
+            [room for rooms in self._salience.rooms for room in rooms if room in visited] if not theme.relations else []
         )
-        return next(
-            (
-                id
-                for id in cupboards
-                if not abilities.is_loose(self._scene.things[id]) or runs_a_cycle(self._scene.things[id].category)
-            ),
-            None,
+        order = [
+            room for room in (*named[::-1], *visited[::-1]) if any(room in scene.portals[id].spaces for id in doors)
+        ]
+        sources = {scene.place_of(e.subject) for e in self._done if e.spots}
+        room = (
+            next((room for room in order if room in sources), order[0])
+            if order and task.behind
+            else next(iter(order), None)
         )
+        if room is None or (len(doors) == 1 and not task.behind):
+            return None
+        doors = [id for id in doors if room in scene.portals[id].spaces]
+        leaving = [Errand(replace(task, act=Act.LEAVE, behind=False, state=None), room)] * task.behind
+        return [*(Errand(behind if len(doors) > 1 else replace(task, behind=False), id) for id in doors), *leaving]
+
+    def _container_in_use(self, theme: Description) -> str | None:
+        """ "Close the door", just after the oven was loaded, is the oven's."""
+        things, wanted = self._scene.things, {Affordance.OPENABLE, Affordance.CONTAINMENT}
+        recent = [things[r.ids[0]] for r in reversed(self._salience.referents[-6:]) if r.ids[0] in things]
+        has_one = (t for t in recent if theme.noun == "lid" or not abilities.is_loose(t) or runs_a_cycle(t.category))
+        return next((thing.id for thing in has_one if wanted <= thing.affordances), None)
 
     def _with_the_other_state(self, objection: Objection, task: Task, theme: Description) -> Objection:
         """A book cannot be switched on, but it can be opened."""
@@ -300,6 +312,10 @@ class Errands:
         for part in place.parts if not place.either and place.parts else (place,):
             yield Errand(task, self._destinations.place_to_go(part))
 
+    def _leave(self, task: Task, room: Description) -> Iterator[Errand]:
+        last = self._destinations.last_room(self._done) if not room.noun and not room.ids else None
+        yield Errand(task, last or self._settler.settle(room, Need(Role.HOLDER))[0])
+
     def _swap(self, task: Task, theme: Description) -> Iterator[Errand]:
         scene = self._scene
         need = Need(able=lambda id: abilities.can_lift(scene, id), why_not=_FIXED)
@@ -309,7 +325,7 @@ class Errands:
         else:
             ones, others = ones[:1], ones[1:]
         if (set(ones) & set(others) and not self._settler.points) or not others:
-            raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"))
+            raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"), doubtful=True)
         for these, those in ((ones, others), (others, ones)):
             spot = Spot(scene.things[those[0]].parent, scene.things[those[0]].placement)
             self._destinations.require_fit(theme, these, [spot])

@@ -15,6 +15,7 @@ from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
 from backend.agents.survey import Survey
+from backend.language.phrases import located
 from backend.language.wording import STATES, capital, listed
 from backend.messages.events import Agent, ToolCall
 from backend.messages.goal import Atom, Not
@@ -23,8 +24,10 @@ from backend.messages.request import (
     Check,
     Description,
     Limit,
+    Link,
     Mention,
     Quantity,
+    Query,
     Request,
     Restriction,
     Signal,
@@ -74,6 +77,8 @@ class Explorer:
             for statement in self._request.statements:
                 if isinstance(statement, Mention):
                     self.mention(statement)
+                elif isinstance(statement, Query) and statement.subject:
+                    self.mention(Mention(statement.subject, words=statement.words))
                 elif isinstance(statement, Task) and self._applies(statement.when):
                     errands += self._errands.of(statement)
                 elif isinstance(statement, Task):
@@ -101,6 +106,7 @@ class Explorer:
             meant, fits = self.settler.lookup(attempt, Need())
             if fits:
                 self.salience.note(meant, self.salience.recalled(tightest(fits, plural=True)), role)
+                self._mention_the_load(meant, role)
                 return None
             if claim and claim.relation and not claim.negated:
                 break
@@ -108,6 +114,19 @@ class Explorer:
         for relation in claimed.relations:
             self.mention(Mention(relation.other))
         return None
+
+    def _mention_the_load(self, holder: Description, role: Role) -> None:
+        """After "there is a fridge with a drink in it", it is the drink that gets fetched."""
+        things = [self._scene.things.get(id) for id in self._survey.matcher.best(holder)[:1]]
+        if role == Role.MENTIONED and things and not (things[0] and abilities.is_loose(things[0])):
+            for relation in holder.relations:
+                if (
+                    relation.link == Link.WITH
+                    and not relation.negated
+                    and relation.other.sort == Sort.THING
+                    and things[0]
+                ):
+                    self.mention(Mention(located(relation.other, Link.AT, holder), words=relation.other.words))
 
     def holds(self, check: Check) -> tuple[bool, list[str]]:
         """Whether the check is true, and of which things."""
@@ -185,6 +204,9 @@ class Explorer:
             return [
                 bound for part in subject.parts for bound in self._bind(replace(restriction, subject=part), narrowly)
             ]
+        if restriction.limit == Limit.SPARE and subject.pronoun in ("it", "them"):  # "the door is wet: don't use it"
+            known = self.settler.lookup(subject, Need(Role.MENTIONED))[1]
+            restriction = replace(restriction, limit=Limit.AVOID) if known.keys() - scene.things.keys() else restriction
         need = self._need(restriction)
         meant, fits = self.settler.lookup(subject, need)
         ids = [id for id in tightest(fits, plural=True) if need.able(id)]

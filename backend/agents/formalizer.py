@@ -129,6 +129,14 @@ class _Writer:
                 not wait,
                 wait,
             )
+        if task.act == Act.LEAVE:
+            return _Deed(
+                Not(Atom("robotIsInSpace", (self._robot, id))),
+                f"End up outside {name}",
+                task,
+                frozenset({("left", id)}),
+                task.stage,
+            )
         if task.act == Act.GO:
             predicate = "isNear" if id in self._scene.things else "robotIsInSpace"
             return _Deed(

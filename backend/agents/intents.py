@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from backend.agents import abilities
 from backend.agents.matching import is_unresolved
 from backend.agents.survey import Survey
 from backend.messages.request import (
@@ -10,6 +11,7 @@ from backend.messages.request import (
     Description,
     Link,
     Mention,
+    Quantity,
     Query,
     Relation,
     Request,
@@ -30,8 +32,45 @@ def clarified(request: Request, survey: Survey) -> Request:
             _weigh_a_wish(statements, index, task, survey)
     for index, task in enumerate(statements):
         if isinstance(task, Task) and task.act in (Act.MOVE, Act.HOLD, Act.CLEAR) and task.target is None:
-            statements[index] = _without_a_destination(task, index, _tasks(statements[index + 1 :]))
-    return replace(request, statements=tuple(statements))
+            statements[index] = _without_a_destination(task, index, _tasks(statements[index + 1 :]), survey)
+    spelt_out = [step for statement in statements for step in _spelt_out(statement, len(_tasks(statements)), survey)]
+    return replace(request, statements=tuple(spelt_out))
+
+
+def assembly(task: Task, survey: Survey) -> list[Task]:
+    """The two moves behind "put a bowl with a spoon in it on the table", where no bowl holds a spoon."""
+    theme, target, matcher = task.theme, task.target, survey.lenient
+    if task.act != Act.MOVE or theme is None or target is None:
+        return []
+    load = next((r for r in theme.relations if r.link == Link.WITH and not r.negated and r.other.noun), None)
+    if load and not matcher.find(theme) and matcher.find(load.other):
+        carrier = replace(theme, relations=tuple(r for r in theme.relations if r is not load))
+        steps = [replace(task, theme=load.other, target=Relation(Link.IN, carrier)), replace(task, theme=carrier)]
+    elif (
+        len(onward := target.other.relations) == 1
+        and onward[0].link in (Link.IN, Link.ON)
+        and target.other.quantity != Quantity.THE
+    ):
+        carrier = replace(target.other, relations=())  # "put a spoon in a bowl on the table"
+        steps = [replace(task, target=replace(target, other=carrier)), replace(task, theme=carrier, target=onward[0])]
+        steps *= not matcher.find(target.other) and onward[0].other.sort == Sort.THING
+    else:
+        return []
+    can_carry = (
+        abilities.spot(survey.scene, Link.IN, id) and abilities.can_lift(survey.scene, id)
+        for id in matcher.find(carrier)
+    )
+    return steps if any(can_carry) else []
+
+
+def _spelt_out(statement: Statement, tasks: int, survey: Survey) -> list[Statement]:
+    if not isinstance(statement, Task) or statement.theme is None:
+        return [statement]
+    is_unsaid = statement.target is not None and not statement.target.other.words
+    if tasks > 1 and is_unsaid and statement.verb in ("set", "lay") and "table" in statement.theme.noun:
+        return [Mention(statement.theme, words=statement.words)]  # the other tasks say how it is laid
+    steps = assembly(statement, survey)
+    return [*steps] if steps and steps[1].theme and steps[1].theme.quantity != Quantity.THE else [statement]
 
 
 def _tasks(statements: list[Statement]) -> list[Task]:
@@ -70,7 +109,7 @@ def _weigh_a_wish(statements: list[Statement], index: int, wish: Task, survey: S
             statements[at] = order = replace(order, act=Act.MOVE, target=wish.target)
         if order.theme and order.theme.pronoun == "one" and not order.theme.count:
             statements[at] = replace(order, theme=replace(order.theme, count=wish.theme.count))
-        place = wish.target.other if wish.target and not lacks_one else None
+        place = wish.target.other if wish.target else None
         statements[index] = Mention(
             wish.theme if order.theme and order.theme.pronoun else place or Description(), words=wish.words
         )
@@ -105,26 +144,17 @@ def _is_about(task: Task, theme: Description, survey: Survey) -> bool:
     )
 
 
-def _without_a_destination(task: Task, index: int, later: list[Task]) -> Statement:
-    nouns = {part.noun for part in (task.theme.parts or (task.theme,))} if task.theme else set()
-    is_taken_up = (
-        task.act != Act.CLEAR
-        and not task.back
-        and any(
-            (
-                other.theme
-                and (other.theme.pronoun in ("it", "them") or other.theme.noun in nouns - {""})
-                and (other.act != Act.SET or task.verb == "find")
-            )
-            or (
-                other.act == Act.GO
-                and other is later[-1]
-                and other.theme is not None
-                and other.theme.sort != Sort.PERSON
-            )
-            for other in later
-        )
+def _without_a_destination(task: Task, index: int, later: list[Task], survey: Survey) -> Statement:
+    """Fetching is the first half of a later move, if there is one; otherwise it needs a destination."""
+    goes_on = any(
+        _is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find")
+        for other in later
+        if task.theme
     )
+    ends_somewhere = (
+        bool(later) and later[-1].act == Act.GO and not (later[-1].theme and later[-1].theme.sort == Sort.PERSON)
+    )
+    is_taken_up = task.act != Act.CLEAR and not task.back and (goes_on or ends_somewhere)
     if is_taken_up:
         return replace(task, act=Act.HOLD)
     if task.verb == "find":

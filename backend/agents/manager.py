@@ -120,7 +120,7 @@ class Manager:
         opened = {step.args[-1] for step in plan.steps if step.action == "open-door"}
         for errand in formal.behind:
             is_alone = len(formal.behind) == 1
-            if is_alone or errand.subject in (opened if "open" in errand.task.words.lower() else passed):
+            if is_alone or errand.subject in (opened if errand.task.verb == "open" else passed):
                 closed = in_state(self._scene, errand.subject, State.CLOSED)
                 if closed not in self._memory.dropped:
                     yield Subgoal(closed, f"Close {self._names.of(errand.subject)}")

@@ -60,7 +60,7 @@ class Matcher:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
         for relation in description.relations:
             if fits and relation.link not in _RANKS and not is_unresolved(relation.other):
-                fits = self._related(fits, relation)
+                fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
             barred = set(tightest(self.within(excepted, fits), plural=True))
             fits = {id: looseness for id, looseness in fits.items() if id not in barred}
@@ -182,6 +182,11 @@ def is_unresolved(description: Description) -> bool:
         or is_relative
         or (not description.words and description.sort == Sort.ANY and not description.parts)
     )
+
+
+def _underfoot(relation: Relation) -> Relation:
+    """The floor of the kitchen is that room's own, where the bathroom of a bedroom is the room next to it."""
+    return Relation(Link.UNDER, relation.other, relation.negated)
 
 
 def _union(all_fits: Iterable[Fits]) -> Fits:

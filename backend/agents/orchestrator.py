@@ -88,7 +88,7 @@ def _using(request: Request, old: str, new: str, memory: SharedMemory) -> Reques
         if (
             slot
             and old in binding.ids
-            and binding.role in (Role.THEME, Role.HOLDER)
+            and binding.role not in (Role.MENTIONED, Role.ANCHOR)
             and new not in binding.alternatives
         ):
             request = substituted(request, slot, pinned(slot, [new if id == old else id for id in binding.ids]))
@@ -275,7 +275,7 @@ class _Orchestrator:
         return self._small_talk(request, news.confirmed, explorer.salience.referents), memory
 
     def _small_talk(self, request: Request, confirmed: list[str], referents: list[Referent]) -> Reply:
-        things = [r for r in referents if r.role != Role.HOLDER and r.ids[0] in self._survey.scene.things]
+        things = [r for r in referents if r.role != Role.ANCHOR and r.ids[0] in self._survey.scene.things]
         if confirmed:
             return Reply(Kind.ANSWER, f"Yes, I have that {listed(confirmed)}.")
         if things:

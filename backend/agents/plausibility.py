@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from backend.agents import abilities
 from backend.agents.matching import Matcher, is_unresolved
-from backend.messages.request import Act, Description, Link, Sort, Task
+from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
 
 _ABSENT = 4.0
 _CALLED_OTHERWISE = 2.6
@@ -45,6 +45,16 @@ class Plausibility:
         if task.act not in (Act.MOVE, Act.HOLD):
             return 0.0
         unliftable = _unless_any(themes, lambda id: abilities.can_lift(scene, id))
+        carrier = task.target.other if task.target and not targets else task.theme
+        if (
+            carrier
+            and carrier.quantity != Quantity.THE
+            and len(carrier.relations) == 1
+            and task.target
+            and not self._sample(carrier)
+        ):
+            is_loaded = carrier.relations[0].link == Link.WITH or carrier is not task.theme  # see `intents.assembly`
+            return unliftable - 0.6 * is_loaded
         if not task.target or not targets or targets[0] in scene.storeys:
             return unliftable
         spots = [spot for id in targets if (spot := abilities.spot(scene, task.target.link, id))]

@@ -14,7 +14,7 @@ from backend.agents.matching import tightest
 from backend.agents.settling import Need
 from backend.agents.shared import Role, SharedMemory
 from backend.agents.survey import Survey
-from backend.language.wording import STATES, capital, counted, listed, number
+from backend.language.wording import STATES, agreeing, capital, counted, listed, number
 from backend.messages.events import Agent, ToolCall
 from backend.messages.reply import Kind, Missing, Reply
 from backend.messages.request import Check, Description, Link, Quantity, Query, Sort, State, Topic
@@ -100,7 +100,7 @@ class Answerer:
             return f"{capital(self._enumerated(ids, subject))}."
         say = {Topic.WHERE: self._where, Topic.STATE: self._state, Topic.OWNER: self._owner}.get(topic, self._looks)
         lines = [
-            f"{capital(names.of(id) if len(ids) == 1 or topic == Topic.WHERE else names.full(id))} {say(id)}."
+            f"{capital(names.of(id) if len(ids) == 1 or topic == Topic.WHERE else names.full(id))} {agreeing(names.of(id), say(id))}."
             for id in ids[:_LISTED]
         ]
         return "\n".join([*lines, *([f"There are {len(ids) - _LISTED:,} more."] if len(ids) > _LISTED else [])])

@@ -101,13 +101,13 @@ class Relater:
             return
         if (storey := scene.spaces[id].storey) in others:
             yield others[storey]
-        if link not in (Link.NEAR, Link.UNDER) and id in others:
-            yield others[id]  # "the floor of the kitchen"
+        if link == Link.UNDER:
+            yield from (rooms[id],) if id in rooms else ()
             return
         yield from (others[portal.id] for portal in scene.portals_of(id) if portal.id in others)
         yield from (rooms[near] for near in self._sides(id) if near in rooms)
         if link == Link.NEAR and id in rooms and id not in others and scene.robot.id not in others:
-            yield rooms[id]  # "the floor by the bed"
+            yield rooms[id]
         if link == Link.NEAR and any(scene.spaces[near].storey in others for near in self._sides(id)):
             yield NARROWER
 

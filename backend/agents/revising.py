@@ -37,7 +37,8 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
         if not isinstance(statement, Fragment):
             done = replace(done, statements=(*done.statements, statement))
         elif not any(isinstance(earlier, Task) for earlier in done.statements):
-            done = replace(done, statements=(*done.statements, _ahead_of_the_tasks(statement)))
+            is_last = not any(isinstance(later, Task) for later in request.statements[index:])
+            done = replace(done, statements=(*done.statements, _ahead_of_the_tasks(statement, done, is_last, survey)))
         elif changed := _Reviser(done, survey, bindings).apply(statement):
             done = changed
         else:
@@ -54,7 +55,19 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
     return done
 
 
-def _ahead_of_the_tasks(fragment: Fragment) -> Statement:
+def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Statement:
+    """With no task yet, it sets the scene, or it sends the thing just spoken of somewhere: "That razor. In the bin!"."""
+    spoken_of = [s.subject for s in before.statements if isinstance(s, Mention) and s.subject.sort == Sort.THING]
+    is_a_goal = fragment.link in (Link.TO, Link.INTO, Link.ONTO) or (is_last and fragment.link in (Link.IN, Link.ON))
+    if spoken_of and is_a_goal and fragment.link and not fragment.excludes:
+        if not survey.matcher.find(located(spoken_of[-1], Link.AT, fragment.subject)):
+            it = Description(
+                "it",
+                fragment.subject.at - 1,
+                pronoun="them" if spoken_of[-1].plural else "it",
+                plural=spoken_of[-1].plural,
+            )
+            return Task(Act.MOVE, it, Relation(fragment.link, fragment.subject), words=fragment.words)
     if fragment.excludes and fragment.subject.sort == Sort.THING:
         return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
     return Mention(fragment.subject, words=fragment.words)
@@ -121,8 +134,10 @@ class _Reviser:
 
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
-        for _, slot in self._slots():
-            if not is_unresolved(slot) and self._matcher.within(subject, self._matcher.find(slot)):
+        for task, slot in self._slots():
+            if not is_unresolved(slot) and (
+                task.act == Act.CLEAR or self._matcher.within(subject, self._matcher.find(slot))
+            ):
                 return substituted(
                     self._request, slot, replace(slot, excepting=(*slot.excepting, *(subject.parts or (subject,))))
                 )

@@ -39,8 +39,10 @@ def _with_processes(errands: list[Errand]) -> list[Errand]:
         is_unloaded = any(
             other.subject == load.subject and other.task.act != Act.SET for other in later for load in loads
         )
-        is_stopped = task.seconds or any(
-            other.subject == appliance and other.task.state == State.OFF for other in later
+        is_stopped = (
+            task.seconds
+            or task.verb == "run"
+            or any(other.subject == appliance and other.task.state == State.OFF for other in later)
         )
         if task.state == State.ON and loads and appliance not in processed and (is_unloaded or is_stopped):
             run = replace(task, act=Act.PROCESS, state=None, verb="run")
@@ -53,6 +55,8 @@ def _with_processes(errands: list[Errand]) -> list[Errand]:
 def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene) -> bool:
     task, id, later = errand.task, errand.subject, errands[index + 1 :]
     runs = [other for other in errands if other.task.act == Act.PROCESS and other.spots]
+    if task.act == Act.LEAVE:  # it is overtaken by going anywhere afterwards
+        return any(other.spots or other.task.act == Act.GO for other in later)
     if task.act == Act.HOLD:
         return any(other.subject == id and other.spots for other in later)
     if task.act == Act.MOVE:

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
+from backend.agents.abilities import is_loose
 from backend.agents.matching import Matcher, is_unresolved
 from backend.agents.rewriting import pinned
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Link, Quantity, Relation, Sort
+from backend.world.taxonomy import singular, taxonomy
 
 Suits = Callable[[str], bool]
+_REACH = 16  # how many referents back a pronoun may look
 _DEFINITE = (Quantity.THE, Quantity.BARE)
 
 
@@ -23,6 +26,8 @@ class Salience:
         ]
         self._said = said
         self.referents: list[Referent] = []
+        self.horizon: int | None = None  # a pronoun looks only at referents before this: not at its own task's theme
+        self.in_hand: set[str] = set()  # fetched, and not yet sent anywhere
         self.rooms: list[tuple[str, ...]] = []  # that the words have pointed to, oldest first
 
     def note(self, description: Description, ids: Iterable[str], role: Role) -> None:
@@ -31,11 +36,19 @@ class Salience:
         around = {place for id in ids if id not in scene.storeys for place in self._surroundings(id)}
         for inner in _anchors(description):
             if not is_unresolved(inner) and (met := [id for id in self._matcher.find(inner) if id in around]):
-                self.referents.append(Referent(inner, tuple(met), Role.HOLDER))
+                self.referents.append(Referent(inner, tuple(met), Role.ANCHOR))
         if ids:
             self.referents.append(Referent(description, ids, role))
         if ids and ids[0] not in scene.storeys and (description.relations or ids[0] in scene.spaces or description.ids):
             self.rooms.append(tuple(dict.fromkeys(scene.place_of(id) for id in ids if id not in scene.portals)))
+
+    def join(self, description: Description, ids: Iterable[str], role: Role) -> None:
+        """After "the mug and the book", neither alone is "it"."""
+        parts = {part.at for part in description.parts}
+        self.referents = [
+            replace(r, role=Role.ASIDE) if r.description.at in parts and r.role == role else r for r in self.referents
+        ]
+        self.referents.append(Referent(description, tuple(ids), role))
 
     def resolved(
         self, description: Description, suits: Suits | None = None, holders_first: bool = False
@@ -101,44 +114,73 @@ class Salience:
     def _holds_something(self, id: str) -> bool:
         return bool(self._scene.children(id)) or any(r.role == Role.HOLDER and id in r.ids for r in self.referents)
 
-    def _antecedent(self, pronoun: Description, suits: Suits | None, holders_first: bool) -> Referent | None:
-        recent = [r for r in reversed([*self._earlier, *self.referents]) if r.ids[0] not in self._scene.storeys]
-        if pronoun.plural and (together := self._together(pronoun, recent)):
+    def _antecedent(self, pronoun: Description, suits: Suits | None, as_holder: bool) -> Referent | None:
+        """The latest thing that agrees in number and can play the part. What was acted on comes before what was not."""
+        scene = self._scene
+        own = self.referents[: self.horizon]
+        if pronoun.plural and (together := self._together(pronoun, own)):
             return together
-        roles = (Role.HOLDER,) if holders_first else (Role.THEME, Role.MENTIONED)
-        holders = {r.ids for r in self.referents if r.role == Role.HOLDER}
-        near = [r for r in recent[:12] if r.role in roles and r.ids[0] not in self._scene.spaces]
-        near = [r for r in near if r in self.referents] or ([] if self.referents else near)
-        if not holders_first:  # in "put it in the oven, start the oven, then take it out", "it" is not the oven
-            near.sort(key=lambda r: r.ids in holders)
-        able = [r for r in (*near, *recent) if suits is None or any(map(suits, r.ids))]
-        plural = [r for r in able[:4] if len(r.ids) > 1 and r.role != Role.HOLDER] if pronoun.plural else []
-        things = [r for r in (*near, *recent) if r.ids[0] not in self._scene.spaces]
-        return next(iter((*plural, *able, *things)), None)
+        appliances = {r.ids for r in own if r.role == Role.HOLDER and not self._is_luggage(r.ids[0])}
 
-    def _together(self, pronoun: Description, recent: list[Referent]) -> Referent | None:
-        """ "Pick up the mug. Pick up the book. Put them away": several single things make one "them"."""
-        acted_on = [r for r in self.referents if r.role == Role.THEME] or [
-            r for r in self.referents if r.role != Role.HOLDER
-        ]
-        acted_on = [r for r in acted_on if r.ids[0] in self._scene.things]
-        if (
-            not acted_on
-            or acted_on[-1].description.plural
-            or (len(acted_on[-1].ids) > 1 and acted_on[-1].role == Role.THEME)
-        ):
+        def order(referent: Referent) -> tuple[bool, ...]:
+            is_place = referent.ids[0] not in scene.things and referent.ids[0] not in scene.portals
+            is_prominent = (
+                referent.role in ((Role.HOLDER,) if as_holder else (Role.THEME,)) or referent.role == Role.MENTIONED
+            )
+            return (
+                is_place,
+                suits is not None
+                and not any(map(suits, referent.ids))
+                and referent.role not in (Role.THEME, Role.MENTIONED),
+                _is_plural(referent) != pronoun.plural and not (pronoun.count and pronoun.count < len(referent.ids)),
+                suits is not None and not any(map(suits, referent.ids)),
+                referent not in own,
+                referent.role == Role.ASIDE,
+                not is_prominent and not (as_holder and self._holds_the_last_theme(referent)),
+                not as_holder and referent.ids in appliances,
+            )
+
+        recent = [r for r in reversed([*self._earlier, *own]) if r.ids[0] not in scene.storeys]
+        return min(recent[:_REACH], key=order, default=None)
+
+    def _is_luggage(self, id: str) -> bool:
+        thing = self._scene.things.get(id)
+        return thing is not None and is_loose(thing) and not taxonomy().is_a(thing.category, "appliance")
+
+    def _holds_the_last_theme(self, referent: Referent) -> bool:
+        """In "take the milk from the fridge and close it", the fridge."""
+        themes = [r for r in self.referents[: self.horizon] if r.role == Role.THEME][-1:]
+        held = (
+            holder.id
+            for theme in themes
+            for id in theme.ids
+            if id in self._scene.things
+            for holder in self._scene.holders(id)
+        )
+        return (referent.role == Role.THEME and not self._is_luggage(referent.ids[0])) or not set(held).isdisjoint(
+            referent.ids
+        )
+
+    def _together(self, pronoun: Description, own: list[Referent]) -> Referent | None:
+        """ "Pick up the mug. Pick up the book. Put them away": several things spoken of one by one make one "them"."""
+        things = [r for r in own if r.ids[0] in self._scene.things]
+        said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
+        is_in_hand = [r for r in said if r.ids[0] in self.in_hand]
+        said = is_in_hand if len(is_in_hand) > 1 else said
+        is_a_group = said and _is_plural(said[-1]) and len(said[-1].ids) >= (pronoun.count or 1)
+        if not said or (is_a_group and len(is_in_hand) < 2 and "both" not in pronoun.words.lower()):
             return None
-        ids = tuple(dict.fromkeys(id for referent in acted_on for id in referent.ids[:1]))
+        ids = tuple(dict.fromkeys(id for referent in said for id in referent.ids))
         if len(ids) == 1 and "both" in pronoun.words.lower():
-            ids += tuple(r.ids[0] for r in recent[:2] if r.role == Role.HOLDER)
-        is_settled = all(len(referent.ids) == 1 for referent in acted_on)
+            ids += tuple(r.ids[0] for r in things[-1:] if r.role == Role.HOLDER)
+        is_settled = all(len(r.ids) == 1 or r.role == Role.THEME or _is_plural(r) for r in said)
         return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 and is_settled else None
 
     def _last_place(self, suits: Suits | None) -> tuple[str, ...]:
         scene = self._scene
         for referent in reversed([*self._earlier, *self.referents]):
             is_a_place = referent.ids[0] in scene.spaces or (
-                referent.role == Role.HOLDER and referent.ids[0] in scene.things
+                referent.role in (Role.HOLDER, Role.ANCHOR) and referent.ids[0] in scene.things
             )
             if is_a_place and (suits is None or any(map(suits, referent.ids))):
                 return referent.ids
@@ -179,6 +221,17 @@ class Salience:
         yield self._scene.storey_of(id)
         if id in self._scene.things:
             yield from (holder.id for holder in self._scene.holders(id))
+
+
+def _is_plural(referent: Referent) -> bool:
+    """Jeans are "them", though there is one pair."""
+    said = referent.description
+    if said.count == 1 or said.either:
+        return False
+    return (
+        bool(said.parts or said.plural or (said.count or 0) > 1 or said.pronoun == "them")
+        or singular(said.noun) != said.noun
+    )
 
 
 def _anchors(description: Description) -> Iterator[Description]:

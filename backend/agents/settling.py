@@ -65,7 +65,7 @@ class Settler:
             ids = self._choose(slot, meant, fits, need)
             self._note_unchecked(slot, ids, fits)
         self.bindings[slot] = Referent(slot, tuple(ids), need.role)
-        self._salience.note(meant or slot, ids, need.role)
+        (self._salience.join if slot.parts else self._salience.note)(meant or slot, ids, need.role)
         return ids
 
     def lookup(
@@ -179,6 +179,8 @@ class Settler:
         if not is_private and (self._are_alike(likely) or self.is_indifferent):
             return self._pick(slot, likely, 1, need)
         first = self.nearest_first(likely, need)
+        if is_private:  # nearness is no evidence then, but being called exactly so is
+            first.sort(key=lambda id: id not in self._scene.by_category.get(meant.noun, ()))
         rest = [] if is_private or self._salience.rooms else [id for id in useful if id not in likely]
         point = asking.which(slot, [*first, *self.nearest_first(rest, need)], self._scene, self._names)
         self.points.append(replace(point, candidates=tuple(dict.fromkeys((*point.candidates, *fits)))))

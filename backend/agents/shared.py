@@ -11,7 +11,8 @@ from backend.messages.request import Description, Request, Restriction
 
 class Role(StrEnum):
     THEME = "theme"  # acted on
-    HOLDER = "holder"  # a source or a destination
+    HOLDER = "holder"  # a destination
+    ANCHOR = "anchor"  # what another description is located by
     MENTIONED = "mentioned"  # the subject of a remark
     ASIDE = "aside"  # named in passing
 

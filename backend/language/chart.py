@@ -108,4 +108,5 @@ class _Column:
     def _weighed(self, edge: Edge) -> Edge:
         words, at = self._lattice.text(edge.start, edge.end), self._lattice.tokens[edge.start].start
         value = replace(edge.value, words=words, at=at)
-        return edge._replace(value=value, misfit=self._misfit(value))
+        is_split = edge.symbol == "base" and not self._lattice.mid_noun.isdisjoint((edge.start, edge.end))
+        return edge._replace(value=value, cost=edge.cost + 2.0 * is_split, misfit=self._misfit(value))

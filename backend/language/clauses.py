@@ -11,6 +11,7 @@ from backend.language.remarks import remark
 _CONSTRUCTIONS = (
     commands.COMMAND,
     commands.ROUTE,
+    commands.EXIT,
     restrictions.HANDLING,
     restrictions.PROHIBITION,
     questions.CONDITION,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lexicon import Form, lexicon
-from backend.language.phrases import located, unify
+from backend.language.phrases import located
 from backend.messages.request import (
     Act,
     Description,
@@ -54,7 +54,12 @@ def read(frame: Frame, judge: Judge) -> Iterator[Reading]:
     for roles, asides, cost in _roles(frame):
         for sense in _SENSES:
             for task, own in sense(roles):
-                task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=_is_tentative(frame))
+                task = replace(
+                    task,
+                    words=frame.words,
+                    seconds=frame.one("duration"),
+                    tentative=task.tentative or _is_tentative(frame),
+                )
                 notes = (f"I took “{roles.verb}” to mean “{_plainly(task)}”.",) if "guess" in roles.meanings else ()
                 links = frozenset({"verbless"} if "none" in roles.meanings else ())
                 total = mood + cost + own + judge.of_task(task)
@@ -72,6 +77,8 @@ def _is_tentative(frame: Frame) -> bool:
 def _mood(frame: Frame) -> float:
     """How unlike an order the clause is, from the verb's form and what stands before it."""
     verb, wished = frame.one("VERB"), "WANT" in frame or "MUST" in frame
+    if "MUST" in frame and "np" not in frame and frame.all("MUST")[0].end - frame.all("MUST")[0].start > 1:
+        return 0.2  # "can all go on the shelf"
     if ("MUST" in frame and not frame.precedes("np", "MUST")) or frame.precedes("np", "WANT"):
         return 2.0 if frame.all("WANT") and frame.all("WANT")[0].end == frame.end else _UNUSED
     if any(phrase.sort == Sort.PERSON for phrase in frame.phrases[:1]) and not _leads(frame):
@@ -81,6 +88,8 @@ def _mood(frame: Frame) -> float:
     if verb is None:
         if "GUESS" in frame:
             return 2.6 if _leads(frame) and "np" in frame and not wished else _UNUSED
+        if frame.precedes("modifier", "np") and not wished:
+            return _NO_VERB_COST + 3.0
         return 0.3 if wished else _NO_VERB_COST - 0.7 * bool(frame.links & {"and", "then", "otherwise"})
     if "GUESS" in frame:
         return _UNUSED
@@ -167,14 +176,23 @@ def _set(roles: _Roles) -> _Tasks:
             yield Task(Act.SET, roles.theme, state=roles.state, verb=verb, **flags), missing * (1 + (not roles.verb))  # type: ignore[arg-type]
     elif roles.state is None:
         for state in implied:
-            yield Task(Act.SET, roles.theme, state=state, **flags), missing + 0.1  # type: ignore[arg-type]
+            yield Task(Act.SET, roles.theme, state=state, verb=roles.verb, **flags), missing + 0.1  # type: ignore[arg-type]
 
 
 def _move(roles: _Roles) -> _Tasks:
     theme, goal, meanings = roles.theme, roles.goal, roles.meanings & _MOVING
-    if not meanings or roles.state or (theme and theme.sort not in (Sort.THING, Sort.ANY)) or _is_a_place(theme):
+    is_in_need = roles.second is not None and "MUST" in roles.frame
+    if (
+        not meanings
+        or roles.state
+        or (not is_in_need and ((theme and theme.sort not in (Sort.THING, Sort.ANY)) or _is_a_place(theme)))
+    ):
         return
     cost = (0.0 if theme else 1.5) + (0.0 if meanings - {"find", "hold"} else 1.0)
+    if roles.second and "MUST" in roles.frame and not goal:  # "the table needs two plates"
+        if theme and roles.second.sort == Sort.THING and not roles.verb and "need" in roles.frame.words.lower():
+            yield Task(Act.MOVE, roles.second, Relation(Link.TO, theme), tentative=True), 0.6
+        return
     if roles.second and (roles.second.sort not in (Sort.PERSON, Sort.ROBOT)):
         if goal or roles.second.sort == Sort.ANY:
             return
@@ -187,7 +205,7 @@ def _move(roles: _Roles) -> _Tasks:
         "INTEND" in roles.frame or (goal.link not in _DIRECTED and goal.other.sort != Sort.THING)
     ):
         return
-    elif goal.link in _DESTINATIONS and (theme or roles.verb):
+    elif goal.link in _DESTINATIONS and (theme or roles.verb or "MUST" in roles.frame):
         task = Task(Act.MOVE, theme, goal, verb=roles.verb, back="return" in meanings)
         yield task, cost + _goal_cost(goal, meanings, bool(roles.second))
 
@@ -220,7 +238,7 @@ def _move_unsaid(roles: _Roles, meanings: set[str], cost: float) -> _Tasks:
         bin = Description("the bin", theme.at + 1 if theme else 0, Sort.THING, "bin", quantity=Quantity.ANY)
         yield Task(Act.MOVE, theme, Relation(Link.IN, bin), verb=roles.verb), cost + 0.7
     elif theme and ("WANT" in frame or meanings & {"bring", "get"}):
-        yield Task(Act.MOVE, theme, verb=roles.verb), cost + (0.6 if "get" in meanings else 1.3)
+        yield Task(Act.MOVE, theme, verb=roles.verb), cost + (0.6 if "get" in meanings else 1.6)
     elif theme and "put" in meanings:
         particles = {part.value for part in frame.all("PARTICLE")}
         link = Link.IN if "in" in particles else Link.AT if "down" in particles or roles.verb == "drop" else None
@@ -236,6 +254,13 @@ def _hold(roles: _Roles) -> _Tasks:
 
 
 def _go(roles: _Roles) -> _Tasks:
+    if (
+        roles.verb in ("leave", "exit")
+        and roles.theme
+        and roles.theme.sort == Sort.SPACE
+        and not (roles.goal or roles.state)
+    ):
+        yield Task(Act.LEAVE, roles.theme), 0.2
     if "go" not in roles.meanings or roles.second or roles.state:
         return
     theme = None if roles.theme and roles.theme.sort in (Sort.ROBOT, Sort.PERSON) else roles.theme
@@ -316,8 +341,10 @@ def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading((*passes, *instead), 0.0 if lemma else 0.2)
 
 
-def with_state(description: Description, state: State) -> Description:
-    return unify(description, Description(states=(state,))) or description
+def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    if "EXIT" in frame and not frame.links & {"if", "unless", "before", "after"}:
+        room = Description("the room", frame.lattice.tokens[frame.start].start, pronoun="nearby")
+        yield Reading((Task(Act.LEAVE, room, words=frame.words),))
 
 
 _SENSES: tuple[Callable[[_Roles], _Tasks], ...] = (_set, _move, _hold, _go, _process, _swap, _clear, _wait, _unknown)
@@ -326,7 +353,8 @@ COMMAND = Construction(
     ("VERB", "GUESS", "np"),
     _POLITE
     | {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "STATE": 1, "np": 2, "modifier": 4}
-    | {"HEDGE": 1, "duration": 1, "BEHIND": 1, "handling": 2},
+    | {"HEDGE": 1, "duration": 1, "BEHIND": 2, "handling": 2},
     read,
 )
+EXIT = Construction(("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)
 ROUTE = Construction(("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _pass)

@@ -58,6 +58,8 @@ class _Discourse:
         self._ordered = any("ordered" in reading.links for reading in sentence) or self._ordered
         for index, reading in enumerate(sentence):
             links, self._carried = reading.links | self._carried, frozenset()
+            if self._when or links & {"otherwise", "if_so"}:  # "..., otherwise use the basket instead"
+                links -= {"correction"}
             if "otherwise" in links and self._tested:
                 self._when = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
             elif "if_so" in links:
@@ -130,6 +132,9 @@ class _Discourse:
                 case Restriction():
                     standing = statement.standing or "standing" in links
                     self.statements.append(replace(statement, when=self._when, standing=standing))
+                case Mention(subject, None) if "correction" in links and subject.pronoun == "one" and self._tasks():
+                    self.statements.append(Fragment(subject, corrects=True, words=subject.words))
+                    links -= {"correction"}
                 case _:
                     self.statements.append(statement)
         if "correction" in links and not any(isinstance(s, Task | Fragment) for s in reading.statements):
@@ -138,11 +143,36 @@ class _Discourse:
 
     def _task(self, task: Task, links: frozenset[str]) -> None:
         previous = self._previous()
-        if "purpose" in links and previous and previous.act not in (Act.GO, Act.HOLD) and task.act != Act.MOVE:
+        is_complete = (
+            previous and previous.act not in (Act.GO, Act.HOLD) and (previous.act != Act.MOVE or previous.target)
+        )
+        explains_a_swap = (
+            previous
+            and previous.act == Act.SWAP
+            and (task.theme is None or task.theme.pronoun)
+            and task.act == Act.MOVE
+            and "then" not in links
+        )
+        if explains_a_swap or ("purpose" in links and is_complete and not (task.act == Act.MOVE and task.target)):
             self.purposes.append(task.words)  # "put it in the fridge to chill"
             return
         if "after" in links and self._restates(task):  # "after cooking it, ..." says only when
             self._stage = self._place(links) + 1
+            return
+        if (
+            previous
+            and previous.act == Act.CLEAR
+            and not previous.target
+            and task.act == Act.MOVE
+            and (
+                task.theme is None
+                or task.theme.pronoun == "them"
+                or (task.theme.sort == "thing" and not task.theme.noun and not task.theme.relations)
+            )
+        ):
+            self.statements[self._tasks()[-1]] = replace(
+                previous, target=task.target
+            )  # "clear the desk: it can all go in the box"
             return
         if "verbless" in links and previous and previous.act == Act.PROCESS and self._tasks(self._first):
             if task.act == Act.MOVE and "and" in links and task.theme and not task.theme.pronoun:

@@ -17,7 +17,9 @@ _FOREIGN_SHARE = 0.5
 def interpret(message: str, vocabulary: Vocabulary, judge: Judge, *, is_answer: bool = False) -> Request:
     """`is_answer` says that a question is open, which makes a bare description likelier than an order."""
     cut = list(sentences(message))
-    lattices = [Lattice(message, sentence, vocabulary) for sentence in cut]
+    lattices: list[Lattice] = []
+    for sentence in cut:
+        lattices.append(Lattice(message, sentence, vocabulary, lattices[-1].named if lattices else ""))
     if _is_foreign(cut, lattices, vocabulary):
         return Request(unclear=(message,), foreign=True)
     request = compose([clauses(lattice, judge, is_answer) for lattice in lattices])

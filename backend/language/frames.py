@@ -30,6 +30,7 @@ _SKIP_COSTS = {
     "BE": 5.0,
     "LINK": 5.0,
 }
+_TELLING = ("NOUN", "ID", "PORTAL", "STOREY", "STATE", "COLOUR", "NEVER", "CONJUNCTION", "LINK", "PLEASE", "NUMBER")
 MINOR_SKIP = 3.5  # a skipped word that costs no more is only noted; any other must be asked about
 
 
@@ -102,6 +103,7 @@ class Construction(NamedTuple):
     triggers: tuple[str, ...]
     allows: Mapping[str, int]
     read: Callable[[Frame, Judge], Iterator[Reading]]
+    is_harmless: bool = False  # nothing moves because of it, so words that name nothing may be passed over cheaply
 
 
 class _Bag(NamedTuple):
@@ -122,11 +124,13 @@ def bags(lattice: Lattice, start: int, construction: Construction, beam: int) ->
         best = [bag for bag in best if bag.cost <= min(best[0].cost + _MARGIN, _WORST)]
         yield position, best
         if position < len(lattice):
-            edges = [*lattice.at(position, *allows), _skip(lattice, position)]
+            skip = _skip(lattice, position)
+            is_cheap = construction.is_harmless and skip.symbol == "skip" and not lattice.at(position, *_TELLING)
+            edges = [*lattice.at(position, *allows), skip._replace(symbol="aside", cost=1.3) if is_cheap else skip]
             for bag in best:
                 used = Counter(part.symbol for part in bag.parts)
                 for edge in edges:
-                    if used[edge.symbol] < allows.get(edge.symbol, 3) and (cost := _cost(edge, used)) is not None:
+                    if used[edge.symbol] < allows.get(edge.symbol, 4) and (cost := _cost(edge, used)) is not None:
                         waiting.setdefault(edge.end, []).append(_Bag(bag.cost + cost, (*bag.parts, edge)))
 
 
@@ -139,7 +143,9 @@ def _cost(edge: Edge, used: Counter[str]) -> float | None:
         return 0.6
     if edge.symbol in ("np", "modifier"):
         return _PHRASE_COST + edge.cost + edge.misfit
-    return edge.cost + (0.0 if edge.symbol in ("skip", "pause") else _CUE_COST + 0.05 * (edge.symbol == "FILLER"))
+    return edge.cost + (
+        0.0 if edge.symbol in ("skip", "aside", "pause") else _CUE_COST + 0.05 * (edge.symbol == "FILLER")
+    )
 
 
 def _skip(lattice: Lattice, position: int) -> Edge:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from backend.language.lexicon import lexicon
+from backend.language.spelling import is_english
 from backend.language.tokens import Sentence
 from backend.language.vocabulary import LONGEST_NAME, Vocabulary, uses
 from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
@@ -66,6 +68,21 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "NEARBY": lambda _, said: Description(relations=(Relation(Link.NEAR, Description(said, pronoun="nearby")),)),
     "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
 }
+_IDIOMS = ("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF")
+_COMPARING = ("near", "nearest", "farthest")
+_SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER"}
+_RELUCTANCE = {  # readings that are possible and rare
+    ("PREPOSITION", "2"): 1.0,
+    ("PREPOSITION", "about"): 0.8,
+    ("PREPOSITION", "around"): 0.3,
+    ("PREPOSITION", "over"): 0.8,
+    ("PREPOSITION", "across"): 0.8,
+    **{("PREPOSITION", finite): 1.0 for finite in ("has", "have", "has got", "have got", "contains", "holds", "got")},
+    ("PART", "drawer"): 2.0,
+    ("PART", "shelf"): 1.0,
+    ("PLEASE", "do"): 0.4,
+    ("PLEASE", "go"): 0.3,
+}
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?", re.ASCII)
 _STOPS_A_RELATIVE = {",", "(", ")", "and", "but", "then", "to", "into", "onto", "from", "so", "because", "please"}
@@ -104,15 +121,17 @@ _CLOSED = {
 
 
 class Lattice:
-    def __init__(self, message: str, sentence: Sentence, vocabulary: Vocabulary) -> None:
+    def __init__(self, message: str, sentence: Sentence, vocabulary: Vocabulary, named: str = "") -> None:
+        """`named` is the last of the scene's owners to be named in the sentences before."""
         self.message, self.tokens, self.asks = message, sentence.tokens, sentence.asks
         self.words = [vocabulary.correct(token.word) for token in self.tokens]
-        self._vocabulary = vocabulary
+        self._vocabulary, self.named = vocabulary, named
         self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
-        for find in (self._lexical, self._nouns, self._figures, self._unknown, self._private):
+        for find in (self._lexical, self._nouns, self._third_person, self._figures, self._unknown, self._private):
             for start in range(len(self.words)):
                 for edge in find(start):
                     self.add(edge)
+        self._favour_idioms()
 
     def __len__(self) -> int:
         return len(self.words)
@@ -127,6 +146,17 @@ class Lattice:
         """As it was typed."""
         return self.message[self.tokens[start].start : self.tokens[end - 1].end].strip(" ,:-–—")
 
+    @cached_property
+    def mid_noun(self) -> set[int]:
+        """The gaps within a noun of several words, where no phrase is likely to begin or end."""
+        nouns = (edge for edges in self.edges for edge in edges.get("NOUN", ()) if edge.cost < 0.3)
+        return {
+            gap
+            for edge in nouns
+            for gap in range(edge.start + 1, edge.end)
+            if "of" not in self.words[edge.start : edge.end]
+        }
+
     def corrections(self) -> Iterator[tuple[str, str]]:
         return ((token.word, word) for token, word in zip(self.tokens, self.words, strict=True) if token.word != word)
 
@@ -135,18 +165,33 @@ class Lattice:
         for end, (category, meaning) in lexicon().entries(self.words, start):
             describe = _DESCRIBING.get(category)
             value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
-            yield Edge(
-                category, start, end, value, 1.6 * (category == "PREPOSITION" and self._ends_a_phrase(start, end))
-            )
+            yield Edge(category, start, end, value, _RELUCTANCE.get((category, " ".join(self.words[start:end])), 0.0))
         for verb in lexicon().verbs.get(self.words[start], ()):
             yield Edge("VERB", start, start + 1, verb)
         if use := uses().get(self.words[start]):
             yield Edge("USE", start, start + 1, Description(use=use))
 
-    def _ends_a_phrase(self, start: int, end: int) -> bool:
-        """Whether these words are the tail of a longer preposition: the "to" of "next to"."""
-        longer = (edge for before in range(max(start - 3, 0), start) for edge in self.at(before, "PREPOSITION"))
-        return any(edge.end == end and edge.value in ("near", "nearest", "farthest") for edge in longer)
+    def _favour_idioms(self) -> None:
+        """The "to" of "next to" and the "stay" of "stay out of" are seldom meant on their own."""
+        idioms = [edge for edges in self.edges for kind in _IDIOMS for edge in edges.get(kind, ())]
+        idioms += [edge for edges in self.edges for edge in edges.get("PREPOSITION", ()) if edge.value in _COMPARING]
+        for idiom in idioms:
+            for edges in self.edges[idiom.start : idiom.end] if idiom.end - idiom.start > 1 else ():
+                for kind in edges.keys() & _SPLINTERS:
+                    edges[kind] = [
+                        edge._replace(cost=1.8)
+                        if edge.end <= idiom.end and edge.end - edge.start < idiom.end - idiom.start
+                        else edge
+                        for edge in edges[kind]
+                    ]
+
+    def _third_person(self, start: int) -> Iterator[Edge]:
+        """ "Her backpack" is first of all that of the person last named."""
+        word = self.words[start]
+        if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
+            self.named = names[0]
+        elif self.named and word in ("his", "her"):
+            yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=self.named), -0.6)
 
     def _nouns(self, start: int) -> Iterator[Edge]:
         vocabulary = self._vocabulary
@@ -183,8 +228,12 @@ class Lattice:
     def _unknown(self, start: int) -> Iterator[Edge]:
         word, here = self.words[start], self.edges[start]
         known = {edge.symbol for edges in here.values() for edge in edges if edge.end == start + 1}
+        if self.at(start + 1, '"\'s"') and "NOUN" in known and self.text(start, start + 1).istitle():
+            yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 0.2)
         if word.isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
             yield Edge("UNKNOWN", start, start + 1, word, 0.8 if word in lexicon().words else 0.0)
+            if word.endswith("s") and self.at(start + 1, "NOUN", "COLOUR") and not is_english(word):
+                yield Edge("OWNERS", start, start + 1, Description(owner=word[:-1].title()), 0.6)
             if start and self.text(start, start + 1).istitle():
                 yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 1.0)
 

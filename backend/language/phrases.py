@@ -126,6 +126,8 @@ def compound(name: Description, nominal: Description) -> Readings:
             yield located(nominal, Link.WITH, name), 1.2
     else:
         yield located(nominal, Link.AT, name), 0.9 if name.sort == Sort.THING else 0.4
+        if name.sort == Sort.THING and singular(nominal.noun) in ("drawer", "shelf"):  # often listed apart from it
+            yield located(nominal, Link.NEAR, name), 1.3
 
 
 def two_kinds(one: Description, joint: str, other: Description, nominal: Description) -> Readings:
@@ -142,6 +144,11 @@ def two_places(one: Description, joint: str, other: Description, nominal: Descri
     if one.sort == other.sort in _PLACES:
         parts = tuple(part for name in (one, other) for part, _ in compound(name, nominal))
         yield from _costing(Description(parts=parts, either=joint == "or") if parts else None, 0.8)
+    elif one.noun and other.noun and nominal.noun:  # "the salt and pepper shakers"
+        parts = tuple(
+            replace(nominal, noun=f"{name.noun} {singular(nominal.noun)}", plural=False) for name in (one, other)
+        )
+        yield Description(parts=parts, either=joint == "or"), 0.5
 
 
 def measured(measure: str, nominal: Description) -> Readings:
@@ -167,13 +174,15 @@ def elliptic_count(*children: Any) -> Readings:
     features = [child for child in children if not isinstance(child, str)]
     if number.isdigit() and int(number):
         for description, _ in unified(Description(pronoun="one", count=int(number)), *features):
-            yield description, 1.5
+            is_known = description.quantity in (Quantity.ALL, Quantity.THE) and len(features) == 1 and int(number) > 1
+            yield (replace(description, pronoun="them", plural=True), 0.5) if is_known else (description, 1.5)
 
 
 def whichever(*children: Description) -> Readings:
     """ "Whichever lamps are on", "whatever is in the sink"."""
     host = children[0] if len(children) == 2 else Description(sort=Sort.THING, plural=True)
-    yield from attach(replace(host, quantity=Quantity.ALL if host.plural else Quantity.THE), children[-1])
+    host = replace(host, quantity=Quantity.ALL if host.plural else Quantity.THE)
+    yield from ((description, cost + 0.3) for description, cost in attach(host, children[-1]))
 
 
 def any_of(host: Description) -> Readings:
@@ -234,6 +243,11 @@ def adverbial(place: Description) -> Readings:
 
 def where_is(thing: Description, *_: str) -> Readings:
     yield _relation(Link.WITH, thing), 0.3
+    yield _relation(Link.NEAR, thing), 0.7  # "put it where the book is"
+
+
+def adjoining(place: Description) -> Readings:
+    yield _relation(Link.NEAR, place), 0.2
 
 
 def holding(preposition: str, thing: Description, _held: str) -> Readings:
@@ -308,8 +322,12 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
         parts = tuple(replace(part, **named) if part.pronoun == "one" else part for part in parts)
     if parts[0].quantity == Quantity.ANY:  # "a mug and pen"
         parts = tuple(replace(p, quantity=Quantity.ANY) if p.quantity == Quantity.BARE else p for p in parts)
+    has_a_pronoun = any(part.pronoun not in ("", "one") for part in parts)
     mixed = len({part.sort == Sort.THING for part in parts if part.sort != Sort.ANY}) > 1
-    yield Description(parts=parts, either=joint == "or"), 0.2 + 1.5 * mixed + 0.1 * bool(one.parts)
+    yield (
+        Description(parts=parts, either=joint == "or"),
+        0.2 + 3.0 * mixed + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun,
+    )
 
 
 def enumeration(one: Description, other: Description) -> Readings:
@@ -349,7 +367,8 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
         return None
     if link == Link.WITH and other.pronoun in ("it", "them"):
         return None
-    return _ATTACHMENTS[host.sort](link, sort)
+    cost = _ATTACHMENTS[host.sort](link, sort)
+    return cost and cost + 0.7 * (link == Link.AT and other.pronoun in ("there", "here"))
 
 
 def _to_thing(link: Link, sort: Sort) -> float | None:

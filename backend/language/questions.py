@@ -9,14 +9,17 @@ from backend.language.phrases import located, unify
 from backend.messages.request import Check, Description, Link, Mention, Quantity, Query, Sort, Topic
 
 _EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
+_PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
+_INVERTING = ("does", "did", "has")
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
 def _check(frame: Frame) -> Check | None:
     """A subject, and at most one thing said of it."""
-    if len(frame.phrases) != 1 or (frame.precedes("modifier", "np") and "THERE" not in frame and "BE" not in frame):
+    phrases = frame.phrases[1:] if frame.precedes("np", "RECALL") else frame.phrases  # "Tom left..."
+    if len(phrases) != 1 or (frame.precedes("modifier", "np") and "THERE" not in frame and "BE" not in frame):
         return None
-    subject, relations = frame.phrases[0], frame.relations
+    subject, relations = phrases[0], frame.relations
     state = frame.one("STATE").states[0] if "STATE" in frame else None
     if any(relation.link in (Link.TO, Link.INTO, Link.ONTO, Link.VIA, Link.FOR) for relation in relations):
         return None
@@ -42,31 +45,55 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
         return
+    if "HAS" in frame:
+        yield from _having(frame)
+        return
     if not (check := _check(frame)) or check.subject.sort == Sort.ROBOT:
         return
     if check.subject.sort == Sort.PERSON and (
         check.subject.relations or not check.relation or check.relation.link == Link.NEAR
     ):
         return
-    was_seen = any(part.value == "sight" for part in frame.all("RECALL"))
+    ways = {part.value for part in frame.all("RECALL")}
+    is_reported = len(frame.phrases) == 2 and frame.precedes("np", "RECALL") and frame.phrases[0].sort == Sort.PERSON
+    if frame.precedes("skip", "np") or ("report" in ways) != is_reported:
+        return
+    was_seen = bool(ways - {"belief"})
     if "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):
         mention = Mention(check.subject, check, frame.words)
         yield Reading((mention,), 0.3 + 2.0 * check.negated * (check.state is None), background=frame.words)
 
 
+def _having(frame: Frame) -> Iterator[Reading]:
+    """ "The study has a red lamp" says that there is one in the study."""
+    if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations and "NEVER" not in frame:
+        whole, part = frame.phrases
+        if whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and part.sort in (Sort.THING, Sort.ANY):
+            yield Reading((Mention(located(part, Link.AT, whole), words=frame.words),), 0.2, background=frame.words)
+
+
 def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     asked = frame.all("ASK")
-    opens_with_be = frame.precedes("BE", "np") and not frame.precedes("IDLE", "BE")
+    opening = next((part.symbol for part in frame.parts if part.symbol not in _PREAMBLE), "")
+    opens_with_be = opening == "BE" or (
+        opening == "IDLE" and frame.lattice.words[frame.all("IDLE")[0].start] in _INVERTING
+    )
+    if opening == "aside" and not (asked and frame.lattice.asks):
+        return
     inverted = "THERE" in frame and (frame.asks or frame.lattice.words[frame.all("THERE")[0].start] != "there")
     if not asked or asked[0].value == "whether":
         check = _check(frame)
-        is_asked = asked or opens_with_be or inverted or (frame.asks and check and (check.state or "BE" in frame))
+        is_asked = asked or opens_with_be or inverted or (frame.asks and "PLEASE" not in frame and "aside" not in frame)
         if check and is_asked and (asked or "TELL" not in frame or opens_with_be):
             topic = (
                 Topic.WHETHER if check.state or check.relation or inverted or check.subject.relations else Topic.WHERE
             )
             is_bare_if = bool(asked) and frame.lattice.words[asked[0].start] == "if" and "TELL" not in frame
-            cost = 4.0 * is_bare_if + (0.0 if asked or opens_with_be or inverted else 1.0 + 1.5 * ("BE" not in frame))
+            cost = 4.0 * is_bare_if + (
+                0.0
+                if asked or opens_with_be or inverted
+                else 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
+            )
             yield Reading((Query(topic, check.subject, replace(check, negated=False), words=frame.words),), cost)
         return
     topic = Topic(asked[0].value)
@@ -76,11 +103,20 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading((query,), late + (0.0 if frame.lattice.asks or "TELL" in frame else 0.3))
 
 
+def _is_indefinite(check: Check) -> bool:
+    """ "Any milk in the fridge?" asks, where "milk in the fridge?" may be an order."""
+    return check.subject.words.lower().startswith("any")
+
+
 def _about(frame: Frame, topic: Topic) -> Query | None:
     phrases, relations = frame.phrases, frame.relations
     if topic in _ANSWERED_ALONE:
-        return None if phrases or relations else Query(topic, words=frame.words)
+        return (
+            None if phrases or relations or topic == Topic.WHY or "aside" in frame else Query(topic, words=frame.words)
+        )
     if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
+        if frame.precedes("np", "ASK"):
+            return None  # "Ben can't find his keys" asks nothing
         phrases.pop(0)
     if len(phrases) > 1:
         return None
@@ -106,9 +142,12 @@ def _route(frame: Frame) -> Query | None:
 
 _STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
 CONDITION = Construction(("LINK",), _STATED | {"IDLE": 1}, _condition)
-CLAIM = Construction(("BE", "THERE", "RECALL"), _STATED | {"RECALL": 2, "REASON": 1}, _claim)
+CLAIM = Construction(
+    ("BE", "THERE", "RECALL", "HAS"), _STATED | {"np": 2, "HAS": 1, "HELD": 1, "RECALL": 2, "REASON": 1}, _claim
+)
 QUESTION = Construction(
-    ("ASK", "BE", "THERE", "STATE"),
+    ("ASK", "BE", "THERE", "STATE", "np"),
     _STATED | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1},
     _question,
+    is_harmless=True,
 )

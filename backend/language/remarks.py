@@ -14,6 +14,7 @@ UNCLEAR_COST = 8.5
 _SKILLS = {"put", "bring", "get", "hold", "open", "close", "switch", "on", "off", "process", "swap", "go", "avoid"}
 _JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
 _FORBIDDING = ("NEVER", "AVOID", "BARRED", "MUST", "EXCEPT")
+_DIRECTED = (Link.TO, Link.INTO, Link.ONTO, Link.FROM, Link.VIA)
 _OPENERS = ("LINK", "FILLER")
 
 
@@ -22,16 +23,20 @@ def remark(lattice: Lattice, start: int, end: int, is_answer: bool) -> Reading:
     spoken_of = _spoken_of(lattice, start, end)
     present = [edge for edge in spoken_of if not edge.misfit and _is_named(edge)]
     opening = _opening(lattice, start, end)
-    if any(edge.value == "why" for edge in lattice.at(opening, "ASK")) and not lattice.at(opening, "PLEASE"):
+    if (
+        any(edge.value == "why" for edge in lattice.at(opening, "ASK"))
+        and not lattice.at(opening, "PLEASE")
+        and _is_about_the_plan(lattice, opening, end)
+    ):
         return Reading((_why(lattice, start, end, spoken_of),), 0.5)
     statements = tuple(_statements(lattice, spoken_of, is_answer))
     swallowed = sum(_swallowing(lattice, position) for position in range(opening + 1, end))
-    cost = _opening_cost(lattice, opening, end, bool(present)) + swallowed + 0.08 * (end - start)
+    cost = _opening_cost(lattice, opening, end, present) + swallowed + 0.08 * (end - start)
     cues = {kind for position in range(start, end) for kind in lattice.edges[position]}
     if "HAND" in cues or (present and not is_answer and not cues.isdisjoint(_FORBIDDING)):
         cost += 2.0
     if start and lattice.words[start - 1] not in (",", ")") and not lattice.at(start, "LINK", "REASON", '"for"', '"("'):
-        cost += 2.0  # nothing marks it off from the words before
+        cost += 2.0 + 3.0 * bool(lattice.at(start, "THAT"))  # nothing marks it off from the words before
     if cost < UNCLEAR_COST:
         # "Once it is cooked, ..." asks for nothing, but does say what comes when.
         joints = {edge.value for position in range(start, opening) for edge in lattice.at(position, "LINK")}
@@ -50,7 +55,8 @@ def _opening(lattice: Lattice, start: int, end: int) -> int:
     return start
 
 
-def _opening_cost(lattice: Lattice, opening: int, end: int, names_something: bool) -> float:
+def _opening_cost(lattice: Lattice, opening: int, end: int, present: list[Edge]) -> float:
+    names_something = bool(present)
     orders = [edge for edge in lattice.at(opening, "PLEASE", "AVOID", "ASK") if edge.end < end]
     if any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK")) and not lattice.at(
         opening, "REASON"
@@ -61,15 +67,22 @@ def _opening_cost(lattice: Lattice, opening: int, end: int, names_something: boo
     if _is_an_order(lattice, opening) or any(_is_an_order(lattice, edge.end) for edge in orders):
         refers = names_something or {"it", "them", "the", "my"} & set(lattice.words[opening:end])
         return UNCLEAR_COST if refers or orders else 5.5
-    if lattice.words[opening] in ("to", "for") and not lattice.at(opening + 1, "DETERMINER"):
+    if lattice.words[opening] == "to" and _is_an_order(lattice, opening + 1) and not opening:
+        return UNCLEAR_COST
+    if lattice.words[opening] == "for" or (
+        lattice.words[opening] == "to" and not lattice.at(opening + 1, "DETERMINER", "POSSESSIVE", "NOUN")
+    ):
         return 1.6
+    if any(edge.value.relations[0].link in _DIRECTED for edge in lattice.at(opening, "modifier")):
+        return UNCLEAR_COST
     if wishes := lattice.at(opening, "WANT", "INTEND"):
         return 3.2 if names_something and not any(edge.symbol == "INTEND" for edge in wishes) else 2.0
     if lattice.at(opening, "SUBJECT") or _has_a_finite_verb(lattice, opening, end):
         return 1.6 + 2.0 * bool(orders)
     if not names_something:
         return 2.4
-    return UNCLEAR_COST if lattice.at(opening, "NEVER") and _forbids(lattice, opening) else 4.2
+    things = sum(edge.value.sort != Sort.SPACE for edge in present)
+    return UNCLEAR_COST if _forbids(lattice, opening) else 3.4 + 1.4 * things + 1.2 * bool(things) * (len(present) - 1)
 
 
 def _forbids(lattice: Lattice, opening: int) -> bool:
@@ -95,7 +108,7 @@ def _swallowing(lattice: Lattice, position: int) -> float:
     """The cost of a remark's running on over a word where another clause may begin."""
     before = lattice.words[position - 1]
     if lattice.words[position] == ",":
-        return 1.6
+        return 2.6
     if any(
         edge.end - edge.start > 1 or lattice.words[position] in ("please", "pls")
         for edge in lattice.at(position, "PLEASE")
@@ -158,8 +171,13 @@ def _statements(lattice: Lattice, spoken_of: list[Edge], is_answer: bool) -> Ite
         if is_answer:
             link = {"in": Link.IN, "inside": Link.IN, "on": Link.ON}.get(before[-1]) if before else None
             yield Fragment(described, link, excludes="not" in before[-2:], words=described.words)
-        elif described.sort != Sort.PERSON and described.pronoun != "one":
+        elif described.sort != Sort.PERSON and (described.pronoun != "one" or described.attributes or described.owner):
             yield Mention(described)
+
+
+def _is_about_the_plan(lattice: Lattice, opening: int, end: int) -> bool:
+    """ "Why is there a sock on the stairs" is a complaint."""
+    return not any(lattice.at(position, "THERE") for position in range(opening, end))
 
 
 def _why(lattice: Lattice, start: int, end: int, spoken_of: list[Edge]) -> Query:

@@ -1,9 +1,10 @@
 """Small pieces of English for replies."""
 
+import re
 from collections.abc import Sequence
 
 from backend.messages.request import Description, Link, State
-from backend.world.taxonomy import plural
+from backend.world.taxonomy import plural, singular
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _LEADING = {
@@ -56,6 +57,15 @@ def number(count: int) -> str:
 def counted(count: int, noun: str) -> str:
     """`noun` is singular: "three mugs", "no mugs"."""
     return f"{number(count)} {noun if count == 1 else plural(noun)}"
+
+
+def agreeing(subject: str, predicate: str) -> str:
+    """The predicate, which is written in the singular, to suit its subject: "the keys are in the hall"."""
+    head = re.split(r" (?:in|on|of|between|off) | \d| \(", subject)[0].split()[-1]
+    if singular(head) == head and not subject.endswith("stairs"):
+        return predicate
+    verb, _, rest = predicate.partition(" ")
+    return f"{ {'is': 'are', 'has': 'have'}.get(verb, verb.removesuffix('s')) } {rest}"
 
 
 def capital(text: str) -> str:

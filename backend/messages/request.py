@@ -110,6 +110,7 @@ class Act(StrEnum):
     SET = "set"  # to `state`
     PROCESS = "process"  # named by `verb`; the target is the appliance
     GO = "go"  # the theme is the place
+    LEAVE = "leave"  # the theme is the room
     SWAP = "swap"  # the theme with the target
     CLEAR = "clear"  # move what is in or on the theme
     WAIT = "wait"

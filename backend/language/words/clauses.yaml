@@ -22,7 +22,8 @@ PLEASE:
     can we, could we, shall we, go and, go, come and, might you, may i ask you to, could i ask you to, can i ask you to,
     can i get you to, could i get you to, could i trouble you to, might i trouble you to, can someone, could someone,
     someone needs to, i would rather you, i would prefer you, i would prefer it if you, you are going to, you have got to,
-    you gotta, best, better, mind you, see that you, you are allowed to, you are permitted to, need you to, want you to
+    you gotta, best, better, mind you, see that you, you are allowed to, you are permitted to, need you to, want you to,
+    do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -47,7 +48,8 @@ MUST:
     gets, will go, will need, is needed, are needed, is wanted, are wanted, is going, are going, had better, comes, may,
     should live, must go, needs to go, need to go, has to go, have to go, to go, needs to come, can come, needs to end up,
     must end up, has to end up, ought to go, is required, is to go, are to go, is meant to go, is supposed to go, is due,
-    has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer
+    has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer,
+    can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, is better, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -81,7 +83,8 @@ BARRED:
     under renovation, under maintenance, out of order, out of service, broken, jammed, stuck, flooded, wet, slippery,
     unsafe, dangerous, damaged, freshly painted, freshly mopped, just been mopped, just been painted, just been cleaned,
     just mopped, just painted, just cleaned, just waxed, occupied, obstructed, not safe, closed for repairs,
-    closed for cleaning, closed for maintenance
+    closed for cleaning, closed for maintenance,
+    painted, mopped, waxed, varnished, polished, repaired, renovated, redecorated, decorated, fumigated, cleaned, washed, tiled, carpeted, oiled, sanded, repainted, rebuilt, fixed, serviced, hoovered, vacuumed, steam cleaned, shampooed, drying, still drying, full of smoke, full of boxes, sticking, sticks, creaky, too narrow, in use
 ALONE:
   "": >-
     alone, be, untouched, as it is, as they are, as is, where it is, where they are, in place, put, undisturbed,
@@ -116,6 +119,12 @@ SINGLY:
   "": >-
     one at a time, one by one, one thing at a time, one item at a time, one object at a time, one after the other,
     one after another, separately, individually, one per trip, in separate trips, one item per trip, at a time
+# Leaving the room, wherever to.
+EXIT:
+  "": >-
+    come back out, come out, go out, go back out, step out, step outside, step back out, leave the room, exit the room, exit,
+    get out, head out, head back out, walk out, back out, come out again, leave, come out of the room, go out of the room,
+    step out of the room, get out of there, come back outside, leave that room, leave again
 DOUBLY:
   "": >-
     more than one thing at a time, more than one item at a time, more than one at a time, more than one object at a time,
@@ -128,7 +137,8 @@ BEHIND:
     after you go through, once you are through, that you open, you open, you opened, that you opened, you go through,
     you pass through, that you pass through, that you go through, you use, when you exit, after you exit, as you exit,
     after you leave the room, after leaving the room, when you go, when you come out, when you leave it, when you exit the room,
-    after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving
+    after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving,
+    on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there
 STANDING:
   "": >-
     from now on, in future, in the future, going forward, from today, as a rule, standing rule, new rule, house rule,
@@ -223,9 +233,13 @@ RECALL:
     i believe that, i noticed that, i bet, i realised, i realized, i just realised, i just realized, for your information, update
   sight: >-
     i left, i have left, we left, i put, i have put, i placed, i saw, i last saw, i forgot, i dropped, i keep, we keep, i stored, i had,
-    you will find, you can find, you should find, someone left, somebody left, someone has left, someone put, left, i must have left,
+    you will find, you can find, you should find, someone left, somebody left, someone has left, someone put, i must have left,
     i might have left, i may have left, i accidentally left, i have, i have got, i spotted, i found, you will see, i just put,
-    i moved, i have moved, i just moved, we moved, i just left, he left, she left, they left, has left, i noticed, i see
+    i moved, i have moved, i just moved, we moved, i just left, he left, she left, they left, i noticed, i see,
+    i remember leaving, i remember seeing, i think i saw, i last had, i was using, you will spot, you should see, we store, we have left, i usually keep, i normally keep, i keep forgetting
+  report: >-
+    left, has left, have left, had left, put, has put, keeps, dropped, has dropped, forgot, stores, thinks, says, said, is sure,
+    must have left, seems to have left, leaves, keeps leaving
 HOLDS:
   "": contain, contains, hold, holds, have in it, have on it, have inside, got in it, got on it, has in it, has on it, have in them
 THERE:
@@ -233,7 +247,8 @@ THERE:
     there is, there are, there should be, there must be, there might be, there was, there were, is there, are there, there is still, we have, do we have, have we got, we have got, do i have,
     there happens to be, there exists, have i got, got any, there be, does the house have, you have
 SPEAKER:
-  "": this is, i am, it is, my name is, name is, speaking
+  "": this is, i am, it is, my name is, name is, speaking,
+    it is me, you are speaking to, you are talking to
 # Words that change nothing.
 FILLER:
   "": >-
@@ -261,7 +276,8 @@ FILLER:
     ideally, preferably, excuse me, listen, look, task, request, instruction, step, urgent, important, for safety, for safekeeping,
     will do, is fine, is ok, is okay, is good, would be fine, would be great, would be nice, would be lovely, works, that is all, that is it,
     places, positions, spots, locations, their places, their positions, with each other, each other, respectively, nice and,
-    in advance, ahead of time, take your time, get this, no worries, if you like, for a minute, for the moment, in the meantime, a bit, a little, as usual, please and thanks, for a change, for good, after all, as requested, on its own, on their own, by itself, for the time being
+    in advance, ahead of time, take your time, get this, no worries, if you like, for a minute, for the moment, in the meantime, a bit, a little, as usual, please and thanks, for a change, for good, after all, as requested, on its own, on their own, by itself, for the time being,
+    rn, atm, omg, tbh, pray, forgive me, pardon me, i beg your pardon, side by side, upright, flat, neat, in a row, for good measure, quietly, if you are able, when you are free, whenever you are ready, at some point, while you can, before long, shortly, later today, tho, dude, bro, man, hun, babe, sweetheart, darling, my dear, old chap, sir, madam, g'day, oy, no dramas, thanks heaps, ty so much, tysm, k, kk, lmao, plzz, pretty please, safely away, out of reach, within reach, within easy reach, out of sight, out of the way
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -301,13 +317,15 @@ TELL:
     tell me, let me know, do you know, any idea, any ideas, i wonder, i was wondering, i want to know, i would like to know,
     i need to know, remind me, find out, show me, do you remember, would you know, do you happen to know, check, say, tell us,
     quick question, question, wondering, just wondering, i am wondering, i am curious, out of interest, out of curiosity, know,
-    any clue, report, confirm, can you see, i can not remember, i forget, see
+    any clue, report, confirm, can you see, i can not remember, i forget, see,
+    pray tell, have you any idea, have you any notion, do you have any idea, any notion, would you happen to know, i would love to know, might i ask, may i ask, can i ask, let us know, lmk, idk, no idea, not sure, i am not sure, i do not know, i need to find out, do you recall
 ASK:
   where: >-
     where, whereabouts, where abouts, which room, what room, in which room, in what room, which floor, what floor, on which floor,
     on what floor, location of, the location of, whereabouts of, have you seen, has anyone seen, seen, which rooms, what rooms, where can i find,
     where would i find, where do i find, where will i find, where did i leave, where did i put, where do we keep, where have i left,
-    where have i put, i can not find, can not find, i have lost, i lost, i am looking for, looking for, i have misplaced, where to find
+    where have i put, i can not find, can not find, i have lost, i lost, i am looking for, looking for, i have misplaced, where to find,
+    i seem to have mislaid, i have mislaid, i seem to have lost, where is it that, where did, where would, where do, where has, where have
   count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of
   list: >-
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,

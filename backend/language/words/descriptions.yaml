@@ -84,13 +84,16 @@ PLACE:
     where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
     where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot
 PERSON:
-  me: me, us, myself, where i am, i, we
+  me: me, us, myself, where i am, i, we,
+    wherever i am
   "": him, her, he, she
 ROBOT:
   "": you, yourself, the robot
 ONE:
-  one: one
-  ones: ones
+  one: one,
+    1, pair, set
+  ones: ones,
+    pairs, sets
 GENERIC:
   thing: thing, item, object, article
   things: things, items, objects, stuff, contents, belongings, bits, clutter, mess, bits and pieces
@@ -190,7 +193,8 @@ PREPOSITION:
   "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across"
   at: at, of
   from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm
-  to: to, toward, towards, till, as far as, unto, ->
+  to: to, toward, towards, till, as far as, unto, ->,
+    2
   into: into, in to
   onto: onto, on to, onto the top of, to the top of
   near: >-
@@ -229,7 +233,9 @@ THAT:
 BE:
   "": >-
     is, are, was, were, be, been, am, 's, will be, has been, have been, happens to be, happen to be, seems to be, appears to be,
-    stays, stay, remains, remain, ends up
+    stays, stay, remains, remain, ends up,
+    being, had been, has just been, have just been, is being, are being, was just, got, gets, get,
+    ended up, has ended up, have ended up, has somehow ended up, somehow ended up, wound up, fell, has fallen, have fallen
 DO:
   "": do, does, did
 NOT:
@@ -276,3 +282,11 @@ WHICHEVER:
 ANY_WILL_DO:
   "": any, either, any one, either one, any will do, either will do, any one will do, any is fine, either is fine, whichever,
     any of them, either of them, does not matter which, do not care which, do not mind which, your choice, i do not mind which
+# "The hall that the bedrooms open onto".
+STRANDED:
+  "": >-
+    open onto, opens onto, open into, opens into, open off, opens off, open on to, opens on to, lead to, leads to, lead into,
+    leads into, lead off, leads off, connect to, connects to, is connected to, are connected to, is off, are off, is next to,
+    are next to, adjoins, adjoin, share, shares, lead up to, lead down to, come out in, lead onto, leads onto
+HAS:
+  "": has, have, has got, have got, contains, contain, holds, houses, still has, should have

@@ -34,7 +34,8 @@ VERB:
   switch: turn, switch, power, flip, flick, toggle, click, put, set, get, pop, stick, pull, push, swing, prop, throw, whack, bung, make, slide, crack
   "on": >-
     start, activate, boot, light, wake, run, preheat, launch, restart, ignite, enable, operate, power, start up, boot up,
-    power up, fire up, light up, wake up, crank up, spin up, kick off, set off, turn up, energise, energize, illuminate, play
+    power up, fire up, light up, wake up, crank up, spin up, kick off, set off, turn up, energise, energize, illuminate, play,
+    hit, fire, spark up
   "off": >-
     stop, kill, deactivate, extinguish, disable, halt, silence, cut, douse, shutdown, shut down, power down, shut off,
     put out, turn out, cut off, knock off, switch out, turn of, switch of
