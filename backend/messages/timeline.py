@@ -103,3 +103,5 @@ class Timeline(Struct, frozen=True, omit_defaults=True):
     follow: str | None = None  # the actor that the camera can follow
     note: str = ""  # how far to trust the picture: "Schematic floor plan"
     levels: tuple[Level, ...] = ()  # to say which floor is shown
+    heading: float | None = None  # the side from which the camera looks in, anticlockwise from +x
+    close_up: float | None = None  # how far the camera keeps from the followed actor
