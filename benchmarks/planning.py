@@ -14,6 +14,8 @@ from statistics import geometric_mean, median
 from time import process_time
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from backend.messages.goal import And, Atom, Constraint, Goal, Not, Subgoal, Wait
 from backend.messages.plan import NoPlan, Plan, Step
 from backend.messages.scene import Affordance, Scene, Thing
@@ -30,10 +32,12 @@ from backend.planning.wording import Wording
 from backend.world.generator import generate
 from backend.world.naming import Names
 from backend.world.processes import runs_a_cycle
+from backend.world.routes import Router
 from benchmarks import report
 
 SIZES = (1, 2, 3, 5, 8, 12, 20)
 OBJECTS = 1200
+NEAR_ROOMS = 20
 T = TypeVar("T")
 
 
@@ -134,11 +138,17 @@ def summary(trials: Sequence[Trial]) -> dict[str, float | None]:
     }
 
 
-def small_goals(seed: int, objects: int, limit: float) -> tuple[float, float]:
-    """For one or two objects in a building of this size: the median milliseconds, and the median cost of the plans."""
+def small_goals(seed: int, objects: int, limit: float) -> list[float]:
+    """The median milliseconds and plan cost for one or two objects: near the robot, then anywhere in the building."""
     scene, rng = generate(seed, objects), random.Random(seed)
-    runs = [run_ours(scene, random_goal(scene, 1 + n % 2, rng), limit) for n in range(41)]
-    return round(1000 * median(run.seconds for run in runs), 1), median(run.cost or 0 for run in runs)
+    places = Router(scene).distances(scene.robot.place)
+    near = {place: scene.spaces[place] for place in [place for place in places if place in scene.spaces][:NEAR_ROOMS]}
+    things = {thing: scene.things[thing] for space in near for thing in scene.contents(space)}
+    figures = []
+    for part in (replace(scene, spaces=near, things=things), scene):
+        runs = [run_ours(scene, random_goal(part, 1 + n % 2, rng), limit) for n in range(61)]
+        figures += [round(1000 * median(run.seconds for run in runs), 1), median(run.cost or 0 for run in runs)]
+    return figures
 
 
 def slowest_refusal(scene: Scene, rng: random.Random, limit: float) -> float:
@@ -176,8 +186,10 @@ def main() -> None:
     rows = [[size, *summary([trial for trial in trials if trial.size == size]).values()] for size in SIZES]
     report.table(["objects", *figures], [*rows, ["all", *figures.values()]])
     small = {objects: small_goals(options.seed, objects, options.limit) for objects in (OBJECTS, 10 * OBJECTS)}
-    report.table(["objects in the building", "median_ms", "median_cost"], [[n, *row] for n, row in small.items()])
-    timings = {f"small_goal_ms_at_{objects}": row[0] for objects, row in small.items()}
+    header = ["objects in the building", "near_ms", "near_cost", "anywhere_ms", "anywhere_cost"]
+    report.table(header, [[objects, *row] for objects, row in small.items()])
+    usual, large = small.values()
+    timings = {"growth_near": round(large[0] / usual[0], 2), "growth_anywhere": round(large[2] / usual[2], 2)}
     report.figures({**figures, **timings, "refusal_ms": slowest_refusal(scene, rng, options.limit)})
 
 

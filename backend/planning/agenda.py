@@ -168,7 +168,7 @@ class Agenda:
         rooms = {start.place_of(spot.args[1]) for spot in spots if spot}
         for thing in start.contents(load):
             for own in moving.get(thing, ()):
-                goal = own.literals[0]
+                goal = next(part for part in own.literals if load_of(start, part) == thing)
                 rides = goal.predicate == "isInSpace" and goal.args[1] in rooms and thing not in start.cover(load)
                 if rides or goal.args[1] == load:
                     self._prefer(own, errands)

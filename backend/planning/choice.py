@@ -6,6 +6,7 @@ from functools import cache
 from backend.messages.goal import Goal
 from backend.planning.assumptions import Assumptions
 from backend.planning.deadline import Deadline
+from backend.planning.errand import is_carrying
 from backend.planning.formula import (
     Formula,
     Junction,
@@ -120,7 +121,7 @@ class Chooser:
         elif literal.positive and literal.predicate in RECEIVES and assumed.is_within(*reversed(literal.args)):
             first, second = map(self._words.names.of, literal.args)
             cause = f"{first} and {second} cannot each be in or on the other"
-        elif literal.positive and literal.predicate == "carries":
+        elif literal.positive and literal.predicate in ("carries", "holds", "isEmpty"):
             cause = self._overload([part for i, part in chosen if self._moment(i) == self._moment(index)])
         else:
             cause = ""
@@ -133,9 +134,12 @@ class Chooser:
         return f"these contradict each other: it cannot be {when} both that {say(first)} and that {say(second)}"
 
     def _overload(self, together: list[Literal]) -> str:
-        loads = {part.args[1] for part in together if part.positive and part.predicate == "carries"}
-        needed, hands = sum(map(self._limits.width, loads)), len(self._limits.hands)
-        return f"that takes {needed} hands at once, and the robot can use only {hands}" if needed > hands else ""
+        loads = {part.args[1] for part in together if is_carrying(part)}
+        free = {part.args[0] for part in together if part.positive and part.predicate == "isEmpty"}
+        needed, hands = sum(map(self._limits.width, loads)), len(set(self._limits.hands) - free)
+        if needed <= hands:
+            return ""
+        return f"that takes {needed} hand{'s' * (needed > 1)} at once, and the robot can use {hands or 'none'}"
 
     def _estimate(self, formula: Formula) -> int:
         if isinstance(formula, Junction):

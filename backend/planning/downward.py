@@ -23,7 +23,18 @@ from backend.planning.grounding import Grounder
 from backend.planning.schema import Action
 from backend.planning.slicing import Slice
 from backend.planning.syntax import parse
-from backend.planning.writer import Symbols, action_text, closure, declarations, document, facts, form, objects, section
+from backend.planning.writer import (
+    Symbols,
+    absentees,
+    action_text,
+    closure,
+    declarations,
+    document,
+    facts,
+    form,
+    objects,
+    section,
+)
 
 SEARCH = "let(h, ff(), lazy_wastar([h], preferred=[h], w=2))"
 UNSOLVABLE = (10, 11, 12)  # the driver's exit codes
@@ -84,14 +95,14 @@ class _Task:
         places = [place for paths in piece.routes.values() for path in paths for place in path]
         operands = [arg for candidate in piece.candidates() for arg in candidate.args]
         self._entities = closure(piece.state, (*operands, *places, *named))
-        self._absent = [arg for arg in dict.fromkeys(named) if not piece.state.kind(arg)]
+        self._absent = absentees(piece.state, formulas, self.symbols)
         self._begins_badly = not Grounder(piece.state).holds(piece.limits.always)
         self._rules = list(self._invariants())
 
     def domain(self) -> str:
         state, symbols = self._state, self.symbols
         flags = ["(has-begun)", "(is-allowed)", *(_done(errand.number) for errand in self._errands)]
-        constants = objects(state, self._entities, symbols) + [f"{symbols.of(arg)} - object" for arg in self._absent]
+        constants = objects(state, self._entities, symbols) + self._absent
         sections = declarations(state.domain, constants=constants, more=flags)
         if self._rules:
             sections.append(section(":derived (is-allowed)", [form("and", *self._rules)]))

@@ -12,7 +12,18 @@ from backend.planning.formula import formula_of
 from backend.planning.grounding import Grounder
 from backend.planning.replay import first, is_lasting, trace
 from backend.planning.state import State
-from backend.planning.writer import Symbols, action_text, closure, declarations, document, facts, form, objects, section
+from backend.planning.writer import (
+    Symbols,
+    absentees,
+    action_text,
+    closure,
+    declarations,
+    document,
+    facts,
+    form,
+    objects,
+    section,
+)
 
 
 class Pddl(Struct, frozen=True):
@@ -32,7 +43,7 @@ def export(scene: Scene, plan: Plan, *, whole: bool = False) -> Pddl:
     own = [arg for key in sorted(scene.extra) for arg in key[1:]]
     things = scene.things if whole else (*handled, *(x for load in lifted for x in start.contents(load)), *own)
     entities = closure(start, (*scene.spaces, *scene.portals, *named, *things))
-    absent = [f"{symbols.of(arg)} - object" for arg in dict.fromkeys(named) if not start.kind(arg)]
+    absent = absentees(start, map(formula_of, conditions), symbols)
     constraints = list(_constraints(goal, trace(start, plan.steps), symbols))
     ends = [symbols.formula(formula_of(s.condition)) for i, s in enumerate(goal.subgoals) if is_lasting(goal, i)]
     problem = [

@@ -46,7 +46,7 @@ class House:
     def after_process(self, literals: Iterable[Literal]) -> list[Literal]:
         """An appliance that was on and runs no cycle, like a fridge, stays on."""
         start = self._start
-        running = [part for part in literals if part.positive and part in self._restorable(part.args[0])]
+        running = [part for part in literals if part.positive and part.args and part in self._restorable(part.args[0])]
         return self._restored(
             [part for part in running if not start.holds(part.key) or runs_a_cycle(start.thing(part.args[0]).category)]
         )

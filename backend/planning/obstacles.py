@@ -5,13 +5,14 @@ from __future__ import annotations
 from msgspec import Struct
 
 from backend.messages.scene import Affordance, PortalKind
+from backend.planning.custom import achievers
 from backend.planning.domain import built_in
 from backend.planning.formula import Literal, fact
 from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.roads import FAR, NOWHERE, Roads
 from backend.planning.state import PLACEMENTS
-from backend.planning.wording import Wording
+from backend.planning.wording import Wording, listed
 from backend.world.processes import runs_a_cycle
 
 TOGGLES = {"isOpen": Affordance.OPENABLE, "isSwitchedOn": Affordance.SWITCHABLE}
@@ -41,6 +42,8 @@ class Survey:
     def obstacle(self, literal: Literal) -> str:
         if missing := [arg for arg in literal.args if not self._state.kind(arg)]:
             return f"{self._name(missing[0])} is not in the building"
+        if literal.predicate == "doorIsOpen" and self._state.kind(literal.args[0]) != PortalKind.DOOR:
+            return f"{self._name(literal.args[0])} is not a door, so it cannot be opened or closed"
         if not self._limits.allow(literal):
             return self._forbidden(literal)
         if self._now.holds(literal):
@@ -48,7 +51,19 @@ class Survey:
         domain = self._state.domain
         if literal.predicate not in domain.fluents and literal.predicate not in domain.derived:
             return f"{self._words.statement(literal.negated())}, and none of the robot's actions can change that"
+        if literal.predicate in domain.fluents and literal.predicate not in built_in().fluents:
+            return self._unequipped(literal)
         return "" if self._rules_changed else self._physical(literal)
+
+    def _unequipped(self, literal: Literal) -> str:
+        """For a predicate that only the user's own actions change."""
+        if any(achievers(self._state, self._limits.roads, literal, 1)):
+            return ""
+        added = self._state.domain.added
+        names = [f"“{a.name}”" for a in added if any(e.literal.predicate == literal.predicate for e in a.effects)]
+        return (
+            f"{self._words.statement(literal.negated())}, and nothing in reach lets {listed(names, 'or')} change that"
+        )
 
     def _forbidden(self, literal: Literal) -> str:
         if literal.predicate == "robotIsInSpace" and literal.positive:
@@ -128,6 +143,8 @@ class Survey:
         return f"there is no other room that the robot can reach from {self._name(place)}"
 
     def _reach(self, thing: str) -> str:
+        if not self._limits.allow(fact("isNear", self._state.robot.id, thing)):
+            return f"the robot must keep away from {self._name(thing)}"
         for container in self._state.enclosures(thing):
             if cause := self._open(container.id):
                 return f"{self._name(thing)} is in {self._name(container.id)}, and {cause}"
@@ -142,9 +159,7 @@ class Survey:
         return ""
 
     def _door(self, door: str, *, opening: bool) -> str:
-        portal = self._state.portals.get(door)
-        if portal is None or portal.kind is not PortalKind.DOOR:
-            return f"{self._name(door)} is not a door, so it cannot be opened or closed"
+        portal = self._state.portals[door]
         causes = [self._way(place) for place in ((door,) if opening else (*portal.spaces, door))]
         return causes[0] if all(causes) else ""
 

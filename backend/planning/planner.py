@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
 
 from backend.messages.errors import InputError
-from backend.messages.goal import Goal, atoms
+from backend.messages.goal import Goal
 from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
 from backend.messages.scene import Scene
 from backend.planning.cautions import cautions
@@ -16,7 +16,7 @@ from backend.planning.conflict import only, smallest_conflict
 from backend.planning.deadline import Deadline
 from backend.planning.domain import domain
 from backend.planning.downward import fast_downward
-from backend.planning.formula import conjuncts, formula_of, required
+from backend.planning.formula import conjuncts, required
 from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.obstacles import Obstacle
@@ -24,19 +24,20 @@ from backend.planning.replay import Illegal, check_goal
 from backend.planning.search import search
 from backend.planning.staging import Attempt, Engine, Stuck
 from backend.planning.state import State
+from backend.planning.validation import validate
 from backend.planning.wording import Wording, listed
 from backend.world.naming import Names
 
 ENGINES: dict[str, Engine] = {"pyperplan": search, "fast-downward": fast_downward}
-MOST_PARTS = 400
 FIRST_CHOICES = 4  # of a goal's alternatives: these are tried in stages before any is searched whole
 
 
 def solve(scene: Scene, goal: Goal, *, engine: str = "pyperplan", seconds: float = 10.0) -> Outcome:
     if engine not in ENGINES:
         raise InputError(f"There is no planning engine “{engine}”; there are {listed(list(ENGINES))}.")
-    planner = _Planner(State(scene, domain()), ENGINES[engine], Deadline(seconds))
-    planner.validate(goal)
+    start = State(scene, domain())
+    validate(start, goal)
+    planner = _Planner(start, ENGINES[engine], Deadline(seconds))
     try:
         found = planner.attempt(goal)
     except TimeoutError:
@@ -52,24 +53,6 @@ class _Planner:
         self._engine = engine
         self.deadline = deadline
         self.words = Wording(start.domain, Names(start.origin))
-
-    def validate(self, goal: Goal) -> None:
-        start, predicates = self._start, self._start.domain.predicates
-        parts = sum(len(conjuncts(formula_of(subgoal.condition))) for subgoal in goal.subgoals)
-        if parts > MOST_PARTS:
-            raise InputError(f"That asks for {parts} things at once, and one plan does at most {MOST_PARTS}.")
-        for index, subgoal in enumerate(goal.subgoals):
-            if not all(0 <= earlier < len(goal.subgoals) for earlier in subgoal.after):
-                raise InputError(f"Subgoal {index} comes after {subgoal.after}, of {len(goal.subgoals)} subgoals.")
-        conditions = [subgoal.condition for subgoal in goal.subgoals] + [rule.condition for rule in goal.constraints]
-        for atom in (atom for condition in conditions for atom in atoms(condition)):
-            if atom.predicate not in predicates:
-                raise InputError(f"There is no predicate “{atom.predicate}”; there are {', '.join(predicates)}.")
-            types = [parameter.type for parameter in predicates[atom.predicate].parameters]
-            if len(types) != len(atom.args) or any(
-                start.kind(arg) and not start.is_a(arg, kind) for arg, kind in zip(atom.args, types, strict=True)
-            ):
-                raise InputError(f"“{atom.predicate}” is about ({', '.join(types)}), not ({', '.join(atom.args)}).")
 
     def refuse(self, goal: Goal, obstacle: Obstacle) -> NoPlan:
         def hindrance(part: Goal) -> Obstacle | None:
@@ -113,6 +96,8 @@ class _Planner:
         for rule in rules:
             if not now.holds(rule) and rule not in leavable:
                 return f"{self.words.statement(rule.negated())} now, which already goes against a constraint"
+        if (start := self._start.robot.place) in limits.roads.no_go:
+            return f"no route serves it all, since the robot may not come back through {self.words.names.of(start)}"
         return f"no sequence of the robot's actions does that{' within the constraints' if rules else ''}"
 
     def _carried_out(self, goal: Goal, choice: Choice, limits: Limits, *, whole: bool) -> Attempt:

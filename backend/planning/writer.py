@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from backend.messages.plan import Step
-from backend.planning.formula import Formula, Junction, Key, Literal, Variable
+from backend.planning.formula import Formula, Junction, Key, Literal, Variable, literals
 from backend.planning.schema import Action, Domain, Effect
 from backend.planning.state import LINKS, State
 
@@ -106,6 +106,18 @@ def objects(state: State, entities: Iterable[str], symbols: Symbols) -> list[str
         f"{symbols.of(entity)} - {next((kind for kind in own if state.is_a(entity, kind)), state.kind(entity))}"
         for entity in entities
     ]
+
+
+def absentees(state: State, formulas: Iterable[Formula], symbols: Symbols) -> list[str]:
+    """Objects that a rule still names though the scene has lost them. Nothing is true of them."""
+    kinds = {
+        arg: parameter.type
+        for formula in formulas
+        for part in literals(formula)
+        for arg, parameter in zip(part.args, state.domain.predicates[part.predicate].parameters, strict=True)
+        if not state.kind(arg)
+    }
+    return [f"{symbols.of(entity)} - {kind}" for entity, kind in kinds.items()]
 
 
 def closure(state: State, entities: Iterable[str]) -> list[str]:

@@ -65,6 +65,10 @@ def _literal(rng, scene):
     load, room = _pick(rng, scene, "Unimanual", "Bimanual"), rng.choice(list(scene.spaces))
     maybe = rng.choice(["", "not "])
     doors = [portal.id for portal in scene.portals.values() if portal.kind is PortalKind.DOOR]
+    hand = rng.choice(scene.robot.hands).id
+    rare = [f"{maybe}holds {hand} {load}", f"{maybe}isNear robot {load}", f"{maybe}isOnFloorOf {load} {room}"]
+    rare += [f"isEmpty {hand}", f"not carries robot {load}", f"not robotIsInSpace robot {scene.robot.place}"]
+    rare += [f"not {held.placement} {load} {held.parent}" for held in [scene.things[load]] if held.parent != "robot"]
     return rng.choice(
         [
             f"isInSpace {load} {room}",
@@ -78,6 +82,7 @@ def _literal(rng, scene):
             f"{maybe}isSwitchedOn {_pick(rng, scene, 'Switchable')}",
             f"robotIsInSpace robot {room}",
             f"carries robot {load}",
+            rng.choice(rare),
             *(f"{maybe}doorIsOpen {door}" for door in doors[:1]),
         ]
     )
@@ -92,6 +97,7 @@ def _constraint(rng, scene):
         f"isEmpty {scene.robot.hands[-1].id}",
         f"not carries robot {load}",
         "not isOpen tin",
+        rng.choice([f"not isInSpace {load} {room}", "not isNear robot lamp", "not robotIsInSpace robot gone"]),
         Or((atom(f"not carries robot {load}"), atom(f"not robotIsInSpace robot {room}"))),
     ]
     return rule(rng.choice(options))

@@ -65,7 +65,7 @@ def test_an_added_action_mixes_with_the_others(own):
 
 def test_without_the_tool_or_the_action_there_is_no_plan(own):
     own(WIPE)
-    assert refused(house(), "isClean desk").subgoals == (0,)
+    assert refused(house(), "isClean desk").reason == "The desk is dirty, and nothing in reach lets “wipe” change that."
     own("(:predicates (isClean ?x - Artifact))")
     assert "none of the robot's actions can change that" in refused(house(), "isClean desk").reason
 

@@ -86,7 +86,9 @@ def test_random_plans_keep_the_house_rules(batch):
         for before, after in zip(scene.things.values(), course[-1].things.values(), strict=True):
             assert after.is_open <= before.is_open or ("isOpen", after.id) in named
             assert after.is_on <= before.is_on or ("isSwitchedOn", after.id) in named
-            assert after.placement is not Placement.HELD or ("carries", after.id) in named
+            assert after.placement is not Placement.HELD or not named.isdisjoint(
+                {("carries", after.id), ("holds", after.id)}
+            )
         if any(state.things["oven"].is_open and state.things["oven"].is_on for state in course):
             assert {("isOpen", "oven"), ("isSwitchedOn", "oven")} <= named
         assert all(step.reason.endswith(".") for step in plan.steps)
@@ -124,3 +126,11 @@ def test_val_accepts_a_start_in_a_no_go_place_and_rejects_a_return(tmp_path):
         Step("move", ("robot", *way)) for way in pairwise(["study", "hall_study", "hall", "hall_kitchen", "kitchen"])
     )
     assert value_by_val(export(scene, replace(plan, steps=(*plan.steps, *back))), tmp_path) is None
+
+
+def test_fast_downward_agrees_on_which_random_goals_have_a_plan(tmp_path):
+    for scene, goal, ours in cases(0, count=8):
+        theirs = solve(scene, goal, engine="fast-downward", seconds=120)
+        assert type(theirs) is type(ours)
+        if isinstance(theirs, Plan) and theirs.steps:
+            assert value_by_val(export(scene, theirs), tmp_path) == theirs.cost
