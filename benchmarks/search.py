@@ -44,7 +44,7 @@ _trials: list[Trials] = []  # workers inherit it when they are forked
 def main() -> None:
     command = parser(__doc__)
     command.add_argument("--houses", type=Path, help="a ProcTHOR file, or its folder; half of the episodes are there")
-    command.add_argument("--episodes", type=int, default=400, help="(default: %(default)s)")
+    command.add_argument("--episodes", type=int, default=300, help="(default: %(default)s)")
     command.add_argument("--workers", type=int, default=os.cpu_count(), help="processes (default: one a core)")
     command.add_argument("--quick", action="store_true", help="only the baselines and the whole method, and no sweep")
     arguments = command.parse_args()

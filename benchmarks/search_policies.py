@@ -70,10 +70,11 @@ class Policy:
 
 
 _FULL = Parameters()
-# The baselines' thresholds gave them their best success on the tuning episodes.
+# Of the thresholds tried on the tuning episodes, these gave the baselines their best success, or fewest false stops.
 MAIN = {
     "hard_labels": Policy("Nearest frontier, first labels", labelling=Labelling(False, 1, 0.5)),
-    "majority": Policy("Majority vote, repeated sightings", labelling=Labelling(True, 2, 0.4)),
+    "majority": Policy("Majority vote, repeated sightings", labelling=Labelling(True, 2, 0.25)),
+    "majority_strict": Policy("Majority vote, set for few false stops", labelling=Labelling(True, 3, 0.38)),
     "no_groups": Policy("PSG-Nav without groups", replace(_FULL, groups=False)),
     "no_rooms": Policy("PSG-Nav without rooms", replace(_FULL, rooms=False)),
     "no_gain": Policy("PSG-Nav without gain", replace(_FULL, gain_weight=0)),

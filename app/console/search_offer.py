@@ -29,8 +29,9 @@ def under_reply(service: Service, turn: Turn, latest: bool) -> None:
             st.markdown(plain(search.summary or f"The robot is searching for the {search.request.target}."))
             navigation.link("search", "Open the belief map", search=search.id)
         if not any(search.status.is_live for search in begun):
-            st.markdown(f":material/travel_explore: **{plain(f'Search for the {missing.category}?')}**")
-            form(service, searches.request_for(missing, turn.operator), turn.conversation)
+            request = searches.request_for(missing, turn.operator)
+            st.markdown(f":material/travel_explore: **{plain(f'Search for the {request.target}?')}**")
+            form(service, request, turn.conversation)
 
 
 def form(service: Service, request: SearchRequest, conversation: str | None = None) -> None:
@@ -52,7 +53,7 @@ def form(service: Service, request: SearchRequest, conversation: str | None = No
     if st.button("Approve the search", f"approve-{key}", type="primary", icon=":material/check:"):
         from backend.service.searching import approve  # the chat should not wait for SciPy
 
-        with refusals(), st.spinner("Preparing the map"):
+        with refusals():
             navigation.go("search", search=approve(service, opened.name, request, conversation).id)
 
 
@@ -82,7 +83,7 @@ def _simulation(spaces: tuple[str, ...], names: Names, key: str) -> Simulation:
 
 def _summary(request: SearchRequest, offer: searches.Offer, names: Names) -> str:
     rooms = listed(map(names.of, request.spaces), most=6)
-    sentences = [f"{sentence(offer.robot.name)} will look round {rooms}, for up to {request.minutes:g} min."]
+    sentences = [f"The robot will look round {rooms}, for up to {request.minutes:g} min."]
     if offer.scope.shut:
         sentences.append(f"It opens nothing, so it cannot get to {listed(map(names.of, offer.scope.shut), most=4)}.")
     if offer.scope.no_go:

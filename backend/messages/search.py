@@ -20,7 +20,7 @@ class Simulation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     hide_in: str | None = None  # a room or a piece of furniture; otherwise anywhere in the rooms searched
     absent: bool = False
     persistence: Annotated[float, Meta(ge=0, le=1)] = 0.6  # of the detector's errors
-    speed: Annotated[float, Meta(ge=0.1, le=1e6)] = 10.0  # times as fast as a real robot
+    speed: Annotated[float, Meta(ge=0.1, le=1e6)] = 6.0  # times as fast as a real robot
     seed: Annotated[int, Meta(ge=0, lt=1 << 31)] = 0
 
 
@@ -29,7 +29,7 @@ class SearchRequest(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
 
     target: Annotated[str, Meta(min_length=1, max_length=100)]
     spaces: tuple[str, ...] = ()  # the rooms to search; otherwise all that the robot can reach
-    minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] = 10.0
+    minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] = 15.0
     expected: tuple[str, ...] = ()  # rooms to try first
     owner: Annotated[str, Meta(max_length=100)] = ""  # whose the find will be
     lost: str | None = None  # a thing on the map that is not where it says; a find moves it

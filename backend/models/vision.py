@@ -41,20 +41,29 @@ def embed(images: Sequence[Image.Image]) -> NDArray[np.float32]:
     return np.concatenate(vectors)
 
 
+def installed() -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return isinstance(try_to_load_from_cache(MODEL, "model.safetensors"), str)
+
+
 def fetch() -> None:
-    """Download the weights, unless they are here already."""
+    """Download the weights (90 MB), unless they are here already."""
     from huggingface_hub import snapshot_download
 
-    snapshot_download(MODEL, allow_patterns=["config.json", "model.safetensors"])
+    try:
+        if not installed():
+            snapshot_download(MODEL, allow_patterns=["config.json", "model.safetensors"])
+    except OSError as error:
+        raise InputError(f"{MODEL} could not be downloaded: {error}") from error
 
 
 @cache
 def _model() -> Any:
+    if not installed():
+        raise InputError(f"Image crops need the weights of {MODEL}. Run `forethought setup` once, or send embeddings.")
     from transformers import AutoModel
+    from transformers.utils import logging
 
-    try:
-        return AutoModel.from_pretrained(MODEL, local_files_only=True)
-    except OSError as error:
-        raise InputError(
-            f"Image crops need the weights of {MODEL}. Run `forethought setup` once, or send embeddings."
-        ) from error
+    logging.disable_progress_bar()
+    return AutoModel.from_pretrained(MODEL, local_files_only=True)

@@ -43,14 +43,16 @@ class Mission:
         }
         self._known = replace(self._laid, things=known)
 
-    def navigator(self, sense: CommonSense, memories: Sequence[Memory]) -> Navigator:
-        scene, request = self._scene, self.request
+    def navigator(self, sense: CommonSense, memories: Sequence[Memory], *, supervised: bool = False) -> Navigator:
+        """Under supervision a wrong stop costs only a question, so the navigator stops more readily."""
+        scene, request, parameters = self._scene, self.request, self.parameters
+        parameters = replace(parameters, stop=parameters.stop - supervised * parameters.leniency)
         start = scene.spaces[robot_room(scene)].storey
         storeys = {start, *(scene.spaces[space].storey for space in request.spaces)}
         floors = tuple(self._floor(storey) for storey in scene.storeys if storey in storeys)
         target, expected, no_go = priors().target(request.target), frozenset(request.expected), sorted(self._no_go)
         brief = Brief(target, floors, start, request.minutes * 60, expected, tuple(no_go))
-        return Navigator(brief, self.parameters, sense, memories, request.simulation.seed)
+        return Navigator(brief, parameters, sense, memories, request.simulation.seed)
 
     def simulator(self) -> Simulator:
         simulation, target = self.request.simulation, self.request.target

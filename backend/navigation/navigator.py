@@ -196,7 +196,9 @@ class Navigator:
         target, parameters = self.brief.target, self.parameters
         if self.judgements[node.id].verdict is Verdict.LOOK:
             if errand := to_new_angle(node, outlook.terrain, f"Looking again at what may be the {target}"):
-                return errand
+                way = len(errand.path) * outlook.terrain.frame.step
+                margin = self.judgements[node.id].score - parameters.worth_a_look
+                return errand if margin >= parameters.detour * way else None
             self._looks[node.id] = parameters.most_looks
             self._rejudge(node)
         if self.judgements[node.id].verdict is not Verdict.ACCEPT:

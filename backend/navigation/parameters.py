@@ -47,17 +47,19 @@ class Parameters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     last_gain: Annotated[float, _about("The search gives up when no landmark has this gain", 0.001, 1)] = 0.006
 
     # The stop rule
-    stop: Annotated[float, _about("δ: the score above which a candidate is a find", 0, 5)] = 1.0
+    stop: Annotated[float, _about("δ: the score above which a candidate is a find", 0, 5)] = 0.9
+    leniency: Annotated[float, _about("How much lower δ is when an operator checks each find", 0, 5)] = 0.15
     worth_a_look: Annotated[float, _about("The score above which a candidate gets a closer look", -5, 5)] = 0.2
+    detour: Annotated[float, _about("How much higher that is for each metre to the look", 0, 1)] = 0.02
     least_views: Annotated[float, _about("Views of a candidate before it may be a find", 0, 10)] = 1.5
     most_looks: Annotated[int, _about("New angles tried on one candidate", 0, 8)] = 5
-    agreement: Annotated[float, _about("What each further agreeing view adds", 0, 1)] = 0.23
-    dissent: Annotated[float, _about("What each view with another label takes away", 0, 1)] = 0.1
-    absence: Annotated[float, _about("What each close look that saw nothing takes away", 0, 1)] = 0.06
-    oddness: Annotated[float, _about("The most that an odd place takes away", 0, 1)] = 0.35
+    agreement: Annotated[float, _about("What each further agreeing view adds", 0, 1)] = 0.21
+    dissent: Annotated[float, _about("What each view with another label takes away", 0, 1)] = 0.09
+    absence: Annotated[float, _about("What each close look that saw nothing takes away", 0, 1)] = 0.045
+    oddness: Annotated[float, _about("The most that an odd place takes away", 0, 1)] = 0.2
     elimination: Annotated[float, _about("What a candidate gains as the search is used up", 0, 1)] = 0.35
-    memory: Annotated[float, _about("Of the nearest memory of each bank, in the score", 0, 5)] = 1.2
-    typical: Annotated[float, _about("Of the likeness to each bank as a whole, in the score", 0, 20)] = 4.0
+    memory: Annotated[float, _about("Of the nearest memory of each bank, in the score", 0, 5)] = 0.8
+    typical: Annotated[float, _about("Of the likeness to each bank as a whole, in the score", 0, 20)] = 5.0
     group_context: Annotated[float, _about("w1: of the neighbours in a memory's similarity", 0, 1)] = Weights().group
     room_context: Annotated[float, _about("w2: of the room in a memory's similarity", 0, 1)] = Weights().room
     memory_gate: Annotated[float, _about("Memories less similar than this change nothing", 0, 0.99)] = Weights().gate

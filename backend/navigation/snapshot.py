@@ -34,7 +34,7 @@ def belief_of(navigator: Navigator) -> Belief:
         doing=doing(navigator),
         pose=survey.pose,
         cells=_raster(survey.chart.frame, _cells(survey.chart)),
-        heat=_raster(terrain.frame, (255 * heat / (heat.max() or 1)).astype(np.uint8)),
+        heat=_raster(terrain.frame, _shades(heat)),
         trail=tuple(tuple((round(x, 2), round(y, 2)) for x, y in leg) for leg in survey.trail),
         route=order.path if isinstance(order, Waypoint) else (),
         frontier=tuple(map(tuple, frontier.round(2).tolist())),
@@ -68,6 +68,13 @@ def doing(navigator: Navigator) -> str:
 
 def _raster(frame: Frame, cells: Cells) -> Raster:
     return Raster(frame[:2], frame.step, (cells.shape[0], cells.shape[1]), zlib.compress(cells.tobytes(), 3))
+
+
+def _shades(heat: Floats) -> Cells:
+    """The hottest few cells are clipped, or one candidate would black out the rest of the map."""
+    warm = heat[heat > heat.max() / 1e4]
+    shades: Cells = (255 * np.minimum(1, heat / (np.percentile(warm, 95) if len(warm) else 1))).astype(np.uint8)
+    return shades
 
 
 def _cells(chart: OccupancyMap) -> Cells:

@@ -48,7 +48,7 @@ class Session:
     ) -> None:
         self.service, self._lock = service, threading.Lock()
         self._mission = Mission(scene, request, no_go, simulated=simulated)
-        self.navigator = self._mission.navigator(configured_sense(service.settings), memories)
+        self.navigator = self._mission.navigator(configured_sense(service.settings), memories, supervised=True)
         self.simulator = self._mission.simulator() if simulated else None
         self._applied = 0
         self._last: Input | None = None

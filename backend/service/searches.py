@@ -18,6 +18,7 @@ from backend.messages.run import Run, RunStatus
 from backend.messages.scene import PortalKind
 from backend.messages.search import Saw, Search, SearchRequest, SearchStatus
 from backend.navigation.parameters import adjusted
+from backend.navigation.priors import priors
 from backend.navigation.scope import Scope, scope
 from backend.planning.audit import no_go
 from backend.service import robots, rules, scenes
@@ -50,7 +51,9 @@ def forbidden(service: Service, opened: OpenScene) -> frozenset[str]:
 
 def request_for(missing: Missing, operator: str) -> SearchRequest:
     is_own = "my" in missing.phrase.lower().split()
-    return SearchRequest(missing.category, expected=missing.spaces, owner=operator if is_own else "")
+    return SearchRequest(
+        priors().label(missing.category, ""), expected=missing.spaces, owner=operator if is_own else ""
+    )
 
 
 def valid(request: SearchRequest) -> SearchRequest:

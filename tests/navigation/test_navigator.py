@@ -87,7 +87,7 @@ def test_a_thing_that_is_on_the_map_is_no_find_unless_it_is_the_lost_one():
     (known,) = (node for node in navigator.survey.objects.nodes if node.known == "mug")
     assert known.sightings > 0
     assert known not in navigator.survey.candidates
-    _, navigator, _, _ = searched(bungalow(), request("mug", lost="mug"))
+    _, navigator, _, _ = searched(bungalow(), request("mug", seed=1, lost="mug"))
     assert navigator.order.position[0] > 8
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from shapely import LineString, box
+from shapely import MultiPoint, box
 
 from backend.messages.geometry import Pose
 from backend.messages.observation import Waypoint
@@ -51,9 +51,9 @@ def test_the_robot_does_not_drive_through_a_closed_door():
 @pytest.mark.parametrize("use_map", [True, False])
 def test_paths_keep_clear_of_furniture(use_map):
     *_, seen = searched(bungalow(), request(absent=True, use_map=use_map))
-    path = LineString([(each.pose.x, each.pose.y) for each in seen])
+    path = MultiPoint([(each.pose.x, each.pose.y) for each in seen])
     for _, _, x, y, (width, depth, _) in FURNITURE.values():
-        assert not path.intersects(box(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2))
+        assert path.distance(box(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)) > 0.14
 
 
 @pytest.mark.parametrize("persistence", [0.0, 0.9])

@@ -35,8 +35,7 @@ def page() -> None:
             target = st.text_input("What should the robot look for?", placeholder="keys", max_chars=100)
             search_offer.form(service, SearchRequest(target))
     else:
-        is_moving = search.status.is_live
-        st.fragment(_watch, run_every=LIVE_SECONDS if is_moving else None)(service, search.id, search.status)
+        _search(service, search)
 
 
 def _top(search: Search | None, recent: list[Search]) -> None:
@@ -54,10 +53,27 @@ def _top(search: Search | None, recent: list[Search]) -> None:
             st.button("New search", icon=":material/add:", on_click=st.query_params.update, args=({"search": NEW},))
 
 
-def _watch(service: Service, search_id: str, drawn: SearchStatus) -> None:
-    search, count = searches.get(service, search_id), searches.belief_count(service, search_id)
-    if search.status.is_live != drawn.is_live:
-        st.rerun()
+def _search(service: Service, search: Search) -> None:
+    """A run of the whole page is never cut short for news, or a busy search would keep it from being drawn."""
+    count, inline = searches.belief_count(service, search.id), iter([True])
+    drawn = search, count, runs.get(service, search.id).wish
+    _draw(service, search, count)
+
+    @st.fragment(run_every=LIVE_SECONDS)
+    def watch() -> None:
+        now = (
+            searches.get(service, search.id),
+            searches.belief_count(service, search.id),
+            runs.get(service, search.id).wish,
+        )
+        if not next(inline, False) and now != drawn:
+            st.rerun()
+
+    if search.status.is_live:
+        watch()
+
+
+def _draw(service: Service, search: Search, count: int) -> None:
     show_refusal()
     left, right = split(3, 2, key="search")
     with left:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas  # noqa: F401  # plotly trips on it if another thread is still importing it for a table
 from plotly.graph_objects import Figure
 
 from app.console.text import chart_text
@@ -29,7 +30,7 @@ def label_of(label: str) -> str:
 def belief_map(belief: Belief, picked: int | None) -> Figure:
     candidates = {each.object for each in belief.judgements if each.verdict is not Verdict.REJECT}
     pose, ring = belief.pose, {"symbol": "circle-open", "line": {"width": 3}}
-    heat = [[0, "rgba(240, 130, 0, 0)"], [1, "rgba(240, 130, 0, 0.8)"]]
+    heat = [[0, "rgba(240, 130, 0, 0)"], [1, "rgba(240, 130, 0, 0.65)"]]
     arrow = {"symbol": "arrow", "size": 20, "angle": 90 - np.degrees(pose.yaw), "color": colour("robot")}
     traces = [
         _ground(belief),
@@ -112,7 +113,7 @@ def _objects(objects: Sequence[ObjectBelief]) -> Trace:
     }
     hover = ["<br>".join(f"{chart_text(label_of(name))} {share:.0%}" for name, share in o.votes[:3]) for o in objects]
     picks = {"customdata": [str(each.id) for each in objects], "hovertext": hover, "hoverinfo": "text"}
-    return _dots([each.position for each in objects], "", marker) | picks | {"uid": "objects"}
+    return _dots([each.position for each in objects], "", marker) | picks
 
 
 def _landmarks(belief: Belief) -> Trace:

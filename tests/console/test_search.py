@@ -1,0 +1,74 @@
+from playwright.sync_api import expect
+
+from backend.messages.run import PLAN, RunStatus
+from backend.messages.search import SearchRequest
+from backend.service import robots, runs, scenes, searches, searching
+from benchmarks.browser import say, settled
+from tests.browser import MARKUP
+from tests.navigation.bungalow import bungalow, look_at
+from tests.waiting import until
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_keys_that_are_not_on_the_map_are_found_confirmed_and_delivered(server, page):
+    service = server.service
+    scenes.store(service, "keyless", bungalow())
+    page.goto(server.url(scene="keyless", operator="Ann"))
+    say(page, "bring me my keys")
+    page.get_by_text("Rooms, time and robot").click()
+    page.get_by_label("Where the simulator hides it").click()
+    page.get_by_role("option", name="Bedroom").click()
+    for label, value in (("Times as fast as life", "1000"), ("Seed", "1")):
+        page.get_by_label(label).fill(value)
+        page.keyboard.press("Enter")
+        settled(page)
+    press(page, "Approve the search")
+    expect(page.get_by_text("What is really there: keys")).to_be_visible()
+    assert "keys" not in scenes.open_scene(service, "keyless").scene.by_category
+    press(page, "Yes, that is it")
+    press(page, "See the plan")
+    press(page, "Approve")
+    until(lambda: any(run.kind == PLAN and run.status is RunStatus.FINISHED for run in runs.recent(service, "keyless")))
+    scene = scenes.open_scene(service, "keyless").scene
+    (keys,) = scene.by_category["keys"]
+    assert (scene.things[keys].owner, scene.place_of(keys)) == ("Ann", "hall")
+
+
+def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
+    service, times = server.service, iter(range(0, 10_000, 5))
+    scenes.store(service, "steered", bungalow())
+    robot = robots.add(service, "steered", "Tiago")
+    page.goto(server.url("search", scene="steered"))
+    settled(page)
+    search = searching.approve(service, "steered", SearchRequest("keys", minutes=120))
+
+    def report(*labels, angle=0):
+        return searching.observe(service, robot, search.id, look_at((5, 2, 0.5), angle, *labels, time=next(times)))
+
+    def shows(text):
+        """The robot goes on reporting meanwhile, as its heartbeat."""
+        until(lambda: report() and page.get_by_text(text).first.is_visible())
+
+    report("toilet")
+    report(MARKUP[:100], angle=90)
+    page.goto(server.url("search", scene="steered"))
+    shows("Entropy (bits)")
+    until(lambda: report() and page.locator(".point.plotly-customdata").count())
+    page.locator(".point.plotly-customdata").click(force=True)
+    shows("toilet, in the kitchen")
+    page.get_by_placeholder("It is really a…").fill("stool")
+    press(page, "Correct")
+    shows("corrected by the operator")
+    page.get_by_placeholder("Try the bedroom").fill("try the nursery")
+    press(page, "Hint")
+    until(lambda: report().why == "Looking round the nursery")
+    page.get_by_role("tab", name="Sampled worlds").click()
+    shows("World 3")
+    press(page, "Stop")
+    shows("The search was stopped.")
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_text("0:00 of 120 min")).to_be_visible()
+    assert searches.belief(service, search.id).objects[0].votes == (("stool", 1.0),)
