@@ -13,6 +13,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from backend.messages.records import PlanRecord
 from backend.messages.rehearsal import Rehearsal, Verdict
 from backend.physics.arm_models import DEFAULT_ARM
@@ -28,10 +30,10 @@ from backend.service.core import Service
 from backend.service.rehearsals import Stage
 from backend.settings import Settings
 from benchmarks.rehearsal.loop import Trial, fault_of
-from benchmarks.rehearsal.tasks import IMPOSSIBLE, TASKS, Task
+from benchmarks.rehearsal.tasks import FURTHER, IMPOSSIBLE, TASKS, Task
 from benchmarks.report import figures, parser, table
 
-PARTS = ("tasks", "ablations", "twins", "impossible", "tree")
+PARTS = ("tasks", "ablations", "twins", "impossible", "tree", "further")
 ABLATIONS = {"unrehearsed": None, "prior_only": Options(reflection=False), "reflective_only": Options(priors=False)}
 
 
@@ -76,13 +78,14 @@ def measure(bench: Bench, task: Task, parts: Sequence[str]) -> Columns:
         if fault:
             print(f"{task.name}, {column}, trial {len(columns[column])}: {fault}", file=sys.stderr)
 
-    for trial, record in bench.trials(task):
+    for trial, record in bench.trials(task) if {"tasks", "ablations", "tree"} & {*parts} else ():
+        rehearsal = None
         if "tasks" in parts:
             rehearsal, seconds = bench.verdict(record)
             note("success", not (fault := fault_of(trial, Options(), rehearsal)), fault)
             note("seconds", seconds)
         for name, options in ABLATIONS.items() if "ablations" in parts else ():
-            note(name, not fault_of(trial, options))
+            note(name, not fault_of(trial, options, _foregone(trial, options, rehearsal)))
         for name, seconds in search_times(trial).items() if "tree" in parts else ():
             note(name, seconds)
     for trial, _ in bench.trials(task.twin) if "twins" in parts else ():
@@ -91,6 +94,14 @@ def measure(bench: Bench, task: Task, parts: Sequence[str]) -> Columns:
         note("needless_repair", needless, rehearsal.summary * needless)
         note("trap_free_success", not (fault := fault_of(trial, Options(), rehearsal)), fault)
     return columns
+
+
+def _foregone(trial: Trial, options: Options | None, full: Rehearsal | None) -> Rehearsal | None:
+    """Saves confirming again a plan that the full method has confirmed already."""
+    if options is None or full is None or full.blocks:
+        return None
+    quick = rehearse(trial.scene, trial.plan, trial.assumptions, replace(options, confirm=False))
+    return quick if quick.blocks or quick.plan == full.plan else None
 
 
 def search_times(trial: Trial) -> dict[str, float]:
@@ -125,7 +136,8 @@ def summarise(measured: dict[str, Columns]) -> dict[str, float]:
         [task, *(f"{sum(columns[name])}/{len(columns[name])}" for name in rates), _median(columns)]
         for task, columns in (*measured.items(), ("All", pooled))
     ]
-    table(["Task", *(name.replace("_", " ") for name in rates), "median s"], rows)
+    if rates:
+        table(["Task", *(name.replace("_", " ") for name in rates), "median s"], rows)
     summary = {name: statistics.fmean(pooled[name]) for name in rates}
     if seconds := sorted(pooled.get("seconds", ())):
         summary |= {"median_seconds": statistics.median(seconds), "p95_seconds": seconds[int(0.95 * len(seconds))]}
@@ -150,6 +162,9 @@ def main() -> None:
         bench, parts = Bench(service, arguments.seed, arguments.trials, arguments.arm), arguments.parts
         tasks = [TASKS[number - 1] for number in arguments.tasks]
         summary = summarise({task.name: measure(bench, task, parts) for task in tasks})
+        if "further" in parts:
+            further = summarise({task.name: measure(bench, task, ("tasks", "ablations")) for task in FURTHER})
+            summary |= {"further_success": further["success"], "further_unrehearsed": further["unrehearsed"]}
         if "impossible" in parts:
             refused = {task.name: refusals(bench, task) for task in IMPOSSIBLE}
             table(["Cannot be done", "reported so"], [[name, f"{sum(r)}/{len(r)}"] for name, r in refused.items()])

@@ -51,9 +51,9 @@ def _load(engine: Engine, item: Item) -> int:
 def _mesh(engine: Engine, item: Item) -> int:
     """Bullet moves only convex pieces (one for each object in the file), but a fixed mesh keeps its hollows."""
     flags = 0 if item.is_loose else bullet.GEOM_FORCE_CONCAVE_TRIMESH
-    form = item.form
+    placing = {"meshScale": item.form.scale, "collisionFramePosition": item.form.offset}
     with quietly():
-        return int(engine.createCollisionShape(bullet.GEOM_MESH, fileName=form.file, meshScale=form.scale, flags=flags))
+        return int(engine.createCollisionShape(bullet.GEOM_MESH, fileName=item.form.file, flags=flags, **placing))
 
 
 def _articulated(engine: Engine, item: Item) -> int:

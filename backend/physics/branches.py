@@ -17,6 +17,7 @@ from backend.physics.wording import Words
 from backend.planning.planner import solve
 
 PLANNING_SECONDS = 3.0
+CLEARING = "In rehearsal it was in the way."
 
 
 class Branch(Struct, frozen=True):
@@ -65,8 +66,15 @@ class Brancher:
                 if origin is not Origin.PRIOR:
                     self.refused[change] = Repair(change, why)
                 return None
-            plan = outcome
+            plan = self._explained(outcome, (*parent.edits, edit))
         return Branch(plan, origin, (*parent.edits, edit), (*parent.repairs, Repair(change, reason)), parent.met)
+
+    def _explained(self, plan: Plan, edits: tuple[Edit, ...]) -> Plan:
+        """The planner takes every subgoal for the operator's wish. Those that clear the way come last in the goal."""
+        own = len(plan.goal.subgoals) - 2 * sum(isinstance(edit, Clear) for edit in edits)
+        clearing = {i for i, m in moves_of(plan.steps).items() if m.hands and (plan.steps[i].subgoal or 0) >= own}
+        steps = (replace(step, reason=CLEARING) if i in clearing else step for i, step in enumerate(plan.steps))
+        return replace(plan, steps=tuple(steps))
 
     def _solve(self, goal: Goal) -> Outcome:
         if any(index in earlier_than(goal, index) for index in range(len(goal.subgoals))):

@@ -48,6 +48,7 @@ class Site(Struct, frozen=True):
     walls: tuple[Item, ...]
     handled: frozenset[str]
     arm_rooms: frozenset[str]
+    drawn: frozenset[str]  # the things whose position the layout made up
 
     def decides(self, place: str, entities: Iterable[str]) -> bool:
         """Whether the arm at a place and all of `entities` are known well enough to do more than advise."""
@@ -72,7 +73,8 @@ def site_of(scene: Scene, handled: Collection[str]) -> Site:
     for thing in sorted(chosen, key=lambda thing: (len(list(scene.holders(thing))), thing)):
         items[thing] = _item(drawn.things[thing], is_measured(scene, thing), thing in named, items)
     walls = tuple(wall for room in rooms if items[room].measured for wall in _walls(drawn, room))
-    return Site(drawn, items, walls, frozenset(named), frozenset(arm_rooms(scene)))
+    made_up = (thing for thing in chosen if not all(t.box for t in (scene.things[thing], *scene.holders(thing))))
+    return Site(drawn, items, walls, frozenset(named), frozenset(arm_rooms(scene)), frozenset(made_up))
 
 
 def _bystanders(scene: Scene, handled: set[str], rooms: list[str]) -> list[str]:

@@ -90,7 +90,7 @@ def cast_of(twin: Twin, names: Names) -> tuple[Actor, ...]:
             actors.append(Actor(thing_actor(item.id), _painted(item.form.parts, "floor"), (_key(0, frame),)))
             continue
         colour = "furniture" if item.id in scene.things and not scene.things[item.id].is_movable else "thing"
-        colour = "subject" if handled and item.is_loose else colour
+        colour = "subject" if item.is_loose and handled else colour
         # What a plan opens or fills is drawn as glass, so that its contents show.
         opacity = 0.45 if handled and any(surface.inside for surface in item.form.surfaces) else 1.0
         keys, label = () if item.id in away else (_key(0, frame),), names.short(item.id)
@@ -99,6 +99,10 @@ def cast_of(twin: Twin, names: Names) -> tuple[Actor, ...]:
             leaf = _key(0, frame @ joint.frame(twin.joint(item.id)))
             actors.append(Actor(leaf_actor(item.id), _painted(joint.parts, "door", max(opacity, 0.7)), (leaf,), label))
     return (*actors, *_arm_actors(twin.arm.model), _base_actor(twin))
+
+
+def highlighted(actor: Actor) -> Actor:
+    return replace(actor, parts=_painted(actor.parts, "subject"))
 
 
 def _base_actor(twin: Twin) -> Actor:

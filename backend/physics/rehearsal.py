@@ -15,7 +15,8 @@ from backend.physics.branches import Branch, Brancher
 from backend.physics.items import Site, site_of
 from backend.physics.moves import moves_of
 from backend.physics.priors import MOST_INSTANCES, choices_in
-from backend.physics.recording import cast_of
+from backend.physics.recording import cast_of, highlighted
+from backend.physics.replay import thing_actor
 from backend.physics.search import Adviser, Options, Search
 from backend.physics.staging import stage
 from backend.physics.tree import Tree
@@ -41,6 +42,10 @@ def rehearse(
         cast = cast_of(twin, names)
         search = Search(Tree(twin), Brancher(scene), assumptions, options, report, adviser)
         found = findings(search, plan, search.run(Branch(plan)))
+        culprits = {
+            thing_actor(n.failure.culprit) for n in found.nodes if n.failure and n.failure.culprit in twin.loose
+        }
+        cast = tuple(highlighted(actor) if actor.id in culprits else actor for actor in cast)
         return replace(found, cast=cast, arm=twin.arm.model.name, seconds=round(time.perf_counter() - began, 2))
 
 

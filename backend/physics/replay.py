@@ -1,5 +1,6 @@
 """A path through the planning tree as a timeline for the viewer. It needs no physics engine."""
 
+import math
 from collections import defaultdict
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from backend.messages.rehearsal import Node, Rehearsal
 from backend.messages.timeline import Chapter, Key, Marker, Timeline
 
 BASE = "base"
+CLOSE_UP = 3.2  # m
 ILLUSTRATIVE = "Illustrative: the arm or the geometry is assumed"
 
 
@@ -35,7 +37,14 @@ def timeline_of(rehearsal: Rehearsal, node: int) -> Timeline:
     actors = (replace(actor, keys=tuple(keys[actor.id]) or actor.keys) for actor in rehearsal.cast)
     note = ILLUSTRATIVE if any(step.illustrative for step in rehearsal.steps) else ""
     follow = BASE if len({key.position for key in keys[BASE]}) > 1 else None
-    return Timeline(tuple(a for a in actors if a.keys), clock, tuple(chapters), tuple(markers), follow, note)
+    timeline = Timeline(tuple(a for a in actors if a.keys), clock, tuple(chapters), tuple(markers), follow, note)
+    return replace(timeline, heading=_beside(keys[BASE][0]) if keys[BASE] else None, close_up=CLOSE_UP)
+
+
+def _beside(base: Key) -> float:
+    """From the arm's right, where it does not hide its own work."""
+    *_, z, w = base.rotation
+    return 2 * math.atan2(z, w) - 1.75
 
 
 def _held(keys: list[Key], until: float) -> list[Key]:

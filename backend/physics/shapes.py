@@ -69,8 +69,9 @@ class Form(Struct, frozen=True):
     surfaces: tuple[Surface, ...] = ()
     joint: Joint | None = None
     file: str | None = None  # a user's model, which the engine loads instead of the parts
-    scale: Point3 = (1.0, 1.0, 1.0)  # of that model
-    anchor: Frame = Frame()  # where the engine's frame of the body lies in the box
+    scale: Point3 = (1.0, 1.0, 1.0)  # of a mesh
+    offset: Point3 = ORIGIN  # where a mesh's own origin lies in the box
+    anchor: Frame = Frame()  # where a URDF's centre of mass does
 
     @property
     def is_round(self) -> bool:

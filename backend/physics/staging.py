@@ -19,7 +19,7 @@ def stage(site: Site, *, noise: float = 0.0, seed: int = 0) -> Twin:
     twin = Twin(
         site, arm_model((mounted.arm if mounted else site.scene.robot.arm) or DEFAULT_ARM), noise=noise, seed=seed
     )
-    _seat_unmeasured(twin)
+    _seat_drawn(twin)
     for hand in site.scene.robot.hands:
         if hand.holds and hand.holds not in twin.offstage():
             _assume_held(twin, hand.holds, hand.id)
@@ -30,13 +30,13 @@ def stage(site: Site, *, noise: float = 0.0, seed: int = 0) -> Twin:
     return twin
 
 
-def _seat_unmeasured(twin: Twin) -> None:
-    """A drawn layout knows nothing of shelves and walls, so what is not measured gets a free spot in its holder."""
+def _seat_drawn(twin: Twin) -> None:
+    """A drawn layout knows nothing of shelves and walls, so what it placed gets a free spot in its holder."""
     things = twin.site.scene.things
     unseated = [
         things[item.id]
         for item in twin.items.values()
-        if not item.measured and item.id in things and things[item.id].placement in (Placement.INSIDE, Placement.ON_TOP)
+        if item.id in twin.site.drawn and things[item.id].placement in (Placement.INSIDE, Placement.ON_TOP)
     ]
     drawn = {thing.id: twin.frame(thing.id) for thing in unseated}
     for index, thing in enumerate(unseated):

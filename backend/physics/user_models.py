@@ -50,9 +50,9 @@ def _obj(engine: Engine, file: str, size: Point3, hollow: bool) -> Form:
     _, (w, d, h) = _bounds(parts((1.0, 1.0, 1.0)))
     scale = (size[0] / w, size[1] / d, size[2] / h)
     scaled = parts(scale)
-    anchor = Frame(_bounds(scaled)[0]).inverse()
+    inward = Frame(_bounds(scaled)[0]).inverse()
     shape = Shape.TRAY if hollow else Shape.BLOCK
-    return Form(shape, size, _moved(scaled, anchor), _surfaces(size, hollow, None), None, file, scale, anchor)
+    return Form(shape, size, _moved(scaled, inward), _surfaces(size, hollow, None), None, file, scale, inward.position)
 
 
 def _urdf(engine: Engine, file: str, hollow: bool) -> Form:

@@ -13,6 +13,7 @@ from benchmarks.rehearsal.layouts import Variant, bolted, put, randomised, resiz
 from benchmarks.rehearsal.truth import Truth
 
 WORKCELLS = ROOT / "scenes" / "workcells"
+TRAPS = Path(__file__).with_name("traps")
 BENCH = "workbench"
 TALL_HOLDER = (0.062, 0.062, 0.1)
 
@@ -117,4 +118,20 @@ IMPOSSIBLE = (
     replace(TOY, name="The toy is too wide to grasp", variants=(resized("toy", (0.1, 0.1, 0.12)),)),
     replace(STOW, name="The apple must go in the drawer", instruction="Put the apple in the drawer and close it"),
     replace(HOLDER, name="The holder is out of reach", variants=(put("holder", BENCH, 0.66, 0.55),)),
+)
+
+# Written after the search was finished, with other objects and furniture.
+FURTHER = (
+    Task(
+        "Two things before a cabinet",
+        TRAPS / "cabinet.yaml",
+        lambda truth: truth.is_open("cabinet"),
+        together=("cabinet", "bottle", "can"),
+    ),
+    Task("A lemon behind a can", TRAPS / "shelves.yaml", lambda truth: truth.on("lemon", "board")),
+    Task(
+        "The lid goes on last",
+        TRAPS / "jar.yaml",
+        lambda truth: truth.inside("egg", "jar") and truth.on("coaster", "jar"),
+    ),
 )

@@ -119,8 +119,8 @@ def test_what_does_not_fit_goes_to_the_other_place_that_was_allowed():
 
 
 def test_a_plan_that_only_just_works_is_not_confirmed(tmp_path):
-    """The grip is 2 × 25 N × 0.2 = 10 N, for a weight of 8 N."""
-    cube = "{thing: toy, id: cube, at: [0, 0.15], size: [0.04, 0.04, 0.04], body: {mass: 0.8, friction: 0.2}}"
+    """The grip is 2 × 25 N × 0.2 = 10 N, for a weight of 7 N that is lifted briskly."""
+    cube = "{thing: toy, id: cube, at: [0, 0.15], size: [0.04, 0.04, 0.04], body: {mass: 0.72, friction: 0.2}}"
     scene = bench(tmp_path, cube)
     plan = plan_for(scene, atom("carries", "robot", "cube"))
     assert rehearse(scene, plan, options=QUICK).verdict is Verdict.PASSED
@@ -135,11 +135,11 @@ def test_what_is_too_wide_to_move_leaves_the_plan_failed():
 
 
 def test_assumed_geometry_only_advises():
-    ball = workcell(1).things["microwave"]
-    scene = workcell(1).updated(things=[replace(ball, box=replace(ball.box, provenance=Provenance.ASSUMED))])
+    oven = workcell(1).things["microwave"]
+    scene = workcell(1).updated(things=[replace(oven, box=replace(oven.box, provenance=Provenance.ASSUMED))])
     rehearsal = rehearse(scene, plan := plan_for(scene, OPEN))
     assert (rehearsal.illustrative, rehearsal.blocks, rehearsal.plan) == (True, False, plan)
-    assert all(step.illustrative or step.verdict is Verdict.NOT_SIMULATED for step in rehearsal.steps)
+    assert [(step.verdict, step.illustrative) for step in rehearsal.steps] == [(Verdict.FAILED, True)]
 
 
 def test_a_step_without_a_skill_is_never_shown_as_passed():

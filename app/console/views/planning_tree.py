@@ -1,6 +1,5 @@
 """The planning tree of a rehearsal, and its branches replayed in 3D."""
 
-import textwrap
 from collections.abc import Callable
 
 import streamlit as st
@@ -62,7 +61,7 @@ def _graph(rehearsal: Rehearsal, chosen: int, everything: bool, pick: Callable[[
     nodes, edges = [Node(START, "Now", "The scene as it stands")], []
     for number, node in shown.items():
         verdict = node.failure.cause if node.failure else node.verdict
-        label = "\n".join((*textwrap.wrap(node.label, 22), f"[{verdict}]"))
+        label = f"{node.label}\n[{verdict}]"
         colour = COLOURS[Verdict.REPAIRED if number in winning else node.verdict]
         nodes.append(Node(str(number), label, f"{node.origin.capitalize()}. {node.reason}", colour, number == chosen))
         inherited = Origin.PLANNER if node.parent is None else rehearsal.nodes[node.parent].origin
