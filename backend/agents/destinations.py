@@ -118,10 +118,21 @@ class Destinations:
             f"cannot take {listed([self._names.of(id) for id in themes], most=2)} {'on' if link in (Link.ON, Link.ONTO) else 'in'} it",
             lambda id: bool(where := spot(id)) and where is not None and self._serves(where, themes, other),
             origin=themes[0] if themes else "",
-            holders_first=True,
+            holders_first=not self._follows_a_vessel(other, link, themes),
         )
         (id, *_) = self._settler.settle(other, need, self._as_a_room(other, themes))
         return (Spot(id, Placement.FLOOR) if other.sort == Sort.GROUND else spot(id) or Spot(id),)
+
+    def _follows_a_vessel(self, place: Description, link: Link, themes: list[str]) -> bool:
+        """In "put the plate on the table, then the apple on it", the apple goes on the plate."""
+        before = [r for r in self._salience.referents[: self._salience.horizon] if r.role == Role.THEME][-1:]
+        spot = abilities.spot(self._scene, link, before[0].ids[0]) if before and len(before[0].ids) == 1 else None
+        return (
+            place.pronoun == "it"
+            and spot is not None
+            and spot.placement is not None
+            and all(self._fits(id, spot) for id in themes)
+        )
 
     def _serves(self, spot: Spot, themes: list[str], said: Description) -> bool:
         if said.sort == Sort.GROUND:

@@ -10,7 +10,7 @@ from backend.agents.context import Context
 from backend.agents.errands import Errand, Errands
 from backend.agents.matching import tightest
 from backend.agents.objections import Objection
-from backend.agents.rewriting import descriptions
+from backend.agents.rewriting import descriptions, pinned
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
@@ -85,6 +85,8 @@ class Explorer:
                     self._mention_only(statement)
                 elif isinstance(statement, Restriction) and statement.subject and statement.subject.pronoun:
                     bounds += self._bind(statement, narrowly)
+                elif isinstance(statement, Restriction) and statement.subject and statement.subject.sort == Sort.PORTAL:
+                    self.mention(Mention(statement.subject, words=statement.words))
             for restriction in restrictions:
                 if not (restriction.subject and restriction.subject.pronoun):
                     bounds += self._bind(restriction, narrowly)
@@ -110,7 +112,7 @@ class Explorer:
                 return None
             if claim and claim.relation and not claim.negated:
                 break
-        self._errands.unmet.append(claimed)
+        self._errands.unmet += [claimed] * (role == Role.MENTIONED)
         for relation in claimed.relations:
             self.mention(Mention(relation.other))
         return None
@@ -205,8 +207,12 @@ class Explorer:
                 bound for part in subject.parts for bound in self._bind(replace(restriction, subject=part), narrowly)
             ]
         if restriction.limit == Limit.SPARE and subject.pronoun in ("it", "them"):  # "the door is wet: don't use it"
-            known = self.settler.lookup(subject, Need(Role.MENTIONED))[1]
-            restriction = replace(restriction, limit=Limit.AVOID) if known.keys() - scene.things.keys() else restriction
+            latest = next(
+                (r for r in reversed(self.salience.referents) if r.role in (Role.THEME, Role.MENTIONED)), None
+            )
+            if latest and latest.ids[0] not in scene.things:
+                subject = pinned(subject, latest.ids)
+                restriction = replace(restriction, limit=Limit.AVOID)
         need = self._need(restriction)
         meant, fits = self.settler.lookup(subject, need)
         ids = [id for id in tightest(fits, plural=True) if need.able(id)]

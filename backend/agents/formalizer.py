@@ -205,7 +205,7 @@ class _Writer:
                 away = [Not(Atom("robotIsInSpace", (self._robot, place))) for place in places]
                 verb = "Do not use" if places[0] in self._scene.portals else "Stay out of"
                 yield Constraint(_all(away), f"{verb} {self._called(restriction, places, 'or')}")
-            case Limit.SPARE if spared := self._spared(ids, grounding):
+            case Limit.SPARE if spared := self._spared(bound, grounding):
                 yield Constraint(
                     _all([part for id in spared for part in self._untouched(id)]),
                     f"Leave {self._called(restriction, spared, 'and')} alone",
@@ -250,10 +250,11 @@ class _Writer:
         }
         return tuple(id for id in bound.ids if id not in set(map(self._scene.place_of, needed)))
 
-    def _spared(self, ids: tuple[str, ...], grounding: Grounding) -> tuple[str, ...]:
+    def _spared(self, bound: Bound, grounding: Grounding) -> tuple[str, ...]:
         """ "Don't touch the others", "leave the rest": of several, not those that were asked for."""
         used = {errand.subject for errand in grounding.errands}
-        return ids if len(ids) == 1 else tuple(id for id in ids if id not in used)[:200]
+        is_firm = len(bound.ids) == 1 and not bound.restriction.implied
+        return bound.ids if is_firm else tuple(id for id in bound.ids if id not in used)[:200]
 
     def _untouched(self, id: str) -> Iterator[Condition]:
         thing = self._scene.things[id]

@@ -7,7 +7,7 @@ from backend.agents import features
 from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
 from backend.agents.relating import Fits, Relater
 from backend.agents.storeys import storeys_at
-from backend.messages.request import Description, Link, Quantity, Relation, Sort
+from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
 from backend.messages.scene import PortalKind, Scene
 from backend.world.naming import Names
 from backend.world.routes import Router
@@ -56,6 +56,8 @@ class Matcher:
             fits = self._keep(fits, ((id, self._attribute(id, wanted)) for id in fits))
         if description.owner and description.sort != Sort.PERSON:
             fits = self._keep(fits, ((id, self._owner(id, description.owner)) for id in fits))
+        if description.sort in (Sort.GROUND, Sort.SPACE) and set(description.states) - {State.EMPTY, State.OCCUPIED}:
+            return {}
         for state in description.states:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
         for relation in description.relations:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.agents.matching import is_unresolved, tightest
 from backend.agents.shared import Option, Point
 from backend.agents.survey import Survey
-from backend.language.wording import PREPOSITIONS, STATES, bare, capital, counted, listed, number
+from backend.language.wording import PREPOSITIONS, STATES, agreeing, bare, capital, counted, listed, number
 from backend.messages.reply import Missing
 from backend.messages.request import Description, Link, Relation, Sort
 from backend.world.taxonomy import singular
@@ -74,7 +74,11 @@ def unable(slot: Description, ids: Sequence[str], why: str, survey: Survey, inst
         if not slot.plural and slot.noun
         else slot.words
     )
-    return Objection(_offering(f"{capital(subject)} {why}.", slot, instead, survey))
+    return Objection(
+        _offering(
+            f"{capital(subject)} {agreeing(subject, why) if why.startswith('is ') else why}.", slot, instead, survey
+        )
+    )
 
 
 def _no_such_kind(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from backend.agents import abilities
 from backend.agents.matching import Matcher, is_unresolved
 from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
@@ -22,6 +24,10 @@ class Plausibility:
         if description.parts:
             return sum(map(self.of_description, description.parts))
         is_bare = not (description.noun or description.ids or description.relations or description.use)
+        if description.pronoun == "one" and any(
+            r.link in (Link.IN, Link.ON) and r.other.sort == Sort.THING for r in description.relations
+        ):
+            return self.of_description(replace(description, pronoun="", sort=Sort.THING))
         if is_unresolved(description) or description.sort == Sort.PERSON:
             return max((self.of_description(relation.other) for relation in description.relations), default=0.0)
         if is_bare and description.sort == Sort.THING:

@@ -95,6 +95,20 @@ class _Proceeding:
             attempt = self._attempt(grounding := self._ground(memory))
             if not isinstance(attempt.outcome, NoPlan):
                 return grounding, attempt
+        firm = [
+            bound
+            for bound in grounding.bounds
+            if not (bound.restriction.implied and bound.restriction.limit == Limit.AVOID)
+        ]
+        if len(firm) < len(grounding.bounds):
+            caveats = [
+                f"No route keeps clear of this: “{b.restriction.words}”." for b in grounding.bounds if b not in firm
+            ]
+            without = grounding._replace(bounds=firm, notes=[*grounding.notes, *caveats])
+            if any(bound.restriction.limit == Limit.PASS for bound in firm) and isinstance(
+                (other := self._attempt(without)).outcome, Plan
+            ):
+                return without, other  # "by the kitchen rather than the hall" asks only for the kitchen
         if any(bound.restriction.limit == Limit.AVOID and len(bound.ids) > 1 for bound in grounding.bounds):
             narrower = self._ground(self._memory, narrowly=True)
             if narrower.bounds != grounding.bounds:

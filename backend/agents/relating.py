@@ -114,6 +114,8 @@ class Relater:
     def _portal(self, portal: Portal, link: Link, others: Fits, rooms: Fits) -> Iterator[int]:
         scene = self._scene
         storeys = {scene.spaces[space].storey for space in portal.spaces}
+        if link != Link.NEAR and not others.keys().isdisjoint(scene.things):
+            return  # "the door of the oven" is no portal
         yield from (rooms[space] for space in portal.spaces if space in rooms)
         for storey in storeys & others.keys():
             leads = link in (Link.TO, Link.INTO, Link.NEAR, Link.FROM)

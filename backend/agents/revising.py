@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.matching import is_unresolved
+from backend.agents.matching import Matcher, is_unresolved
 from backend.agents.rewriting import pinned, substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
@@ -18,6 +18,7 @@ from backend.messages.request import (
     Link,
     Mention,
     Quantity,
+    Query,
     Relation,
     Request,
     Restriction,
@@ -46,9 +47,8 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
                 isinstance(s, Task) for s in request.statements[index:]
             )
             is_present = not is_unresolved(statement.subject) and survey.matcher.find(statement.subject)
-            unclear = (statement.words,) * (
-                statement.corrects or bool(is_present and not is_context and not statement.excludes)
-            )
+            is_lax = statement.excludes or statement.subject.quantity == Quantity.ANY
+            unclear = (statement.words,) * (statement.corrects or bool(is_present and not is_context and not is_lax))
             done = replace(
                 done, statements=(*done.statements, Mention(statement.subject)), unclear=done.unclear + unclear
             )
@@ -57,20 +57,40 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
 
 def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Statement:
     """With no task yet, it sets the scene, or it sends the thing just spoken of somewhere: "That razor. In the bin!"."""
-    spoken_of = [s.subject for s in before.statements if isinstance(s, Mention) and s.subject.sort == Sort.THING]
-    is_a_goal = fragment.link in (Link.TO, Link.INTO, Link.ONTO) or (is_last and fragment.link in (Link.IN, Link.ON))
-    if spoken_of and is_a_goal and fragment.link and not fragment.excludes:
-        if not survey.matcher.find(located(spoken_of[-1], Link.AT, fragment.subject)):
-            it = Description(
-                "it",
-                fragment.subject.at - 1,
-                pronoun="them" if spoken_of[-1].plural else "it",
-                plural=spoken_of[-1].plural,
-            )
-            return Task(Act.MOVE, it, Relation(fragment.link, fragment.subject), words=fragment.words)
+    subjects = (
+        statement.subject
+        for statement in before.statements
+        if isinstance(statement, Mention | Query) and statement.subject
+    )
+    things = [subject for subject in subjects if (subject.parts[0] if subject.parts else subject).sort == Sort.THING]
+    is_a_goal = fragment.link in (Link.IN, Link.ON) or (
+        fragment.link is None and _is_a_place(fragment.subject, survey.matcher)
+    )
+    if (
+        things
+        and not fragment.excludes
+        and (fragment.link in (Link.TO, Link.INTO, Link.ONTO) or (is_last and is_a_goal))
+    ):
+        if not survey.matcher.find(located(things[-1], Link.AT, fragment.subject)):
+            it = Description("it", fragment.subject.at - 1, pronoun="it", same=True)
+            return Task(Act.MOVE, it, Relation(fragment.link or Link.TO, fragment.subject), words=fragment.words)
     if fragment.excludes and fragment.subject.sort == Sort.THING:
         return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
     return Mention(fragment.subject, words=fragment.words)
+
+
+def _is_a_place(subject: Description, matcher: Matcher) -> bool:
+    """A room, or furniture that takes things: more likely where a thing goes than what goes."""
+    if subject.sort in _PLACES or subject.pronoun in ("here", "there", "usual"):
+        return True
+    if is_unresolved(subject) or subject.plural:
+        return False
+    things = [matcher.scene.things[id] for id in matcher.best(subject) if id in matcher.scene.things]
+    is_large = any(
+        not abilities.is_loose(t) or any(taxonomy().is_a(t.category, kind) for kind in ("appliance", "bin"))
+        for t in things
+    )
+    return is_large and any(abilities.spot(matcher.scene, Link.IN, thing.id) for thing in things)
 
 
 class _Reviser:
@@ -185,12 +205,15 @@ class _Reviser:
         subject = fragment.subject
         if subject.pronoun == "one" and task.theme:
             return substituted(self._request, task.theme, self._instead_of(task.theme, subject))
-        is_a_place = fragment.link is not None or self._is_a_place(subject)
+        is_a_place = fragment.link is not None or _is_a_place(subject, self._matcher)
         if (
             task.act in (Act.MOVE, Act.PROCESS, Act.CLEAR)
             and is_a_place
             and not (
-                fragment.link is None and task.theme and self._is_a_place(task.theme) and subject.sort == Sort.THING
+                fragment.link is None
+                and task.theme
+                and _is_a_place(task.theme, self._matcher)
+                and subject.sort == Sort.THING
             )
         ):
             return self._replacing(
@@ -213,7 +236,7 @@ class _Reviser:
             not lacks_one
             or fragment.link == Link.FROM
             or subject.pronoun == "one"
-            or not (fragment.link or self._is_a_place(subject))
+            or not (fragment.link or _is_a_place(subject, self._matcher))
         ):
             return None
         if (
@@ -257,18 +280,6 @@ class _Reviser:
             if fragment.link is None
             else None
         )
-
-    def _is_a_place(self, subject: Description) -> bool:
-        """A room, or furniture that takes things: more likely where a thing goes than what goes."""
-        if subject.sort in _PLACES or subject.pronoun in ("here", "there", "usual"):
-            return True
-        things = (
-            [self._scene.things[id] for id in self._matcher.best(subject) if id in self._scene.things]
-            if not is_unresolved(subject)
-            else []
-        )
-        is_large = any(not abilities.is_loose(t) or taxonomy().is_a(t.category, "appliance") for t in things)
-        return is_large and any(abilities.spot(self._scene, Link.IN, thing.id) for thing in things)
 
     def _replacing(self, task: Task, *new: Task) -> Request:
         return replace(

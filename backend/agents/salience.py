@@ -56,19 +56,25 @@ class Salience:
         """The description with whatever leans on the conversation replaced by ids, at every depth."""
         if description.parts:
             return replace(description, parts=tuple(self.resolved(part, suits) for part in description.parts))
-        relations = tuple(self._relation(relation) for relation in description.relations)
-        description = replace(description, relations=relations)
+        description = self._placed(description)
+        description = replace(description, relations=tuple(map(self._relation, description.relations)))
         if description.ids:
             return description
+        if description.pronoun == "one" and description == Description(
+            description.words, description.at, pronoun="one", plural=description.plural, quantity=Quantity.THE
+        ):
+            description = replace(description, pronoun="them" if description.plural else "it")  # "that one"
         if description.pronoun == "one":
             description = self._with_a_noun(description)
         elif description.pronoun in ("it", "them") and (ids := self._antecedent(description, suits, holders_first)):
-            plural = len(ids.ids) > 1 and (description.plural or ids.description.plural or bool(ids.description.parts))
+            plural = len(ids.ids) > 1 and (description.plural or _is_plural(ids))
             settled = ids.role == Role.THEME or ids.description.quantity == Quantity.ALL or bool(ids.description.parts)
             inherited = Quantity.ALL if plural and settled else ids.description.quantity
             quantity = description.quantity if description.quantity != Quantity.THE else inherited
             count = description.count or (None if settled else ids.description.count)
-            return replace(description, pronoun="", ids=ids.ids, plural=plural, quantity=quantity, count=count)
+            return replace(
+                description, pronoun="", same=False, ids=ids.ids, plural=plural, quantity=quantity, count=count
+            )
         elif description.pronoun == "there" and (place := self._last_place(suits)):
             return replace(description, pronoun="", ids=place)
         elif description.pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
@@ -96,8 +102,56 @@ class Salience:
                 return there
         return ids
 
+    def named(self, ids: list[str]) -> list[str]:
+        """Those of the ids that the request has already singled out."""
+        known = {
+            id
+            for referent in self.referents
+            if len(referent.ids) == 1 or referent.role == Role.THEME
+            for id in referent.ids
+        }
+        return [id for id in ids if id in known]
+
     def storeys(self) -> list[str]:
         return list(dict.fromkeys(self._scene.storey_of(room) for rooms in self.rooms[-1:] for room in rooms))
+
+    def _placed(self, description: Description) -> Description:
+        """ "The table there", "the lamp in that room": the latest place spoken of that has one."""
+        for index, relation in enumerate(description.relations):
+            other = relation.other
+            is_that_room = (
+                other.sort == Sort.SPACE
+                and other.quantity == Quantity.THE
+                and not (
+                    other.noun or other.relations or other.owner or other.attributes or other.states or other.other
+                )
+            )
+            if (
+                (other.pronoun == "there" or is_that_room)
+                and not other.ids
+                and relation.link in (Link.IN, Link.AT, Link.ON, Link.FROM)
+            ):
+                for ids in self._places_spoken_of(rooms_only=is_that_room):
+                    there = replace(relation, other=replace(other, pronoun="", same=False, ids=ids))
+                    placed = replace(
+                        description,
+                        relations=(*description.relations[:index], there, *description.relations[index + 1 :]),
+                    )
+                    if self._matcher.find(placed):
+                        return placed
+        return description
+
+    def _places_spoken_of(self, rooms_only: bool) -> Iterator[tuple[str, ...]]:
+        scene, recent = self._scene, [*self._earlier, *self.referents][::-1]
+        for referent in recent:
+            is_a_holder = referent.role == Role.HOLDER and referent.ids[0] in scene.things
+            if referent.ids[0] in scene.spaces or (is_a_holder and not rooms_only):
+                yield referent.ids
+        for referent in recent:
+            yield (
+                tuple(dict.fromkeys(scene.place_of(id) for id in referent.ids if id not in scene.storeys))
+                or referent.ids
+            )
 
     def _relation(self, relation: Relation) -> Relation:
         """ "The kitchen" inside a description is the one already spoken of, where there is one."""
@@ -132,7 +186,9 @@ class Salience:
                 suits is not None
                 and not any(map(suits, referent.ids))
                 and referent.role not in (Role.THEME, Role.MENTIONED),
-                _is_plural(referent) != pronoun.plural and not (pronoun.count and pronoun.count < len(referent.ids)),
+                _is_plural(referent) != pronoun.plural
+                and not pronoun.same
+                and not (pronoun.count and pronoun.count < len(referent.ids)),
                 suits is not None and not any(map(suits, referent.ids)),
                 referent not in own,
                 referent.role == Role.ASIDE,
@@ -141,7 +197,9 @@ class Salience:
             )
 
         recent = [r for r in reversed([*self._earlier, *own]) if r.ids[0] not in scene.storeys]
-        return min(recent[:_REACH], key=order, default=None)
+        best = min(recent[:_REACH], key=order, default=None)
+        is_a_room = best is not None and best.ids[0] in scene.spaces and suits is not None and not suits(best.ids[0])
+        return None if is_a_room else best
 
     def _is_luggage(self, id: str) -> bool:
         thing = self._scene.things.get(id)
@@ -178,7 +236,7 @@ class Salience:
 
     def _last_place(self, suits: Suits | None) -> tuple[str, ...]:
         scene = self._scene
-        for referent in reversed([*self._earlier, *self.referents]):
+        for referent in reversed([*self._earlier, *self.referents[self.horizon :], *self.referents[: self.horizon]]):
             is_a_place = referent.ids[0] in scene.spaces or (
                 referent.role in (Role.HOLDER, Role.ANCHOR) and referent.ids[0] in scene.things
             )

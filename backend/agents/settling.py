@@ -17,7 +17,7 @@ from backend.messages.reply import Assumption
 from backend.messages.request import ME, Description, Link, Quantity, Sort
 from backend.messages.scene import Affordance
 from backend.world.routes import Router
-from backend.world.taxonomy import taxonomy
+from backend.world.taxonomy import singular, taxonomy
 
 _ALTERNATIVES = 8
 _FAR = 10**6
@@ -149,6 +149,8 @@ class Settler:
         is_definite = meant.quantity in (Quantity.THE, Quantity.BARE)
         if meant.count and meant.count > 1:
             return self._several(slot, meant, ids, fits, need)
+        if meant.sort == Sort.THING and meant == Description(meant.words, meant.at, Sort.THING, quantity=Quantity.ANY):
+            raise objections.Objection(Point(f"What do you mean by “{slot.words}”?", slot), doubtful=True)
         if meant.count == 1 or (meant.quantity == Quantity.ANY and not meant.plural):
             exact = tightest({id: fits[id] for id in ids if need.useful(id)} or fits, plural=False)
             return self._pick(slot, exact, 1, need)
@@ -195,7 +197,12 @@ class Settler:
             raise objections.too_few(replace(slot, count=count), ids, self._survey)
         if len(ids) > count and meant.quantity in (Quantity.THE, Quantity.ALL):
             exact = tightest({id: fits[id] for id in ids}, plural=False)
-            for group in (exact, self._salience.recalled(ids), [id for id in ids if need.useful(id)]):
+            for group in (
+                self._salience.named(ids),
+                exact,
+                self._salience.recalled(ids),
+                [id for id in ids if need.useful(id)],
+            ):
                 if len(group) == count:
                     return group
             groups = {where: found for where, found in self._by_room(ids, need).items() if len(found) == count}
@@ -205,7 +212,8 @@ class Settler:
                 return self._ask_group(slot, groups, all_too=False)
             if not self._are_alike(ids):
                 first = self.nearest_first(ids, need)
-                self.points.append(asking.which(replace(slot), first, self._scene, self._names))
+                first.sort(key=lambda id: id not in self._scene.by_category.get(singular(meant.noun), ()))
+                self.points.append(asking.which(slot, first, self._scene, self._names))
                 return first[:count]
         exact = [id for id in tightest({id: fits[id] for id in ids}, plural=False) if need.useful(id)]
         return self._pick(slot, exact if len(exact) >= count else ids, count, need)

@@ -61,6 +61,7 @@ def clauses(lattice: Lattice, judge: Judge, is_answer: bool) -> list[Reading]:
                         break
                     for reading in _readings(Frame(lattice, start, end, bag.parts), construction, judge):
                         bonus = 1.0 if is_answer and construction is fragments.FRAGMENT else 0.0
+                        bonus -= 2.0 * (is_answer and construction is questions.QUESTION and not lattice.asks)
                         offer(end, before, reading._replace(cost=reading.cost + bag.cost - min(bonus, reading.cost)))
     return best[len(lattice)][1]
 

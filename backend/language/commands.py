@@ -9,6 +9,7 @@ from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lexicon import Form, lexicon
 from backend.language.phrases import located
 from backend.messages.request import (
+    ME,
     Act,
     Description,
     Fragment,
@@ -79,6 +80,9 @@ def _mood(frame: Frame) -> float:
     verb, wished = frame.one("VERB"), "WANT" in frame or "MUST" in frame
     if "MUST" in frame and "np" not in frame and frame.all("MUST")[0].end - frame.all("MUST")[0].start > 1:
         return 0.2  # "can all go on the shelf"
+    if frame.precedes("np", "WANT") and len(frame.phrases) == 2 and frame.phrases[0].sort == Sort.PERSON:
+        is_another = frame.phrases[0].owner != ME and frame.one("WANT") == "soft"
+        return 0.6 if is_another and (verb is None or verb.form == Form.PAST or "BE" in frame) else _UNUSED
     if ("MUST" in frame and not frame.precedes("np", "MUST")) or frame.precedes("np", "WANT"):
         return 2.0 if frame.all("WANT") and frame.all("WANT")[0].end == frame.end else _UNUSED
     if any(phrase.sort == Sort.PERSON for phrase in frame.phrases[:1]) and not _leads(frame):
@@ -93,8 +97,9 @@ def _mood(frame: Frame) -> float:
         return 0.3 if wished else _NO_VERB_COST - 0.7 * bool(frame.links & {"and", "then", "otherwise"})
     if "GUESS" in frame:
         return _UNUSED
-    inverted = 2.0 if frame.precedes("np", "VERB") and not wished else 0.0
-    subordinate = frame.links & {"before", "after", "first", "last", "then"}
+    is_late = frame.precedes("np", "VERB")
+    inverted = 3.0 if is_late and (not wished or ("MUST" not in frame and verb.form == Form.BASE)) else 0.0
+    subordinate = frame.links & {"before", "after", "first", "last", "then", "restating"}
     licensed = wished or verb.form == Form.BASE or subordinate or (verb.form == Form.GERUND and "PLEASE" in frame)
     return (
         inverted + (0.0 if licensed else 2.2 + inverted) + 0.8 * ("WANT" in frame and not frame.precedes("np", "VERB"))
@@ -124,8 +129,12 @@ def _verb_readings(frame: Frame) -> Iterator[tuple[str, set[str], State | None, 
 
 def _roles(frame: Frame) -> Iterator[tuple[_Roles, tuple[Statement, ...], float]]:
     relations, phrases = frame.relations, frame.phrases
-    if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
-        phrases.reverse()
+    if phrases and phrases[0].words.lower() in ("i", "we", "he", "she") and "WANT" not in frame:
+        return
+    if len(phrases) == 2 and (
+        phrases[0].sort in (Sort.PERSON, Sort.ROBOT) or (phrases[0].pronoun == "it" and "MUST" not in frame)
+    ):
+        phrases.reverse()  # "bring Sam the mug", "Sam wants the mug"
     if not phrases and relations and relations[-1].link == Link.WITH and relations[-1].other.pronoun:
         phrases = [relations.pop().other]  # "off to the hall with it"
     theme, second = (*phrases, None, None)[:2]
@@ -149,11 +158,13 @@ def _share_out(
             cost += 0.2
         elif relation.link in _DIRECTED and goal and relation.other.sort in _PLACES | {Sort.PERSON}:
             goal, cost = _within(goal, relation.other), cost + 0.9  # "to the kitchen, onto the table"
+        elif goal and relation.link == Link.AT and relation.other.sort == Sort.STOREY:
+            goal, cost = _within(goal, relation.other), cost + 0.4  # "upstairs to the study"
         elif relation.link in _DIRECTED or theme is None or theme.sort == Sort.PERSON:
             return None
         else:
             theme = located(theme, relation.link, relation.other)
-            cost += 0.3 if relation.link == Link.FROM else 0.9
+            cost += 0.3 if relation.link == Link.FROM else 2.5 if theme.pronoun in ("it", "them") else 0.9
     for part in frame.all("rejection"):
         asides.append(Fragment(part.value[1], part.value[0], excludes=True, words=frame.words))
     return theme, goal, tuple(asides), cost
@@ -194,11 +205,13 @@ def _move(roles: _Roles) -> _Tasks:
             yield Task(Act.MOVE, roles.second, Relation(Link.TO, theme), tentative=True), 0.6
         return
     if roles.second and (roles.second.sort not in (Sort.PERSON, Sort.ROBOT)):
-        if goal or roles.second.sort == Sort.ANY:
+        if goal or (roles.second.sort == Sort.ANY and (roles.second.pronoun != "it" or "bring" not in meanings)):
             return
         goal, cost = Relation(Link.TO, roles.second), cost + 2.8  # "mug kitchen table"
     elif roles.second and not goal and roles.second.sort == Sort.PERSON:
         goal = Relation(Link.TO, roles.second)
+    if goal and goal.other.sort == Sort.PERSON and "belong" in roles.frame.words.lower():
+        return
     if goal is None:
         yield from _move_unsaid(roles, meanings, cost)
     elif meanings == {"guess"} and (
@@ -315,9 +328,14 @@ def _wait(roles: _Roles) -> _Tasks:
 
 def _unknown(roles: _Roles) -> _Tasks:
     if roles.meanings & {"unknown", "guess"} and (roles.theme or roles.goal or "PLEASE" in roles.frame or roles.verb):
-        guessed = "guess" in roles.meanings
+        guessed, verb = "guess" in roles.meanings, roles.frame.one("VERB")
+        if verb and verb.form == Form.THIRD_PERSON:
+            return
         if not (guessed and roles.theme and roles.theme.quantity == Quantity.BARE and not roles.theme.ids):
-            yield Task(Act.UNKNOWN, roles.theme, verb=roles.verb), 1.2 + 0.4 * guessed + 0.5 * bool(roles.goal)
+            yield (
+                Task(Act.UNKNOWN, roles.theme, verb=roles.verb, tentative="MUST" in roles.frame),
+                1.2 + 0.4 * guessed + 0.5 * bool(roles.goal),
+            )
 
 
 def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
@@ -337,7 +355,9 @@ def _pass(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     sorts = {part.sort for way in ways for part in way.parts or (way,)}
     if ways and len(ways) == len(frame.all("np", "modifier")) and sorts <= _PLACES:
         passes = tuple(Restriction(Limit.PASS, way, words=frame.words) for way in ways)
-        instead = (Restriction(Limit.AVOID, part.value[1], words=frame.words) for part in frame.all("rejection"))
+        instead = (
+            Restriction(Limit.AVOID, part.value[1], implied=True, words=frame.words) for part in frame.all("rejection")
+        )
         yield Reading((*passes, *instead), 0.0 if lemma else 0.2)
 
 

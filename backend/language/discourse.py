@@ -59,13 +59,17 @@ class _Discourse:
         for index, reading in enumerate(sentence):
             links, self._carried = reading.links | self._carried, frozenset()
             if self._when or links & {"otherwise", "if_so"}:  # "..., otherwise use the basket instead"
-                links -= {"correction"}
+                links -= {"correction", "instead"}
+            if "instead" in links and self._is_a_second_thought(reading):
+                links |= {"correction"}
             if "otherwise" in links and self._tested:
                 self._when = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
             elif "if_so" in links:
                 self._when = self._tested = self._tested or self._asked()
             if reading.checks:
                 self._condition(reading, links, sentence[index + 1 :])
+            elif "after" in links and all(isinstance(statement, Mention) for statement in reading.statements):
+                self._carried = frozenset({"then"})  # "once it is there, ..."
             elif reading.statements:
                 self._say(reading, links)
             else:
@@ -77,6 +81,22 @@ class _Discourse:
         if self._carried & {"then", "first"} and len(sentence) > 1 and self._tasks(self._first):  # "..., afterwards."
             self._restage(self._tasks()[-1], self._stage + 1 if "then" in self._carried else self._lowest() - 1)
         self._carried &= {"correction", "standing"} if len(sentence) > 1 else self._carried
+
+    def _is_a_second_thought(self, reading: Reading) -> bool:
+        """ "Put it on the bed instead" is one. "Switch these off and that one on instead" is not."""
+        said, previous = next(iter(reading.statements), None), self._previous()
+        if not isinstance(said, Task) or previous is None:
+            return True
+        is_about_it = (
+            said.theme is None
+            or said.theme.pronoun
+            or (said.target and previous.target and said.target.other.noun == previous.target.other.noun)
+        )
+        return (
+            bool(is_about_it)
+            and (said.act, said.state) == (previous.act, previous.state)
+            and self.statements[-1] is previous
+        )
 
     def _interject(self, reading: Reading, links: frozenset[str]) -> None:
         self._carried = links
@@ -90,6 +110,8 @@ class _Discourse:
             self.statements += [Mention(check.subject, check) for check in reading.checks]
             return
         self._carried = links - {"if", "unless", "and if", "otherwise"}
+        if self._tested and reading.checks[0].subject.pronoun in ("it", "them"):  # "if the oven is on... if it is off"
+            reading = reading._replace(checks=(replace(reading.checks[0], subject=self._tested[0].subject),))
         following = next(
             (other for other in rest if any(isinstance(s, Task | Fragment) for s in other.statements)), None
         )
@@ -132,7 +154,18 @@ class _Discourse:
                 case Restriction():
                     standing = statement.standing or "standing" in links
                     self.statements.append(replace(statement, when=self._when, standing=standing))
-                case Mention(subject, None) if "correction" in links and subject.pronoun == "one" and self._tasks():
+                case Mention(subject, None) if (
+                    "correction" in links
+                    and self._tasks()
+                    and (
+                        subject.pronoun == "one"
+                        or (
+                            len(reading.statements) == 1
+                            and not statement.words
+                            and reading.background.endswith(subject.words)
+                        )
+                    )
+                ):
                     self.statements.append(Fragment(subject, corrects=True, words=subject.words))
                     links -= {"correction"}
                 case _:
@@ -156,9 +189,18 @@ class _Discourse:
         if explains_a_swap or ("purpose" in links and is_complete and not (task.act == Act.MOVE and task.target)):
             self.purposes.append(task.words)  # "put it in the fridge to chill"
             return
-        if "after" in links and self._restates(task):  # "after cooking it, ..." says only when
-            self._stage = self._place(links) + 1
+        if links & {"after", "before"} and (restated := self._restated(task)) is not None:
+            if "after" in links:  # "after cooking it, ..." says only when
+                self._stage = self._place(links) + 1
+            elif self._tasks(self._first):
+                self._restage(restated, self._stage + 1)
+            else:
+                self._postponed.append(restated)
             return
+        if (
+            "restating" in links and previous and previous.act in (Act.UNKNOWN, Act.CLEAR) and not previous.target
+        ):  # "air the room by opening the door"
+            self.statements[self._tasks()[-1]] = Mention(previous.theme or Description())
         if (
             previous
             and previous.act == Act.CLEAR
@@ -187,17 +229,22 @@ class _Discourse:
         if "after" in links and not self._tasks(self._first)[:-1]:
             self._stage += 1
 
-    def _restates(self, task: Task) -> bool:
+    def _restated(self, task: Task) -> int | None:
         handling = {Act.MOVE, Act.HOLD}
-        for earlier in (self.statements[index] for index in self._tasks()):
+        for index in self._tasks():
+            earlier = self.statements[index]
             assert isinstance(earlier, Task)
             is_alike = (earlier.act, earlier.state) == (task.act, task.state) or {earlier.act, task.act} <= handling
             nouns = {part.noun for part in (earlier.theme.parts or (earlier.theme,))} if earlier.theme else set()
             is_same_thing = task.theme is None or task.theme.pronoun or task.theme.noun in nouns
-            is_same_place = not task.target or (earlier.target and earlier.target.other.noun == task.target.other.noun)
+            is_same_place = (
+                not task.target
+                or task.target.other.pronoun
+                or (earlier.target and earlier.target.other.noun == task.target.other.noun)
+            )
             if is_alike and is_same_thing and is_same_place:
-                return True
-        return False
+                return index
+        return None
 
     def _correct(self, task: Task, previous: Task) -> Task:
         """A second thought replaces the task before it, whose theme is still there to be referred to."""
@@ -257,7 +304,7 @@ class _Discourse:
     def _repeat(self, previous: Task, fragment: Fragment, links: frozenset[str]) -> None:
         """ "..., then the lamp", "... and then to the hall"."""
         if fragment.link and previous.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
-            it = Description("it", fragment.subject.at - 1, pronoun="it")
+            it = Description("it", fragment.subject.at - 1, pronoun="it", same=True)
             task = Task(Act.MOVE, it, Relation(fragment.link, fragment.subject), words=fragment.words)
         elif fragment.link is None or previous.act == Act.GO:
             task = replace(previous, theme=fragment.subject, words=fragment.words)
@@ -296,8 +343,16 @@ def _with_themes(statements: list[Statement]) -> list[Statement]:
         if task.theme is not None or task.act in (Act.WAIT, Act.UNKNOWN) or (task.act == Act.CLEAR and len(tasks) == 1):
             continue
         is_first = index == tasks[0][0]
-        if following and following.theme and not following.theme.pronoun and is_first and not task.target:
+        if (
+            following
+            and following.theme
+            and not following.theme.pronoun
+            and is_first
+            and not task.target
+            and not task.when
+            and index == 0
+        ):
             statements[index] = replace(task, theme=following.theme)
         else:
-            statements[index] = replace(task, theme=Description("it", -1 - index, pronoun="it"))
+            statements[index] = replace(task, theme=Description("it", -1 - index, pronoun="it", same=True))
     return statements

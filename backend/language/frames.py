@@ -138,7 +138,11 @@ def _cost(edge: Edge, used: Counter[str]) -> float | None:
     if edge.symbol == "LINK" and (used["np"] or used["modifier"] or used["VERB"]):
         return None
     if edge.symbol == "modifier" and edge.value.relations[0].link == "for":
-        return _PHRASE_COST + min(edge.cost + edge.misfit, 1.0)  # "for the guests" need not be in the scene
+        other = edge.value.relations[0].other
+        is_simple = not (other.parts or other.private) and edge.end - edge.start < 6
+        return _PHRASE_COST + (
+            min(edge.cost + edge.misfit, 1.0) if is_simple else edge.cost + edge.misfit
+        )  # "for the guests" need not be in the scene
     if edge.symbol == "HEDGE":
         return 0.6
     if edge.symbol in ("np", "modifier"):

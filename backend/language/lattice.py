@@ -59,7 +59,7 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "STOREY": lambda meaning, _: Description(sort=Sort.STOREY, level=meaning),
     "COLOUR": lambda _, said: Description(attributes=(said,)),
     "MATERIAL": lambda _, said: Description(attributes=(said,)),
-    "ADJECTIVE": lambda _, said: Description(attributes=(said,)),
+    "ADJECTIVE": lambda meaning, said: Description(attributes=() if meaning == "idle" else (said,)),
     "STATE": lambda meaning, _: Description(states=(State(meaning),)),
     "OTHER": lambda *_: Description(other=True),
     "SAME": lambda *_: Description(same=True),
@@ -80,6 +80,10 @@ _RELUCTANCE = {  # readings that are possible and rare
     **{("PREPOSITION", finite): 1.0 for finite in ("has", "have", "has got", "have got", "contains", "holds", "got")},
     ("PART", "drawer"): 2.0,
     ("PART", "shelf"): 1.0,
+    ("PREPOSITION", "until"): 1.0,
+    ("WANT", "get"): 0.8,
+    ("LINK", "by"): 0.8,
+    ("MADE", "from"): 0.3,
     ("PLEASE", "do"): 0.4,
     ("PLEASE", "go"): 0.3,
 }
@@ -116,7 +120,7 @@ _CLOSED = {
         "BETWEEN",
         "WANT",
     ),
-    *("BARRED", "ALONE", "BUILDING", "GROUND", "UNIT", "SIGNAL", "SINGLY", "SAME"),
+    *("HEDGE", "BARRED", "ALONE", "BUILDING", "GROUND", "UNIT", "SIGNAL", "SINGLY", "SAME"),
 }
 
 
@@ -165,7 +169,9 @@ class Lattice:
         for end, (category, meaning) in lexicon().entries(self.words, start):
             describe = _DESCRIBING.get(category)
             value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
-            yield Edge(category, start, end, value, _RELUCTANCE.get((category, " ".join(self.words[start:end])), 0.0))
+            is_a_storey = category == "GROUND" and self.words[max(start - 1, 0)] in ("that", "this", "which")
+            reluctance = _RELUCTANCE.get((category, " ".join(self.words[start:end])), 1.5 * is_a_storey)
+            yield Edge(category, start, end, value, reluctance)
         for verb in lexicon().verbs.get(self.words[start], ()):
             yield Edge("VERB", start, start + 1, verb)
         if use := uses().get(self.words[start]):
@@ -204,7 +210,7 @@ class Lattice:
                 yield Edge("NAME", start, end, Description(sort=Sort.PERSON, owner=vocabulary.owners[phrase]))
             if phrase in vocabulary.colours and "COLOUR" not in self.edges[start]:
                 yield Edge("COLOUR", start, end, Description(attributes=(" ".join(phrase),)))
-            if len(phrase) <= 5:
+            if len(phrase) <= 5 and "'s" not in (phrase[0], phrase[-1]):
                 yield from (Edge("NOUN", start, end, *noun) for noun in vocabulary.nouns(phrase))
             if 2 < len(phrase) <= 4 and phrase[1] == "of":  # "bottles of spray" are spray bottles
                 yield from (Edge("NOUN", start, end, *noun) for noun in vocabulary.nouns((*phrase[2:], phrase[0])))

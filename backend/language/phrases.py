@@ -122,7 +122,10 @@ def compound(name: Description, nominal: Description) -> Readings:
         return
     name = replace(name, words=name.words or name.noun or f"floor {name.level}", quantity=Quantity.THE)
     if name.sort == Sort.THING and nominal.sort in (Sort.SPACE, Sort.GROUND):
-        if not taxonomy().lookup(f"{name.noun} {nominal.noun or 'room'}"):  # not any room with laundry in it
+        is_a_landmark = any(taxonomy().is_a(name.noun, kind) for kind in ("appliance", "electronics", "furniture"))
+        if is_a_landmark or not taxonomy().lookup(
+            f"{name.noun} {nominal.noun or 'room'}"
+        ):  # not any room with laundry in it
             yield located(nominal, Link.WITH, name), 1.2
     else:
         yield located(nominal, Link.AT, name), 0.9 if name.sort == Sort.THING else 0.4
@@ -166,7 +169,24 @@ def counted(number: str, nominal: Description) -> Readings:
 def elliptic(*children: Description) -> Readings:
     """ "The white", "Casey's": the noun is understood."""
     for description, _ in unified(Description(pronoun="one"), *children):
-        yield description, 1.2
+        if not description.states:
+            yield description, 1.2
+
+
+def elliptic_alone(feature: Description) -> Readings:
+    """ "Ceramic", as an answer."""
+    yield replace(feature, pronoun="one"), 1.9
+
+
+def juxtaposed(thing: Description, place: Description) -> Readings:
+    """ "All books home office": telegraphic."""
+    if (
+        thing.sort == Sort.THING
+        and thing.noun
+        and place.sort in (Sort.SPACE, Sort.STOREY)
+        and place.quantity == Quantity.BARE
+    ):
+        yield located(thing, Link.AT, place), 2.2
 
 
 def elliptic_count(*children: Any) -> Readings:
@@ -174,6 +194,8 @@ def elliptic_count(*children: Any) -> Readings:
     features = [child for child in children if not isinstance(child, str)]
     if number.isdigit() and int(number):
         for description, _ in unified(Description(pronoun="one", count=int(number)), *features):
+            if description.states:
+                return
             is_known = description.quantity in (Quantity.ALL, Quantity.THE) and len(features) == 1 and int(number) > 1
             yield (replace(description, pronoun="them", plural=True), 0.5) if is_known else (description, 1.5)
 
@@ -317,7 +339,9 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
     if Sort.PERSON in (one.sort, other.sort) or Sort.ROBOT in (one.sort, other.sort):
         return
     parts = (*(one.parts or (one,)), *(other.parts or (other,)))
-    if nouns := [part for part in parts if part.noun]:  # "the red one and the blue mug"
+    if nouns := [part for part in parts if part.noun and part.sort == Sort.THING] or [
+        p for p in parts if p.noun and not other.relations
+    ]:  # "the red one and the blue mug"
         named = {"noun": nouns[0].noun, "sort": nouns[0].sort, "pronoun": ""}
         parts = tuple(replace(part, **named) if part.pronoun == "one" else part for part in parts)
     if parts[0].quantity == Quantity.ANY:  # "a mug and pen"
@@ -333,7 +357,7 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
 def enumeration(one: Description, other: Description) -> Readings:
     """A comma between two descriptions continues a list, or says more of the first."""
     for description, cost in coordinate(one, "or" if other.either else "and", other):
-        yield description, cost + (0.0 if other.parts else 1.6)
+        yield description, cost + (0.0 if other.parts else 2.6)
     yield from _apposed(one, other)
 
 
@@ -368,7 +392,8 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     if link == Link.WITH and other.pronoun in ("it", "them"):
         return None
     cost = _ATTACHMENTS[host.sort](link, sort)
-    return cost and cost + 0.7 * (link == Link.AT and other.pronoun in ("there", "here"))
+    is_scattered = link in _LOCATING and bool(other.parts) and not other.either and not host.plural
+    return cost and cost + 2.5 * is_scattered + 0.7 * (link == Link.AT and other.pronoun in ("there", "here"))
 
 
 def _to_thing(link: Link, sort: Sort) -> float | None:

@@ -10,7 +10,7 @@ from backend.messages.request import Check, Description, Link, Mention, Quantity
 
 _EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
-_INVERTING = ("does", "did", "has")
+_INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
@@ -26,16 +26,20 @@ def _check(frame: Frame) -> Check | None:
     relation = relations.pop() if relations and not state else None
     for other in relations:
         subject = located(subject, other.link, other.other)
+    if relation and relation.other.parts and not relation.other.either and not (subject.plural or subject.parts):
+        return None  # one thing is not in two places: "and" begins another clause
     return Check(subject, state, relation, negated="NEVER" in frame)
 
 
 def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if not frame.links & {"if", "unless", "and"} or not (check := _check(frame)):
         return
+    if frame.precedes("skip", "np") or frame.precedes("IDLE", "np"):
+        return
     opening = frame.lattice.words[frame.start : frame.all("np")[0].start]
     is_complete = "BE" in frame and (check.state or check.relation or "IDLE" in frame)
     if is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice"} & set(opening):
-        cost = 0.0 if frame.links & {"if", "unless"} else 1.2
+        cost = 0.0 if frame.links & {"if", "unless"} else 1.2 if "BE" in frame else 3.0
         links = frozenset() if frame.links & {"if", "unless"} else frozenset({"and if"})
         yield Reading(
             cost=cost, links=links, checks=(replace(check, negated=check.negated != ("unless" in frame.links)),)
@@ -59,7 +63,10 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.precedes("skip", "np") or ("report" in ways) != is_reported:
         return
     was_seen = bool(ways - {"belief"})
-    if "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):
+    if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
+        subject = unify(check.subject, looks[0].value) or check.subject
+        yield Reading((Mention(subject, words=frame.words),), 0.3, background=frame.words)
+    elif "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):
         mention = Mention(check.subject, check, frame.words)
         yield Reading((mention,), 0.3 + 2.0 * check.negated * (check.state is None), background=frame.words)
 
@@ -68,19 +75,27 @@ def _having(frame: Frame) -> Iterator[Reading]:
     """ "The study has a red lamp" says that there is one in the study."""
     if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations and "NEVER" not in frame:
         whole, part = frame.phrases
-        if whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and part.sort in (Sort.THING, Sort.ANY):
+        if whole.sort == Sort.PERSON and whole.owner and part.sort == Sort.THING:
+            yield Reading((Mention(replace(part, owner=whole.owner), words=frame.words),), 0.2, background=frame.words)
+        elif whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and part.sort in (Sort.THING, Sort.ANY):
             yield Reading((Mention(located(part, Link.AT, whole), words=frame.words),), 0.2, background=frame.words)
 
 
 def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     asked = frame.all("ASK")
-    opening = next((part.symbol for part in frame.parts if part.symbol not in _PREAMBLE), "")
-    opens_with_be = opening == "BE" or (
-        opening == "IDLE" and frame.lattice.words[frame.all("IDLE")[0].start] in _INVERTING
-    )
-    if opening == "aside" and not (asked and frame.lattice.asks):
+    opening = next((part for part in frame.parts if part.symbol not in _PREAMBLE), None)
+    if opening is None or (opening.symbol == "aside" and not (asked and frame.lattice.asks)):
         return
-    inverted = "THERE" in frame and (frame.asks or frame.lattice.words[frame.all("THERE")[0].start] != "there")
+    is_polite = bool(
+        frame.lattice.at(opening.start, "PLEASE") and frame.lattice.at(opening.start + 1, "VERB")
+    )  # "do put"
+    is_inverted = (
+        frame.lattice.words[opening.start] in _INVERTING
+        and not is_polite
+        and (frame.lattice.asks or "aside" not in frame)
+    )
+    opens_with_be = is_inverted and opening.symbol in ("BE", "IDLE") and (frame.lattice.asks or opening.symbol == "BE")
+    inverted = opening.symbol == "THERE" and (frame.asks or is_inverted)
     if not asked or asked[0].value == "whether":
         check = _check(frame)
         is_asked = asked or opens_with_be or inverted or (frame.asks and "PLEASE" not in frame and "aside" not in frame)
@@ -99,7 +114,7 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     topic = Topic(asked[0].value)
     query = _route(frame) if topic == Topic.ROUTE else _about(frame, topic)
     if query:
-        late = 1.5 if frame.precedes("np", "ASK") and topic != Topic.STATE else 0.0
+        late = 1.5 if frame.precedes("np", "ASK") and asked[0].end < frame.end - 1 else 0.0
         yield Reading((query,), late + (0.0 if frame.lattice.asks or "TELL" in frame else 0.3))
 
 
@@ -143,7 +158,9 @@ def _route(frame: Frame) -> Query | None:
 _STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
 CONDITION = Construction(("LINK",), _STATED | {"IDLE": 1}, _condition)
 CLAIM = Construction(
-    ("BE", "THERE", "RECALL", "HAS"), _STATED | {"np": 2, "HAS": 1, "HELD": 1, "RECALL": 2, "REASON": 1}, _claim
+    ("BE", "THERE", "RECALL", "HAS"),
+    _STATED | {"np": 2, "HAS": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "RECALL": 2, "REASON": 1},
+    _claim,
 )
 QUESTION = Construction(
     ("ASK", "BE", "THERE", "STATE", "np"),

@@ -29,10 +29,15 @@ def remark(lattice: Lattice, start: int, end: int, is_answer: bool) -> Reading:
         and _is_about_the_plan(lattice, opening, end)
     ):
         return Reading((_why(lattice, start, end, spoken_of),), 0.5)
-    statements = tuple(_statements(lattice, spoken_of, is_answer))
+    statements = tuple(_statements(lattice, spoken_of, opening, is_answer))
     swallowed = sum(_swallowing(lattice, position) for position in range(opening + 1, end))
     cost = _opening_cost(lattice, opening, end, present) + swallowed + 0.08 * (end - start)
     cues = {kind for position in range(start, end) for kind in lattice.edges[position]}
+    hands = (edge for position in range(start, end) for edge in lattice.at(position, "HAND"))
+    if not lattice.at(opening, "POSSESSIVE") and any(
+        edge.value != "one" and lattice.words[edge.end - 1] != "one" for edge in hands
+    ):
+        cost += 5.0
     if "HAND" in cues or (present and not is_answer and not cues.isdisjoint(_FORBIDDING)):
         cost += 2.0
     if start and lattice.words[start - 1] not in (",", ")") and not lattice.at(start, "LINK", "REASON", '"for"', '"("'):
@@ -40,8 +45,8 @@ def remark(lattice: Lattice, start: int, end: int, is_answer: bool) -> Reading:
     if cost < UNCLEAR_COST:
         # "Once it is cooked, ..." asks for nothing, but does say what comes when.
         joints = {edge.value for position in range(start, opening) for edge in lattice.at(position, "LINK")}
-        links = frozenset({"then"} if joints & {"after", "then", "last"} else ())
-        return Reading(() if links else statements, cost, links, background=words)
+        links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
+        return Reading(() if "then" in links else statements, cost, links, background=words)
     return Reading(statements, UNCLEAR_COST + 0.35 * (end - start) + swallowed / 2, unclear=(words,))
 
 
@@ -64,6 +69,10 @@ def _opening_cost(lattice: Lattice, opening: int, end: int, present: list[Edge])
         return UNCLEAR_COST if names_something or "it" in lattice.words[opening:end] else 2.5
     if lattice.at(opening, "REASON"):
         return 0.6
+    if _forbids(lattice, opening) and (
+        names_something or {"it", "them", "that", "there"} & set(lattice.words[opening:end])
+    ):
+        return UNCLEAR_COST
     if _is_an_order(lattice, opening) or any(_is_an_order(lattice, edge.end) for edge in orders):
         refers = names_something or {"it", "them", "the", "my"} & set(lattice.words[opening:end])
         return UNCLEAR_COST if refers or orders else 5.5
@@ -142,7 +151,8 @@ def _swallowing(lattice: Lattice, position: int) -> float:
 
 def _is_named(edge: Edge) -> bool:
     described = edge.value
-    return bool(described.noun or described.ids or described.parts or described.level)
+    is_picked_out = described.pronoun == "one" and edge.cost < 1 and (described.attributes or described.owner)
+    return bool(described.noun or described.ids or described.parts or described.level or is_picked_out)
 
 
 def _spoken_of(lattice: Lattice, start: int, end: int) -> list[Edge]:
@@ -156,7 +166,7 @@ def _spoken_of(lattice: Lattice, start: int, end: int) -> list[Edge]:
     return found
 
 
-def _statements(lattice: Lattice, spoken_of: list[Edge], is_answer: bool) -> Iterator[Statement]:
+def _statements(lattice: Lattice, spoken_of: list[Edge], opening: int, is_answer: bool) -> Iterator[Statement]:
     for edge in spoken_of:
         described, before = edge.value, lattice.words[max(edge.start - 3, 0) : edge.start]
         is_described = (
@@ -171,8 +181,10 @@ def _statements(lattice: Lattice, spoken_of: list[Edge], is_answer: bool) -> Ite
         if is_answer:
             link = {"in": Link.IN, "inside": Link.IN, "on": Link.ON}.get(before[-1]) if before else None
             yield Fragment(described, link, excludes="not" in before[-2:], words=described.words)
-        elif described.sort != Sort.PERSON and (described.pronoun != "one" or described.attributes or described.owner):
-            yield Mention(described)
+        elif described.sort != Sort.PERSON and _is_named(edge):
+            is_the_subject = edge.start == opening
+            if is_the_subject or not edge.misfit:
+                yield Mention(described, words=described.words if is_the_subject else "")
 
 
 def _is_about_the_plan(lattice: Lattice, opening: int, end: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import lexicon
-from backend.messages.request import Act, Description, Fragment, Limit, Link, Restriction, Sort, State, Task
+from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Restriction, Sort, State, Task
 
 _PLACES = {Sort.SPACE, Sort.PORTAL, Sort.STOREY}
 _STATE_VERBS = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off": State.OFF}
@@ -79,6 +79,10 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     is_denied = "NEVER" in frame
     if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
         return
+    if is_denied and (
+        frame.precedes("modifier", "NEVER") or (frame.precedes("pause", "np") and frame.precedes("NEVER", "pause"))
+    ):
+        return
     if len(subjects) == 2 and is_denied and meanings & {"put", "bring", "leave"} and len(frame.phrases) == 1:
         yield from _not_there(frame)
     if len(subjects) != 1 or (subject := subjects[0]).sort in (Sort.PERSON, Sort.ROBOT, Sort.BUILDING):
@@ -112,6 +116,7 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 def _restriction(frame: Frame, subject: Description, is_place: bool, implied: bool = False) -> Restriction:
     limit = Limit.AVOID if is_place else Limit.SPARE
+    implied = implied or (not is_place and "NEVER" not in frame)  # "leave it there" may be said of what was just moved
     return Restriction(limit, subject, implied=implied, standing=frame.is_standing, words=frame.words)
 
 
@@ -137,10 +142,13 @@ def _left_as_it_is(
 def _not_there(frame: Frame) -> Iterator[Reading]:
     """ "Don't put it on the bed", "don't carry it through the lobby"."""
     (relation,) = frame.relations
-    if relation.link == Link.VIA:
+    if relation.link == Link.FROM:  # "don't take the box off its shelf"
+        yield Reading((_restriction(frame, frame.phrases[0], False),))
+    elif relation.link == Link.VIA:
         yield Reading((_restriction(frame, relation.other, True),))
     else:
-        yield Reading((Fragment(relation.other, relation.link, excludes=True, words=frame.words),), 0.3)
+        excluded = Fragment(relation.other, relation.link, excludes=True, words=frame.words)
+        yield Reading((excluded, Mention(frame.phrases[0], words=frame.words)), 0.3)
 
 
 HANDLING = Construction(("handling",), {"PLEASE": 2, "handling": 1, "WANT": 1, "REASON": 1}, _hands)

@@ -29,11 +29,13 @@ WANT:
   firm: >-
     can i have, could i have, may i have, might i have, can i get, could i get, can we have, could we have, can we get,
     could we get, let me have, let us have, i will have, i will take, gimme, make sure, make sure that, ensure, ensure that,
-    see that, see to it that, make certain, be sure, have, it will be, want, need, needed, wanted, required, i require
+    see that, see to it that, make certain, be sure, have, it will be, want, need, needed, wanted, required, i require,
+    get
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
-    i would rather have, would like, would love, i will want, i wanna, i am craving, i feel like, wants, needs
+    i would rather have, would like, would love, i will want, i wanna, i am craving, i feel like, wants, needs,
+    has asked for, asked for, is asking for, has requested, would prefer, could use, could do with, fancies, is after, is waiting for
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -138,7 +140,8 @@ BEHIND:
     you pass through, that you pass through, that you go through, you use, when you exit, after you exit, as you exit,
     after you leave the room, after leaving the room, when you go, when you come out, when you leave it, when you exit the room,
     after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving,
-    on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there
+    on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there,
+    once you are out of it, once you have left it, when you are out of it, once you are out of there, after you leave it, after leaving it
 STANDING:
   "": >-
     from now on, in future, in the future, going forward, from today, as a rule, standing rule, new rule, house rule,
@@ -146,11 +149,14 @@ STANDING:
 # How a clause joins the others.
 LINK:
   and: and, also, plus, as well, too, additionally, in addition, and also, besides that, meanwhile, while you are at it,
-    while you are there, at the same time, on top of that, likewise, moreover, furthermore, one more thing, another thing
-  adding: also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for, the same goes for, ditto, do not forget
+    while you are there, at the same time, on top of that, likewise, moreover, furthermore, one more thing, another thing,
+    while you, whilst you, while you are there, while there
+  adding: also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for, the same goes for, ditto, do not forget,
+    along with, together with, as well as, not forgetting, and do not forget, oh and, and then there is
   but: but, however, though, although, yet, only, except that, just
   so: so, therefore, thus, hence, in which case, in that case, for that reason
-  restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in
+  restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in,
+    by
   then: >-
     then, next, after that, afterwards, afterward, after which, after this, subsequently, following that, followed by,
     only then, once done, when done, once that is done, when that is done, once that is finished, once it is done,
@@ -185,16 +191,19 @@ LINK:
     if there are not any, if none is
   correction: >-
     actually, no wait, wait no, wait, scratch that, strike that, forget that, cancel that, never mind that, sorry,
-    i mean, i meant, make that, make it, rather, or rather, correction, on second thought, on second thoughts, instead,
+    i mean, i meant, make that, make it, rather, or rather, correction, on second thought, on second thoughts,
     change of plan, change of plans, i changed my mind, i have changed my mind, hang on, hold on, oops, whoops, no no, no, nope,
     nah, better yet, better still, change that to, change it to, belay that, ignore that, my mistake, my bad, second thoughts,
-    scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it
+    scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it,
+    i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with
+  instead: instead
   purpose: to, in order to
   ordered: in that order, in this order, in order, in sequence, in the following order, in that sequence
 # Links that may come after the verb or its object.
 TRAILER:
   first: first, first of all, before anything else, beforehand, before that, to start with, to begin with, first thing,
-    on the way, on your way, along the way, en route, on your way there, on the way there, before you do that, before you start
+    on the way, on your way, along the way, en route, on your way there, on the way there, before you do that, before you start,
+    before you go, before you leave, before setting off, before you set off
   last: last, last of all, at the end, at the very end, last thing, to finish
   then: >-
     second, next, after, after that, afterwards, afterward, later, when done, when you are done, when you finish, when you are finished,
@@ -202,7 +211,8 @@ TRAILER:
     when it is ready, on the way back, on your way back, when you have finished, after you are done, after you finish, once that is done,
     when that is done, once it has finished, once it is finished, when they are done, straight after, right after, when you get there
   ordered: in that order, in this order, in order
-  correction: instead, rather, actually, i mean, i meant, sorry
+  correction: rather, actually, i mean, i meant, sorry
+  instead: instead
   adding: too, as well, also
   otherwise: otherwise
   so: though, then, however, while you are at it, while you are there, at the same time
@@ -277,7 +287,9 @@ FILLER:
     will do, is fine, is ok, is okay, is good, would be fine, would be great, would be nice, would be lovely, works, that is all, that is it,
     places, positions, spots, locations, their places, their positions, with each other, each other, respectively, nice and,
     in advance, ahead of time, take your time, get this, no worries, if you like, for a minute, for the moment, in the meantime, a bit, a little, as usual, please and thanks, for a change, for good, after all, as requested, on its own, on their own, by itself, for the time being,
-    rn, atm, omg, tbh, pray, forgive me, pardon me, i beg your pardon, side by side, upright, flat, neat, in a row, for good measure, quietly, if you are able, when you are free, whenever you are ready, at some point, while you can, before long, shortly, later today, tho, dude, bro, man, hun, babe, sweetheart, darling, my dear, old chap, sir, madam, g'day, oy, no dramas, thanks heaps, ty so much, tysm, k, kk, lmao, plzz, pretty please, safely away, out of reach, within reach, within easy reach, out of sight, out of the way
+    rn, atm, omg, tbh, pray, pardon me, i beg your pardon, side by side, upright, flat, neat, in a row, for good measure, quietly, if you are able, when you are free, whenever you are ready, at some point, while you can, before long, shortly, later today, tho, dude, bro, man, hun, babe, sweetheart, darling, my dear, old chap, sir, madam, g'day, oy, no dramas, thanks heaps, ty so much, tysm, k, kk, lmao, plzz, pretty please, safely away, out of reach, within reach, within easy reach, out of sight, out of the way,
+    in either direction, either way, both ways, for a tick, for a mo, for a jiffy, righto, muchly, with the door closed, with its door closed, with the door shut, with its door shut, with the lid closed, with its lid closed, just long enough, on this trip, on this errand, for this errand, for this trip, on the way there or back, in the process, as you do so, as you work, by any means, in any way, on any account, after use, next time, yet, as normal,
+    itself, themselves
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -325,7 +337,8 @@ ASK:
     on what floor, location of, the location of, whereabouts of, have you seen, has anyone seen, seen, which rooms, what rooms, where can i find,
     where would i find, where do i find, where will i find, where did i leave, where did i put, where do we keep, where have i left,
     where have i put, i can not find, can not find, i have lost, i lost, i am looking for, looking for, i have misplaced, where to find,
-    i seem to have mislaid, i have mislaid, i seem to have lost, where is it that, where did, where would, where do, where has, where have
+    i seem to have mislaid, i have mislaid, i seem to have lost, where is it that, where did, where would, where do, where has, where have,
+    location, position of
   count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of
   list: >-
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,
@@ -334,7 +347,8 @@ ASK:
     has somebody left, did somebody leave, has anybody left, did you leave
   state: status of, the status of, state of, the state of, what is the state of, what is the status of, what state, status, on or off,
     off or on, open or closed, open or shut, closed or open, shut or open
-  owner: whose, who owns, who does, owner of, who is the owner of, to whom does, the owner of
+  owner: whose, who owns, who does, owner of, who is the owner of, to whom does, the owner of,
+    to who belongs, to whom belongs, who belongs, who is the owner, owner, to who
   describe: >-
     what colour, what color, which colour, which color, what material, describe, tell me about, the colour of, the color of,
     colour of, color of, what is the colour of, what is the color of, how big

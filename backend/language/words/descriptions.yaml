@@ -146,17 +146,19 @@ MATERIAL:
     denim, synthetic, nylon, canvas, foam
 # Words that narrow the matches where the scene knows of them, and are passed over where it does not.
 ADJECTIVE:
-  "": >-
+  telling: >-
     big, large, huge, small, little, tiny, tall, short, long, wide, narrow, round, square, heavy, light, lightweight,
     bigger, larger, smaller, biggest, largest, smallest, handheld, portable, full sized, standard sized, fixed, soft,
     smooth, plush, matte, matt, glossy, shiny, polished, textured, varnished, glazed, reflective, mirrored, decorative,
-    stained, striped, plain, patterned, new, old, nice, lovely, pretty, beautiful, ugly, comfy, comfortable, cosy, cozy,
-    dirty, clean, used, wet, damp, dry, cold, hot, warm, cool, fresh, frozen, raw, cooked, heated, washed, warmed, baked,
-    roasted, chilled, cleaned, dried, finished, leftover, remaining, spare, extra, stray, loose, scattered, fallen,
-    poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, good, best, favourite, favorite,
+    stained, striped, plain, patterned, new, old, ugly,
+    dirty, clean, used, wet, damp, dry, cold, hot, warm, cool, fresh, frozen, raw,
+    leftover, spare, stray, loose, scattered, fallen,
+    good, best, favourite, favorite,
     special, usual, broken, main, master, guest, left, right, top, bottom, middle, upper, lower, front, back, corner,
-    only, whole, entire, single, available, free, regular, ordinary, normal, actual, various, different, more, lone,
-    fancy, precious, dear, wee, electric, built in, full, messy, cluttered, dusty, empty, original, very, darling
+    free, regular, ordinary, normal,
+    fancy, wee, electric, built in, full, messy, cluttered, dusty, empty, original
+  idle: >-
+    nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted, chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear, very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy
 COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
@@ -194,7 +196,8 @@ PREPOSITION:
   at: at, of
   from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm
   to: to, toward, towards, till, as far as, unto, ->,
-    2
+    2,
+    until
   into: into, in to
   onto: onto, on to, onto the top of, to the top of
   near: >-
@@ -214,7 +217,7 @@ PREPOSITION:
   under: under, underneath, beneath, below
   with: >-
     with, containing, contains, contain, holding, holds, having, has, have, has got, have got, got, featuring, housing,
-    houses, equipped with, along with, together with
+    houses, equipped with
   without: without, lacking, lacks, with no, has no, having no, containing no, contains no
   nearest: nearest, nearest to, closest to, closest, closer to, nearer to, nearer
   farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
@@ -234,7 +237,7 @@ BE:
   "": >-
     is, are, was, were, be, been, am, 's, will be, has been, have been, happens to be, happen to be, seems to be, appears to be,
     stays, stay, remains, remain, ends up,
-    being, had been, has just been, have just been, is being, are being, was just, got, gets, get,
+    being, had been, has just been, have just been, is being, are being, was just,
     ended up, has ended up, have ended up, has somehow ended up, somehow ended up, wound up, fell, has fallen, have fallen
 DO:
   "": do, does, did
@@ -246,16 +249,19 @@ HEDGE:
     directly, right, just, straight, up, down, over, out, back, through, currently, already, still, now, presently,
     located, situated, sitting, sat, lying, laying, standing, stood, resting, hanging, kept, stored, scattered, strewn,
     left, placed, found, tucked, stashed, parked, piled, stacked, somewhere, anywhere, immediately, all the way, away,
-    sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across, hiding
+    sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across, hiding,
+    indoors, outdoors, upright, outside, inside, safely, neatly, somehow, apparently, completely, waiting, sleeping, buried, tucked away, put away, propped, leaning, draped, dumped, abandoned, lodged
 MADE:
-  "": made of, made from, made out of, built from, in, of, with, with a, by
+  "": made of, made from, made out of, built from, in, of, with, with a, by,
+    from, out of
 OWNED:
   "": belonging to, belongs to, belong to, owned by, of
 OWNS:
   "": owns, own, uses
 CONJUNCTION:
   and: and, plus, as well as, and also, along with, together with, "&", +, n
-  or: or, or else
+  or: or, or else,
+    nor
 FOR_USE:
   "": to, for, i can, i could, that can, you can, that i can, we can, i can use to
 # "A bowl with a spoon in it".

@@ -16,7 +16,8 @@ VERB:
   hold: pick, pick up, hold, lift, grasp, take, grab, raise, grip, seize, hang onto
   find: find, locate, look, search, seek, track down, spot, hunt
   return: return, replace, restore, put back, take back, bring back, place back, set back, move back, carry back
-  stow: put away, tidy away, pack away, store away, stow away, clear away, stow, store, stash
+  stow: put away, tidy away, pack away, store away, stow away, clear away, stow, store, stash,
+    lock away, hide away, tuck away, file away
   discard: discard, bin, trash, dispose, ditch, throw away, throw out, toss out, chuck out, chuck away, chuck, toss
   leave: leave
   keep: keep, maintain, remain, stay
