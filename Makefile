@@ -21,7 +21,7 @@ types: $(VENV)/installed
 	$(BIN)/mypy
 
 pytest: setup
-	@scripts/system-packages chromium=chromium ps=procps git=git
+	@scripts/system-packages chromium=chromium git=git npm=npm
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 setup: $(VENV)/installed $(VENV)/weights
@@ -31,6 +31,7 @@ $(VENV)/installed: requirements.txt pyproject.toml hatch_build.py
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV) || { scripts/system-packages =python3-venv && $(PYTHON) -m venv $(VENV); }
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	$(BIN)/python -m compileall -q app backend migrations
 	touch $@
 
 # Forethought works without the weights and says what is reduced, so a failed download is tried again next time.

@@ -1,12 +1,13 @@
 """Buttons that act on what was on the screen when they were pressed, and parts of a page that keep up by themselves."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
 from app.console.text import plain
-from backend.messages.errors import InputError
+from backend.messages.errors import InputError, NotFound
 
 WATCH_SECONDS = 1.0
 
@@ -39,8 +40,10 @@ def redraw_when(changes: Callable[[], object]) -> None:
 
     @st.fragment(run_every=WATCH_SECONDS)
     def watch() -> None:
-        if changes() != drawn:
-            st.rerun()
+        with suppress(NotFound):  # what was drawn has been deleted
+            if changes() == drawn:
+                return
+        st.rerun()
 
     with st.container(key=f"watch-{changes.__name__}"):
         watch()

@@ -23,7 +23,8 @@ def panel(service: Service, plan: PlanRecord) -> None:
         now = conversations.plan(service, plan.id)
         pending = now.status is PlanStatus.PENDING
         reviews = [approval.review(service, now, robot) for robot in robots.robots_of(service, plan.scene) if pending]
-        return now.status, reviews, [(run.id, run.settled) for run in runs.of_plan(service, plan.id)]
+        ran = [(run.id, run.holds_robot, run.settled) for run in runs.of_plan(service, plan.id)]
+        return now.status, reviews, ran, conversations.get(service, plan.conversation).turns
 
     redraw_when(standing)
     show_refusal()

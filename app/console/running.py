@@ -8,7 +8,7 @@ import streamlit as st
 from app.console import stopped
 from app.console.acting import button, show_refusal
 from app.console.layout import when
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.robot import REAL
 from backend.messages.run import Run, RunStatus, Wish
 from backend.service import runs
@@ -98,10 +98,10 @@ def _now(service: Service, run: Run) -> None:
 
 def _waiting(service: Service, run: Run) -> None:
     if run.wait_until is None:
-        text = f"**{plain(sentence(run.note))}:** the robot waits until you say that it is done."
+        text = f"**{plain(run.note)}:** the robot waits until you say that it is done."
     else:
         left = timedelta(seconds=max(0, round((run.wait_until - datetime.now(UTC)).total_seconds())))
-        text = f"**{plain(sentence(run.note))}:** {plain(str(left))} to go, until {plain(when(run.wait_until))}."
+        text = f"**{plain(run.note)}:** {plain(str(left))} to go, until {plain(when(run.wait_until))}."
     st.info(text, icon=":material/timer:")
     done = partial(runs.process_done, service, run.id, run.done)
     button("It is done", "check", done, key=f"waited-{run.id}-{run.done}", type="primary")

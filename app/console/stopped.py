@@ -24,7 +24,7 @@ def panel(service: Service, run: Run, shown: PlanRecord | None = None) -> None:
         return
     left = left_in_words(service, run)
     if left:
-        st.markdown("**Left as it was**\n" + "\n".join(f"- {plain(item)}" for item in left))
+        st.markdown("**Left on, open or held**\n" + "\n".join(f"- {plain(item)}" for item in left))
     if run.holds_robot:
         _confirm(service, run)
     else:

@@ -50,7 +50,7 @@ class Runner:
         if wish is not self.run.wish:
             what = {Wish.GO: Happening.RESUMED, Wish.PAUSE: Happening.PAUSED, Wish.CANCEL: Happening.CANCELLED}[wish]
             self.record(who, what, f"Asked {self.run.robot} to {'carry on' if wish is Wish.GO else wish}")
-            self.update(wish=wish)
+            self.update(wish=wish, heard_at=now() if self.run.status is RunStatus.READY else self.run.heard_at)
         self.advance()
 
     def hear(self) -> Wish:

@@ -9,7 +9,7 @@ from backend.messages.robot import DoorSeen, Fault, Report, Result, RobotRecord,
 from backend.messages.scene import Scene
 from backend.settings import Settings
 
-_GLANCE_SECONDS = 0.02
+_GLANCE_SECONDS = 0.05
 
 
 class SimulatedRobot:

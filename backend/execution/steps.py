@@ -18,6 +18,7 @@ from backend.messages.scene import Scene
 from backend.planning.audit import no_go
 from backend.planning.explain import say
 from backend.planning.replay import Illegal, apply
+from backend.planning.wording import capitalised
 from backend.storage import runs
 from backend.storage.schema import now
 from backend.world.naming import Names
@@ -41,7 +42,7 @@ class StepRunner(Runner):
         run = self.run
         if run.status is RunStatus.WITH_PERSON and run.wish is Wish.CANCEL:
             runs.end_dispatch(self.connection, run.id, self.number, StepStatus.STOPPED)
-        if run.status is RunStatus.WAITING and run.wait_until and run.wait_until <= now():
+        if run.is_due(now()):
             self._process_done(FORETHOUGHT)
         if self.run.status is RunStatus.READY and (run.wish is Wish.GO or run.done == run.steps):
             self._look_ahead()
@@ -55,7 +56,7 @@ class StepRunner(Runner):
         if not earlier:
             self.lose(f"{self.run.robot} asked for another step without reporting on it.")
             self.advance()
-            if self.run.status is not RunStatus.READY or self.run.wish is not Wish.GO:
+            if not self.run.awaits_robot:
                 return Idle(f"The run is {'paused' if self.run.status is RunStatus.READY else self.run.status}.")
             self._give_out(request, RunStatus.SENT, "")
         self.hear()
@@ -143,7 +144,8 @@ class StepRunner(Runner):
             self.end(RunStatus.FAILED, f"Things are not as planned. {report.detail}".strip())
         elif step.wait:
             until = None if step.wait.seconds is None else now() + timedelta(seconds=step.wait.seconds)
-            self.update(status=RunStatus.WAITING, note=step.wait.process, wait_until=until)
+            label = "" if step.subgoal is None else self.plan.goal.subgoals[step.subgoal].label
+            self.update(status=RunStatus.WAITING, note=label or capitalised(step.wait.process), wait_until=until)
         else:
             self.update(status=RunStatus.READY, note="")
         self.advance()
@@ -168,8 +170,8 @@ class StepRunner(Runner):
         return seen(scene, [RobotSeen(came_from[-1] if came_from else door.spaces[0])])
 
     def _process_done(self, who: str) -> None:
-        self.record(who, Happening.CONFIRMED, f"The wait to {self.run.note} is over")
-        self.update(status=RunStatus.READY, note="", wait_until=None, waited=self.run.done)
+        self.record(who, Happening.CONFIRMED, f"The wait for “{self.run.note}” is over")
+        self.update(status=RunStatus.READY, note="", wait_until=None, waited=self.run.done, heard_at=now())
 
     def _say(self) -> str:
         return say(Names(self.scene), self.step)

@@ -64,6 +64,14 @@ class Run(Struct, frozen=True, kw_only=True):
         """A trial in a building that has a real robot. It changes nothing and teaches nothing."""
         return self.world != self.scene
 
+    @property
+    def awaits_robot(self) -> bool:
+        return self.status is RunStatus.READY and self.wish is Wish.GO
+
+    def is_due(self, now: datetime) -> bool:
+        """Whether the process that it waits for has had its time."""
+        return self.wait_until is not None and self.wait_until <= now
+
 
 class StepStatus(StrEnum):
     SENT = "sent"

@@ -92,7 +92,7 @@ def checked_message(text: str) -> str:
         raise InputError(f"The message has {len(text):,} characters and the limit is {MAX_MESSAGE:,}. Shorten it.")
     if not text.strip():
         raise InputError("The message is empty. Say what you would like the robot to do.")
-    return text.strip()
+    return text.strip().encode(errors="replace").decode()  # a terminal may pass bytes that are no UTF-8
 
 
 def _pending(service: Service, plan_id: str) -> PlanRecord:

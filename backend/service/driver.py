@@ -1,6 +1,8 @@
 """Drives a simulated robot through a run, in a worker process, by the same calls that a real robot makes."""
 
 import threading
+import time
+from collections.abc import Callable
 from contextlib import closing
 
 from backend.execution.robot import SIMULATIONS, Robot
@@ -10,9 +12,10 @@ from backend.messages.run import Wish
 from backend.service import link, robots, runs
 from backend.service.core import Service
 from backend.settings import Settings
-from backend.storage.schema import new_id
+from backend.storage.schema import new_id, now
 
-BEAT_SECONDS = 0.25
+IDLE_SECONDS = 0.2
+BEATS = 5  # in the time after which a robot is lost
 _services: dict[Settings, Service] = {}  # a worker keeps its world models from run to run
 
 
@@ -29,36 +32,36 @@ def drive(service: Service, run_id: str) -> None:
     with closing(_Pulse(service, record, run_id)) as pulse:
         scene = service.worlds.open(run.world).scene
         with closing(SIMULATIONS[record.kind].build(record, scene, service.settings)) as robot:
-            while not runs.get(service, run_id).status.has_ended:
-                order = link.take_from(service, run_id, new_id())
-                if not isinstance(order, StepOrder):
-                    pulse.stopped.wait(BEAT_SECONDS)
-                elif not _perform(service, robot, record, order, run.world, pulse):
-                    return
+            _follow(service, robot, record, run_id, pulse.cancelled.is_set)
 
 
-def _perform(
-    service: Service, robot: Robot, record: RobotRecord, order: StepOrder, world: str, pulse: "_Pulse"
-) -> bool:
-    report = robot.perform(order, service.worlds.open(world).scene, pulse.cancelled.is_set)
-    if report is not None:
-        link.report(service, record, order.run, order.number, report)
-    return report is not None
+def _follow(service: Service, robot: Robot, record: RobotRecord, run_id: str, cancelled: Callable[[], bool]) -> None:
+    while not (run := runs.get(service, run_id)).status.has_ended:
+        order = link.take_from(service, run_id, new_id()) if run.awaits_robot or run.is_due(now()) else None
+        if not isinstance(order, StepOrder):
+            time.sleep(IDLE_SECONDS)
+        elif report := robot.perform(order, service.worlds.open(run.world).scene, cancelled):
+            link.report(service, record, run_id, order.number, report)
+        else:
+            return
 
 
 class _Pulse:
-    """Heartbeats, for as long as the robot is driven."""
+    """Sends heartbeats and looks out for a cancel, for as long as the robot is driven."""
 
     def __init__(self, service: Service, robot: RobotRecord, run_id: str) -> None:
-        self.cancelled, self.stopped = threading.Event(), threading.Event()
+        self.cancelled, self._stopped = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._beat, args=(service, robot, run_id), daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        self.stopped.set()
+        self._stopped.set()
         self._thread.join()
 
     def _beat(self, service: Service, robot: RobotRecord, run_id: str) -> None:
-        while not self.stopped.wait(BEAT_SECONDS):
-            if link.heartbeat(service, robot, run_id) is Wish.CANCEL:
+        while not self._stopped.wait(IDLE_SECONDS):
+            run = runs.get(service, run_id)
+            if run.wish is Wish.CANCEL or run.status.has_ended:
                 self.cancelled.set()
+            if (now() - run.heard_at).total_seconds() > service.settings.heartbeat_seconds / BEATS:
+                link.heartbeat(service, robot, run_id)

@@ -1,5 +1,7 @@
 """A robot's side of a run: take the next step, send heartbeats, report. Each call can be repeated safely."""
 
+from datetime import timedelta
+
 from backend.execution.sightings import seen
 from backend.execution.steps import StepRunner
 from backend.messages.access import Role
@@ -13,6 +15,8 @@ from backend.storage import robots, scenes
 from backend.storage.schema import now
 from backend.world.facts import difference
 
+_NOTED_EVERY = timedelta(seconds=5)  # an idle robot asks far more often than is worth writing down
+
 
 def current(service: Service, robot: RobotRecord) -> Run | None:
     """The run that holds this robot."""
@@ -21,7 +25,7 @@ def current(service: Service, robot: RobotRecord) -> Run | None:
 
 def take(service: Service, robot: RobotRecord, request: str) -> StepOrder | TaskOrder | Idle:
     """`request` is the robot's own id for this asking: new for each step, and the same on a retry."""
-    if robot.is_real:
+    if robot.is_real and (robot.heard_at is None or now() - robot.heard_at > _NOTED_EVERY):
         with service.database.write() as connection:
             robots.heard(connection, robot, now())
     run = current(service, robot)

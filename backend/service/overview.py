@@ -7,6 +7,7 @@ from backend.messages.run import Run, RunStatus
 from backend.service import runs, scenes
 from backend.service.core import Service
 from backend.storage import conversations
+from backend.storage.schema import now
 
 PLANS_SHOWN = 10
 
@@ -30,11 +31,14 @@ def awaiting_approval(service: Service, scene: str) -> tuple[list[PlanRecord], l
 
 
 def _need(service: Service, run: Run) -> str | None:
+    silence = service.settings.heartbeat_seconds
     match run.status:
+        case RunStatus.READY if run.awaits_robot and (now() - run.heard_at).total_seconds() > silence:
+            return "It has not asked for its next step. Is it connected?"
         case RunStatus.WITH_PERSON:
             return f"It waits for a person to do this: {runs.next_step(service, run)}."
         case RunStatus.WAITING if run.wait_until is None:
-            return f"It waits for word that this is done: {run.note}."
+            return f"It waits for word that “{run.note}” is done."
         case RunStatus.UNKNOWN if run.holds_robot:
             return "Someone must confirm where it is and what it holds."
         case RunStatus.FAILED:

@@ -54,10 +54,10 @@ def add(service: Service, scene: str, name: str, profile: Profile | None = None)
 def configure(
     service: Service, scene: str, name: str, profile: Profile | None = None, faults: Faults | None = None
 ) -> RobotRecord:
+    service.require(Role.ADMIN if get(service, scene, name).is_real else Role.OPERATOR)
     with service.database.write() as connection:
         scenes.lock(connection, scene)
         robot = get(service, scene, name)
-        service.require(Role.ADMIN if robot.is_real else Role.OPERATOR)
         if profile and profile != robot.profile:
             _lock_idle(connection, scene)  # an approval covers who does which step
             robot = replace(robot, profile=profile)

@@ -46,24 +46,28 @@ class Supervisor:
             thread.join()
         self._executor.close()
         for run_id in self._drivers:
-            with runs.changing(self._service, run_id) as runner:
-                runner.lose("The server was stopped.")
-                runner.update(worker=None)
+            with suppress(NotFound), runs.changing(self._service, run_id) as runner:
+                if runner.run.worker == self._id:
+                    runner.lose("The server was stopped.")
+                    runner.update(worker=None)
 
     def watch_runs(self) -> None:
         under_way = {run.id: run for run in runs.unsettled(self._service) if not run.status.has_ended}
         for run_id, job in list(self._drivers.items()):
             if job.wait(0):
-                self._bury(run_id, self._drivers.pop(run_id))
+                self._bury(run_id, job)
+                del self._drivers[run_id]
             elif run_id not in under_way and runs.get(self._service, run_id).status is RunStatus.UNKNOWN:
                 job.cancel()
         for run in under_way.values():
             if self._needs_attention(run):
-                self._attend(run.id)
+                try:
+                    self._attend(run.id)
+                except Exception:  # one building's trouble must not end the watch on the others
+                    log.exception("Run %s could not be attended to", run.id)
 
     def _needs_attention(self, run: Run) -> bool:
-        due = run.wait_until is not None and run.wait_until <= now()
-        return due or self._is_lost(run) or self._lacks_driver(run)
+        return run.is_due(now()) or self._is_lost(run) or self._lacks_driver(run)
 
     def _attend(self, run_id: str) -> None:
         with runs.changing(self._service, run_id) as runner:

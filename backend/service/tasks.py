@@ -7,7 +7,7 @@ from backend.messages.robot import Report, Result
 from backend.messages.run import Run, RunStatus, Wish
 from backend.service import robots, runs
 from backend.service.core import Service
-from backend.storage import history, scenes
+from backend.storage import history
 
 _STATUSES = {Result.DONE: RunStatus.FINISHED, Result.FAILED: RunStatus.FAILED, Result.STOPPED: RunStatus.CANCELLED}
 
@@ -15,9 +15,9 @@ _STATUSES = {Result.DONE: RunStatus.FINISHED, Result.FAILED: RunStatus.FAILED, R
 def begin(service: Service, scene: str, robot: str, kind: str, title: str) -> Run:
     """Raises Conflict if the robot is busy. The task reads and changes `run.world`."""
     service.require(Role.OPERATOR)
+    chosen = robots.get(service, scene, robot)
     with service.database.write() as connection:
-        scenes.lock(connection, scene)
-        run = runs.begin(service, connection, robots.get(service, scene, robot), kind=kind, title=title)
+        run = runs.begin(service, connection, chosen, kind=kind, title=title)
         history.append(connection, scene, service.actor.name, Happening.APPROVED, f"For {robot}: {title}")
     return run
 

@@ -9,7 +9,7 @@ from backend.messages.records import PlanStatus
 from backend.messages.robot import Fault, Faults, Profile, Report, Result
 from backend.messages.run import RunStatus
 from backend.planning.replay import states
-from backend.service import approval, conversations, driver, link, robots, runs, scenes
+from backend.service import approval, conversations, driver, link, overview, robots, runs, scenes
 from backend.service.core import Service
 from backend.service.supervisor import Supervisor
 from tests.cottage import SIMULATED, cook, put
@@ -118,3 +118,9 @@ def test_a_lost_heartbeat_makes_the_step_unknown(service, cottage):
     cottage.take()
     with Supervisor(service):
         assert "Nothing was heard from Tiago" in ended(service, run).note
+
+
+def test_a_robot_that_does_not_come_for_its_step_is_announced(service, cottage):
+    robots.add(service, cottage.name, "Tiago")
+    cottage.approve()
+    assert "Is it connected?" in until(lambda: overview.calls_for_help(service))[0].text

@@ -4,7 +4,7 @@ import streamlit as st
 
 from app.console import navigation, running, session
 from app.console.layout import heading, nothing_yet, when
-from app.console.text import plain, sentence
+from app.console.text import count, plain, sentence
 from backend.messages.history import Entry
 from backend.messages.run import Run
 from backend.service import history, runs
@@ -23,13 +23,10 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "A name, an object, “failed”…"
         words = st.text_input("Search", placeholder=hint, icon=":material/search:", label_visibility="collapsed")
-
-        def report() -> str:
+        if st.button("Report", icon=":material/description:", help="Of the entries that the search finds."):
             entries = history.search(service, scene, words, limit=REPORTED)
             extent = f"The latest {REPORTED:,} entries" if len(entries) == REPORTED else "All entries"
-            return history.report(service, scene, entries, f"{extent} with “{words}”" if words.strip() else extent)
-
-        st.download_button("Download report", report, "history.html", "text/html", icon=":material/download:")
+            _report(service, scene, entries, f"{extent} with “{words}”" if words.strip() else extent)
     _record(history.search(service, scene, words, limit=SHOWN))
     found = [run for run in runs.recent(service, scene) if all(w in run.title.lower() for w in words.lower().split())]
     if found:
@@ -65,11 +62,15 @@ def _run(service: Service, run: Run) -> None:
         if plan := run.plan_id:
             if st.button("Replay", icon=":material/replay:", key=f"replay-{run.id}"):
                 navigation.go("audit", plan=plan)
-            st.download_button(
-                "Report",
-                lambda: history.report(service, run.scene, history.of_plan(service, plan), run.title),
-                f"run-{run.id}.html",
-                "text/html",
-                key=f"report-{run.id}",
-                icon=":material/download:",
-            )
+            if st.button("Report", icon=":material/description:", key=f"report-{run.id}"):
+                _report(service, run.scene, history.of_plan(service, plan), run.title)
+
+
+@st.dialog("Report")
+def _report(service: Service, scene: str, entries: list[Entry], subject: str) -> None:
+    """Written now and not on the click: Streamlit drops such a file as soon as any page has refreshed twice."""
+    st.markdown(plain(f"{subject}: {count(len(entries), 'entry', 'entries')}, in one HTML file that needs no other."))
+    page = history.report(service, scene, entries, subject)
+    st.download_button(
+        "Download", page, "history.html", "text/html", icon=":material/download:", type="primary", on_click="ignore"
+    )
