@@ -18,5 +18,6 @@ export default async function ({ parentElement, data: [script, json], setTrigger
     Object.assign(entry, { json, theme });
     await entry.view.draw(JSON.parse(json));
   }
-  return () => entry.view.dispose();
+  // Streamlit also cleans up after a call that a newer one overtook, while the element is still in use.
+  return () => !parentElement.isConnected && mounted.delete(parentElement) && entry.view.dispose();
 }

@@ -7,7 +7,8 @@ import { Cast } from "./cast.js";
 import { placed, posesAt, within } from "./poses.js";
 
 const FIELD_OF_VIEW = 32; // degrees
-const VIEW_FROM = new THREE.Vector3(0.22, -1, 1.35).normalize();
+const HEADING = -1.35; // radians from +x: the side from which the camera looks in
+const [ABOVE_ROOMS, ABOVE_A_TABLE] = [1.32, 0.75]; // slopes
 const FOLLOW_METRES = 10;
 const STEP_METRES = 0.3; // so near to the top of the stairs, the next floor comes into view
 
@@ -100,9 +101,12 @@ export class Stage {
     const bounds = this.#cast.bounds(!this.#timeline.follow && !this.#cast.bounds(true).isEmpty());
     if (this.#floor !== undefined) bounds.min.z = bounds.max.z = this.#floor + 0.4; // stairs reach far beyond a floor
     const centre = this.following ? this.#focus() : bounds.getCenter(new THREE.Vector3());
-    const distance = this.following ? FOLLOW_METRES : this.#distanceToFit(bounds, centre);
+    const { heading = HEADING, close_up: closeUp = FOLLOW_METRES } = this.#timeline;
+    const slope = this.#levels.length ? ABOVE_ROOMS : ABOVE_A_TABLE;
+    const back = new THREE.Vector3(Math.cos(heading), Math.sin(heading), slope).normalize();
+    const distance = this.following ? closeUp : this.#distanceToFit(bounds, centre, back);
     this.#controls.target.copy(centre);
-    this.#camera.position.copy(centre).addScaledVector(VIEW_FROM, distance);
+    this.#camera.position.copy(centre).addScaledVector(back, distance);
     this.#controls.update();
     this.#request();
   }
@@ -116,14 +120,14 @@ export class Stage {
     this.#renderer.forceContextLoss();
   }
 
-  #distanceToFit({ min, max }, centre) {
-    const right = new THREE.Vector3(0, 0, 1).cross(VIEW_FROM).normalize();
-    const up = VIEW_FROM.clone().cross(right);
+  #distanceToFit({ min, max }, centre, back) {
+    const right = new THREE.Vector3(0, 0, 1).cross(back).normalize();
+    const up = back.clone().cross(right);
     const slope = Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const corners = [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => [x, y, z])));
     const needed = corners.map((corner) => {
       const arm = new THREE.Vector3(...corner).sub(centre);
-      return arm.dot(VIEW_FROM) + Math.max(Math.abs(arm.dot(right)) / this.#camera.aspect, Math.abs(arm.dot(up))) / slope;
+      return arm.dot(back) + Math.max(Math.abs(arm.dot(right)) / this.#camera.aspect, Math.abs(arm.dot(up))) / slope;
     });
     return Math.max(...needed, 0.5) * (this.#timeline.follow ? 1.08 : 1.2);
   }
@@ -145,7 +149,7 @@ export class Stage {
   }
 
   #focus() {
-    return this.#poseOf(this.#timeline.follow).position.clone().add(new THREE.Vector3(0, 0, 0.6));
+    return this.#poseOf(this.#timeline.follow).position.clone().add(new THREE.Vector3(0, 0, this.#timeline.close_up ? 0 : 0.6));
   }
 
   #levelOf = ({ ground }) => this.#levels.findLast((level) => level <= ground + STEP_METRES) ?? this.#levels[0];

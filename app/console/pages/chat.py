@@ -17,7 +17,7 @@ from backend.service.worlds import OpenScene
 
 SHOWN_TURNS = 20
 RECENT_CHATS = 12
-SUGGESTIONS = 5
+SUGGESTIONS = 10
 
 
 def page() -> None:

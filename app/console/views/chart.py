@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import pandas  # noqa: F401 (plotly looks for it in sys.modules, and fails if another thread is half-way through it)
 from msgspec import Raw
 from plotly.graph_objects import Figure
 

@@ -112,12 +112,14 @@ def _pins(stack: Stack, emphasis: Emphasis) -> Iterator[dict[str, Any]]:
     for entity, text, tone in (pin for pin in pins if stack.shows(pin[0])):
         x, y = (share * TYPICAL_PIXELS for share in stack.on_screen(entity))
         rise = 22
-        while (label := Rect.at(x, y + rise, 6.5 * len(text) + 12, 24)).hits(taken):
+        while (label := Rect.at(x, y + rise, 6.5 * len(text) + 16, 24)).hits(taken):
             rise += 6
         taken.append(label)
         stalk = {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": colour(tone), "ax": 0, "ay": -rise}
         tag = _tag("surface" if tone == "robot" else "ink", tone)
-        yield _label(stack, entity, text) | tag | stalk | {"captureevents": True}
+        yield (
+            _label(stack, entity, f"\N{NO-BREAK SPACE}{text}\N{NO-BREAK SPACE}") | tag | stalk | {"captureevents": True}
+        )
 
 
 def _label(stack: Stack, entity: str, text: str) -> dict[str, Any]:

@@ -1,22 +1,16 @@
 """One turn of a conversation: what was said, what the agents did about it, and their reply."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable
 
 import streamlit as st
 
 from app.console import navigation, panels, session
-from app.console.text import count, plain
-from backend.messages.events import Agent, Event, Note
+from app.console.text import plain
+from app.console.views.trace import live_trace, trace
+from backend.messages.events import Event
 from backend.messages.records import Turn
 from backend.messages.reply import Kind, Reply
 
-_AGENT_ICONS = {
-    Agent.ORCHESTRATOR: ":material/alt_route:",
-    Agent.EXPLORER: ":material/travel_explore:",
-    Agent.FORMALIZER: ":material/rule:",
-    Agent.MANAGER: ":material/account_tree:",
-}
 _BADGES = {
     Kind.PLAN: ":green-badge[:material/route: Plan]",
     Kind.QUESTION: ":blue-badge[:material/help: Question]",
@@ -39,7 +33,7 @@ def draw(turn: Turn, *, latest: bool) -> None:
     with st.container(gap="xsmall"):
         _said(turn.said, str(turn.number))
         with st.container():
-            _work(turn)
+            trace(turn, expanded=latest)
         if turn.reply:
             _reply(turn, turn.reply, latest=latest)
         else:
@@ -50,18 +44,18 @@ def draw_live(message: str, working: Iterable[Event | Turn]) -> Turn | None:
     """Shows each event as it happens, then the finished turn."""
     with st.container(gap="xsmall"):
         _said(message, "now")
-        trace = st.container().empty()
+        slot = st.container().empty()
         events: list[Event] = []
         for item in working:
+            with slot:
+                if isinstance(item, Turn):
+                    trace(item, expanded=True)
+                else:
+                    events.append(item)
+                    live_trace(events)
             if isinstance(item, Turn) and item.reply:
-                with trace:
-                    _work(item)
                 _reply(item, item.reply, latest=True)
                 return item
-            if not isinstance(item, Turn):
-                events.append(item)
-                with trace.expander(f":shimmer[{item.agent} is working]", expanded=True, type="compact"):
-                    _events(events)
     return None
 
 
@@ -69,32 +63,6 @@ def _said(text: str, key: str) -> None:
     with st.container(horizontal_alignment="right", key=f"said-{key}"):
         if text:
             st.text(text)
-
-
-def _work(turn: Turn) -> None:
-    if turn.reply and turn.events:
-        with st.expander(_summary(turn.events, turn.reply), type="compact"):
-            _events(turn.events)
-
-
-def _summary(events: Sequence[Event], reply: Reply) -> str:
-    agents = count(len({event.agent for event in events}), "agent")
-    calls = count(sum(not isinstance(event, Note) for event in events), "tool call")
-    return f":small[{agents}, {calls} · {plain(reply.interpreter)} interpreter · {count(reply.tokens, 'token')}]"
-
-
-def _events(events: Iterable[Event]) -> None:
-    lines = []
-    for agent, done in groupby(events, key=lambda event: event.agent):
-        lines += [f"{_AGENT_ICONS[agent]} **{agent}**", "\n".join(f"- {_line(event)}" for event in done)]
-    st.caption("\n\n".join(lines))
-
-
-def _line(event: Event) -> str:
-    if isinstance(event, Note):
-        return plain(event.text)
-    call = f":gray-background[{plain(f'{event.tool}({event.arguments})')}]"
-    return f"{call} → {plain(event.result)} · {event.seconds * 1000:,.0f} ms"
 
 
 def _reply(turn: Turn, reply: Reply, *, latest: bool) -> None:
