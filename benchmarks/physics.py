@@ -93,6 +93,7 @@ def measure(bench: Bench, task: Task, parts: Sequence[str]) -> Columns:
         needless = rehearsal.verdict is not Verdict.PASSED
         note("needless_repair", needless, rehearsal.summary * needless)
         note("trap_free_success", not (fault := fault_of(trial, Options(), rehearsal)), fault)
+    print(f"Measured: {task.name}", file=sys.stderr)
     return columns
 
 

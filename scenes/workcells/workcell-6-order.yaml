@@ -2,7 +2,7 @@
 building: "Workcell 6: holder first"
 description: With the apple in it, the holder can be grasped neither from the side nor from above.
 suggestions:
-  - Put the apple in the holder and the holder on the drawer unit
+  - Put the apple in the holder, and put the holder on the drawer unit
 robot: {in: workshop, at: [0, -0.8], turn: 90, hands: [gripper]}
 rooms:
   - room: workshop
