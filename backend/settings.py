@@ -20,6 +20,10 @@ class Settings(Struct, frozen=True):
     engine: str = ENGINES[0]
     step_seconds: Annotated[float, Meta(ge=0)] = 0.8  # how long a simulated robot takes over a step
     heartbeat_seconds: Annotated[float, Meta(gt=0)] = 15.0  # after this much silence from a robot, its step is unknown
+    model: str = ""  # a language model's name
+    model_seconds: Annotated[float, Meta(gt=0)] = 60.0  # the longest wait for one of its answers
+    model_first: bool = False  # it reads every message, not only those that the embedded interpreter cannot
+    model_sees: bool = False  # it takes images
 
     @classmethod
     def at(cls, home: Path) -> "Settings":
