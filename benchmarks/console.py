@@ -30,7 +30,7 @@ DRAWN = {
 # Seconds from the next key or click until the frame in which each selector first matches.
 STOPWATCH = """selectors => {
   const pressed = new Promise(resolve => {
-    for (const type of ["keydown", "pointerdown"]) addEventListener(type, e => resolve(e.timeStamp), {once: true, capture: true});
+    for (const type of ["keydown", "pointerdown"]) addEventListener(type, event => resolve(event.timeStamp), true);
   });
   const seen = selector => new Promise(function look(resolve) {
     if (document.querySelector(selector)) resolve(performance.now());
@@ -52,7 +52,7 @@ SCRUB = """async () => {
 def main() -> None:
     arguments = report.parser(__doc__)
     arguments.add_argument("--repeats", type=int, default=5, help="instructions for each building (default: 5)")
-    arguments.add_argument("--pause", type=float, default=15, help="seconds for the server to load its word model")
+    arguments.add_argument("--pause", type=float, default=40, help="seconds for the server to load its word model")
     options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         with patch.dict("os.environ", FORETHOUGHT_HOME=folder), Service.open() as service:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import streamlit as st
 from msgspec import json
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 from streamlit.components.v2.types import ComponentRenderer
 
 import frontend_assets
@@ -16,12 +18,20 @@ import frontend_assets
 FOLDER = Path(frontend_assets.__file__).parent
 
 
+class _Scripts(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        """Compressing plotly.js takes longer than sending it. Browsers ask again after an upgrade."""
+        response = await super().get_response(path, scope)
+        response.headers.update({"Content-Encoding": "identity", "Cache-Control": "no-cache"})
+        return response
+
+
 def routes() -> list[BaseRoute]:
     """plotly.js and vis-network are the copies inside their Python packages, so nothing comes from a CDN."""
     return [
-        Mount("/assets/plotly", StaticFiles(directory=_package("plotly") / "package_data")),
-        Mount("/assets/vis", StaticFiles(directory=_package("pyvis") / "lib" / "vis-9.1.2")),
-        Mount("/assets", StaticFiles(directory=FOLDER)),
+        Mount("/assets/plotly", _Scripts(directory=_package("plotly") / "package_data")),
+        Mount("/assets/vis", _Scripts(directory=_package("pyvis") / "lib" / "vis-9.1.2")),
+        Mount("/assets", _Scripts(directory=FOLDER)),
     ]
 
 

@@ -1,5 +1,6 @@
 """The frame around every page: the look, the sidebar and the banners."""
 
+import time
 from importlib import import_module
 
 import streamlit as st
@@ -10,6 +11,8 @@ from backend.messages.errors import InputError, StorageError
 from backend.models import embeddings
 from backend.service import scenes
 from backend.service.core import Service
+
+WORD_MODEL_AFTER = 20  # seconds: loading it would slow the first page down
 
 
 def main(owner: Service) -> None:
@@ -31,6 +34,7 @@ def warm(owner: Service) -> None:
     for name in ("chat", "audit", "scene"):
         import_module(f"app.console.pages.{name}")
     import_module("app.console.views.scene_graph").prepare(scenes.open_scene(owner, session.first_scene(owner)).scene)
+    time.sleep(WORD_MODEL_AFTER)
     embeddings.warm()
 
 

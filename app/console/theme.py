@@ -6,11 +6,12 @@ from app.console.assets import FOLDER
 
 
 def options() -> dict[str, object]:
-    """Streamlit's settings for the look, by dotted name."""
+    """Streamlit's settings for the console, by dotted name."""
     return {
         "theme.base": str(FOLDER / "theme.toml"),
         "client.toolbarMode": "viewer",
         "client.showErrorLinks": False,
+        "runner.postScriptGC": False,  # a full collection after every refresh of a live panel would keep a core busy
     }
 
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from backend.messages.run import PLAN, RunStatus
 from backend.messages.search import SearchRequest
-from backend.service import robots, runs, scenes, searches, searching
+from backend.service import robots, runs, scenes, searches, searching, tasks
 from benchmarks.browser import say, settled
 from tests.browser import MARKUP
 from tests.navigation.bungalow import bungalow, look_at
@@ -28,8 +28,14 @@ def test_keys_that_are_not_on_the_map_are_found_confirmed_and_delivered(server, 
     press(page, "Approve the search")
     expect(page.get_by_text("What is really there: keys")).to_be_visible()
     assert "keys" not in scenes.open_scene(service, "keyless").scene.by_category
+    page.set_viewport_size({"width": 1440, "height": 1500})
+    page.wait_for_timeout(2000)
+    page.screenshot(path="/tmp/nav5.png")
     press(page, "Yes, that is it")
-    press(page, "See the plan")
+    press(page, "Go on in the chat")
+    expect(page.get_by_text("Where are you?")).to_be_visible()
+    say(page, "in the hallway")
+    page.goto(page.url.replace("/?", "/audit?"))
     press(page, "Approve")
     until(lambda: any(run.kind == PLAN and run.status is RunStatus.FINISHED for run in runs.recent(service, "keyless")))
     scene = scenes.open_scene(service, "keyless").scene
@@ -42,33 +48,42 @@ def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
     scenes.store(service, "steered", bungalow())
     robot = robots.add(service, "steered", "Tiago")
     page.goto(server.url("search", scene="steered"))
-    settled(page)
+    expect(page.get_by_label("What should the robot look for?")).to_be_visible()
+    page.set_viewport_size({"width": 1440, "height": 1500})
     search = searching.approve(service, "steered", SearchRequest("keys", minutes=120))
 
     def report(*labels, angle=0):
         return searching.observe(service, robot, search.id, look_at((5, 2, 0.5), angle, *labels, time=next(times)))
 
+    def alive_until(condition):
+        until(lambda: tasks.beat(service, search.id) and (page.wait_for_timeout(200) or condition()))
+
     def shows(text):
-        """The robot goes on reporting meanwhile, as its heartbeat."""
-        until(lambda: report() and page.get_by_text(text).first.is_visible())
+        alive_until(page.get_by_text(text).first.is_visible)
 
     report("toilet")
     report(MARKUP[:100], angle=90)
     page.goto(server.url("search", scene="steered"))
-    shows("Entropy (bits)")
-    until(lambda: report() and page.locator(".point.plotly-customdata").count())
+    alive_until(page.locator(".point.plotly-customdata").is_visible)
+    page.locator(".point.plotly-customdata").hover(force=True)
+    shows("toilet 40%")
     page.locator(".point.plotly-customdata").click(force=True)
     shows("toilet, in the kitchen")
     page.get_by_placeholder("It is really a…").fill("stool")
     press(page, "Correct")
-    shows("corrected by the operator")
+    alive_until(lambda: not page.get_by_placeholder("It is really a…").input_value())
     page.get_by_placeholder("Try the bedroom").fill("try the nursery")
     press(page, "Hint")
-    until(lambda: report().why == "Looking round the nursery")
+    shows("Your hint: the nursery.")
+    assert report().why == "Looking round the nursery"
+    shows("corrected by the operator")
     page.get_by_role("tab", name="Sampled worlds").click()
     shows("World 3")
-    press(page, "Stop")
-    shows("The search was stopped.")
+    page.screenshot(path="/tmp/nav6.png")
+    page.locator(".st-key-stop-search button").click()
+    shows("Cancel requested")
+    report()
+    expect(page.get_by_text("The search was stopped.")).to_be_visible()
     page.get_by_role("slider").press("Home")
     expect(page.get_by_text("0:00 of 120 min")).to_be_visible()
     assert searches.belief(service, search.id).objects[0].votes == (("stool", 1.0),)
