@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.model_server"]
 
 SETTINGS = ("FORETHOUGHT_DATABASE_URL", "FORETHOUGHT_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL")
 

@@ -28,6 +28,7 @@ PAGES = (
     Entry("Building", "rules", "Standing rules", "gavel"),
     Entry("Records", "history", "History", "history"),
     Entry("Set-up", "robots", "Robots", "smart_toy"),
+    Entry("Set-up", "model", "Language model", "neurology"),
 )
 
 

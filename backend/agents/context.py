@@ -1,9 +1,12 @@
 """What the agents are given for one turn, besides the message and their memory."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from backend.agents.advisor import Advisor
 from backend.messages.events import Emit
 from backend.messages.goal import Constraint
+from backend.models.language_model import LanguageModel
 from backend.world.model import World
 
 
@@ -14,3 +17,10 @@ class Context:
     rules: tuple[Constraint, ...] = ()  # of the building and the robot
     engine: str = "pyperplan"
     emit: Emit = lambda _event: None
+    model: LanguageModel | None = None
+    model_first: bool = False  # it reads every message, not only those that the embedded interpreter cannot
+
+    @cached_property
+    def advisor(self) -> Advisor | None:
+        """It counts the tokens of this turn."""
+        return Advisor(self.model, self.emit, reads_first=self.model_first) if self.model else None

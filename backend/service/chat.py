@@ -20,7 +20,7 @@ from backend.messages.goal import Goal
 from backend.messages.records import PlanRecord, Turn
 from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
 from backend.messages.scene import Scene
-from backend.service import consequences, conversations, goals, recovery, rules, scenes
+from backend.service import consequences, conversations, goals, model, recovery, rules, scenes
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
 from backend.storage import conversations as stored
@@ -130,6 +130,8 @@ def _take_turn(
         rules=rules.in_force(service, opened),
         engine=service.settings.engine,
         emit=tell,
+        model=model.configured(service.settings),
+        model_first=service.settings.model_first,
     )
     reply, memory = _safely(partial(_within_means, service, opened, answer), memory, context)
     turn = replace(turn, reply=reply, events=tuple(events), revision=opened.revision)

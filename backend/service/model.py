@@ -1,7 +1,6 @@
 """The language model, if one is configured."""
 
 import time
-from functools import lru_cache
 
 from backend.messages.access import Role
 from backend.messages.errors import InputError
@@ -12,10 +11,10 @@ from backend.settings import Settings
 
 def configured(settings: Settings) -> LanguageModel | None:
     """Without FORETHOUGHT_MODEL nothing is sent anywhere, even if a key is set."""
-    return _model(settings.model, settings.model_seconds) if settings.model else None
+    return LanguageModel(settings.model, settings.model_seconds) if settings.model else None
 
 
-def test_connection(service: Service) -> str:
+def check_connection(service: Service) -> str:
     service.require(Role.OPERATOR)
     model, started = configured(service.settings), time.perf_counter()
     if model is None:
@@ -25,8 +24,3 @@ def test_connection(service: Service) -> str:
     except ModelError as error:
         raise InputError(str(error)) from None
     return f"{model.name} answered in {time.perf_counter() - started:.1f} s, using {tokens} tokens."
-
-
-@lru_cache(maxsize=4)
-def _model(name: str, seconds: float) -> LanguageModel:
-    return LanguageModel(name, seconds)
