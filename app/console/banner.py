@@ -16,7 +16,7 @@ def needs_help(service: Service) -> None:
     for call in overview.calls_for_help(service)[:SHOWN]:
         run = call.run
         where = "" if run.scene == session.scene_name() else f" in {run.scene}"
-        with st.container(key=f"help-{run.id}", horizontal=True, vertical_alignment="center"):
+        with st.container(key=f"help-{run.id}", horizontal=True, vertical_alignment="center", wrap=False):
             text = f":material/front_hand: **{plain(f'{run.robot}{where} needs help.')}** {plain(call.text)}"
             st.markdown(text, width="stretch")
             if st.button("Show me", key=f"show-{run.id}"):

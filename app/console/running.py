@@ -41,6 +41,8 @@ def panel(service: Service, run: Run, *, titled: bool = False) -> None:
 
 
 def badge(run: Run) -> str:
+    if run.status is RunStatus.UNKNOWN and not run.holds_robot and not run.on_copy:
+        return ":gray-badge[Stopped]"
     if run.status.has_ended or run.wish is Wish.GO:
         return _BADGES[run.status]
     if run.wish is Wish.CANCEL:

@@ -18,7 +18,7 @@ from backend.world.naming import Names
 
 def panel(service: Service, run: Run, shown: PlanRecord | None = None) -> None:
     """`shown` is the follow-up plan, if the page is already about it."""
-    alert = st.info if run.status is RunStatus.CANCELLED else st.error
+    alert = st.error if run.status is RunStatus.FAILED or run.holds_robot else st.info
     alert(f"{'**The last run stopped.** ' if shown else ''}{plain(run.note)}", icon=":material/report:")
     if run.settled:
         return
@@ -77,6 +77,6 @@ def _confirm(service: Service, run: Run) -> None:
         lambda place: sentence(names.short(place)),
         key=f"place-{key}",
     )
-    load = st.multiselect("What does it hold?", portable, held, names.full, key=f"load-{key}", placeholder="Nothing")
+    load = st.multiselect("What does it hold?", portable, held, names.short, key=f"load-{key}", placeholder="Nothing")
     confirm = partial(runs.confirm_state, service, run.id, place, tuple(load), happened=answer == "Yes")
     st.button("Confirm", icon=":material/check:", type="primary", key=f"confirm-{key}", on_click=act(confirm))

@@ -71,10 +71,10 @@ class Runner:
         self.tell(seen(self.scene, [robot]), f"Confirmed the place and load of {self.run.robot}", who)
         names = Names(self.scene)
         load = " and ".join(names.of(thing) for thing in robot.holding or ()) or "nothing"
-        self.record(
-            who, Happening.CONFIRMED, f"{self.run.robot} is in {names.of(self.scene.robot.place)}, holding {load}"
-        )
-        self.update(holds_robot=False, settled=self.run.plan_id is None)
+        state = f"{self.run.robot} is in {names.of(self.scene.robot.place)}, holding {load}"
+        self.record(who, Happening.CONFIRMED, state)
+        note = f"What the robot was doing became unknown. {who} then confirmed that {state}."
+        self.update(holds_robot=False, settled=self.run.plan_id is None, note=note)
 
     def dismiss(self, who: str) -> None:
         if self.run.holds_robot:

@@ -67,7 +67,8 @@ def approve(service: Service, plan_id: str, digest: str, robot: str, override: s
         plan = plans.get_plan(connection, plan_id)
         chosen = robots.get(service, plan.scene, robot)
         overridden = _admit(service, plan, digest, chosen, override)
-        title, steps = conversations.understood(plan.plan) or plan.instruction, len(plan.plan.steps)
+        steps = len(plan.plan.steps)
+        title = "; ".join(subgoal.label for subgoal in plan.plan.goal.subgoals if subgoal.label) or plan.instruction
         run = runs.begin(service, connection, chosen, title=title, plan_id=plan.id, digest=digest, steps=steps)
         for objection in overridden:
             text = f"{objection} Approved all the same, because: {override.strip()}"

@@ -114,7 +114,7 @@ def complete_turn(
         )
         stored.add_plan(connection, offered)
         turn = replace(turn, plan_id=offered.id)
-        text = f"For “{instruction}”: {understood(reply.plan)}"
+        text = f"For “{instruction}”: {_understood(reply.plan)}"
         history.append(connection, heading.scene, FORETHOUGHT, Happening.PLANNED, text, offered.id)
     else:
         history.append(connection, heading.scene, FORETHOUGHT, Happening.REPLIED, reply.text)
@@ -122,6 +122,6 @@ def complete_turn(
     return turn
 
 
-def understood(offered: Plan) -> str:
+def _understood(offered: Plan) -> str:
     labels = [part.label for part in offered.goal.subgoals] + [part.label for part in offered.goal.constraints]
     return "; ".join(filter(None, labels))

@@ -21,12 +21,14 @@ from backend.world.naming import Names
 
 MAX_NOTE = 2000
 MAX_WORDS = 20
+_DECISIONS = (Happening.APPROVED, Happening.OVERRODE, Happening.REJECTED)
 
 
 class Account(Struct, frozen=True):
     """A plan, and what became of each of its steps."""
 
     plan: PlanRecord
+    decisions: list[Entry]
     steps: tuple[tuple[str, str], ...]  # in words, with its outcome
 
 
@@ -61,8 +63,11 @@ def account(service: Service, plan: PlanRecord) -> Account:
     names = Names(scenes.scene_at(service, plan.scene, plan.revision))
     run = next((run for run in runs.of_plan(service, plan.id) if not run.on_copy), None)
     outcomes = {dispatch.number: str(dispatch.status) for dispatch in runs.dispatches(service, run.id)} if run else {}
+    decisions = [entry for entry in of_plan(service, plan.id) if entry.what in _DECISIONS]
     steps = enumerate(plan.plan.steps, 1)
-    return Account(plan, tuple((say(names, step), outcomes.get(number, "not sent")) for number, step in steps))
+    return Account(
+        plan, decisions, tuple((say(names, step), outcomes.get(number, "not sent")) for number, step in steps)
+    )
 
 
 def report(service: Service, scene: str, entries: Sequence[Entry], subject: str = "") -> str:

@@ -40,8 +40,7 @@ def _record(entries: list[Entry]) -> None:
         st.caption("No entry holds all of those words.")
         return
     rows = [{"When": when(e.at), "Who": e.who, "What": sentence(e.what), "Detail": e.text} for e in entries]
-    widths = {"When": 100, "Who": 130, "What": 100, "Detail": 700}
-    columns = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
+    columns = {"Detail": st.column_config.TextColumn(width=700)}
     picked = st.dataframe(rows, hide_index=True, column_config=columns, on_select="rerun", selection_mode="single-row")
     for entry in (entries[row] for row in picked["selection"]["rows"] if row < len(entries)):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
