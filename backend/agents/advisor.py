@@ -63,7 +63,9 @@ class Advisor:
         """For the orchestrator. Raises ModelError: without a reading there is nothing to go on with."""
         self.has_read = True
         ask = partial(self._ask, Agent.ORCHESTRATOR, most_tokens=500 + 2 * len(message))
-        return by_model.interpret(message, survey.vocabulary, survey.plausibility, ask, is_answer=is_answer, is_foreign=is_foreign)
+        return by_model.interpret(
+            message, survey.vocabulary, survey.plausibility, ask, is_answer=is_answer, is_foreign=is_foreign
+        )
 
     def kinds_like(self, phrase: str) -> list[str]:
         """For the explorer: what to search the scene for, when a description matches nothing."""
@@ -102,5 +104,13 @@ class Advisor:
             self.tokens += error.tokens
             raise
         self.tokens += tokens
-        self._emit(ToolCall(agent, self.name, text, f"{json.encode(value).decode()[:600]} ({tokens} tokens)", time.perf_counter() - started))
+        self._emit(
+            ToolCall(
+                agent,
+                self.name,
+                text,
+                f"{json.encode(value).decode()[:600]} ({tokens} tokens)",
+                time.perf_counter() - started,
+            )
+        )
         return value

@@ -1,5 +1,6 @@
 """Reading a message as the answer to the open points, and writing it into the pending request."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ from backend.messages.request import (
     Sort,
     Task,
 )
+
+_NEGATION = re.compile(r"\b(?:never|avoid|without|do ?n[o'’]?t)\b", re.IGNORECASE)
 
 
 class _Clue(NamedTuple):
@@ -66,7 +69,8 @@ def is_new(reply: Request, memory: SharedMemory, survey: Survey) -> bool:
 
 def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | None:
     """The pending request with the answer written in, or nothing if the message settles no point."""
-    assert memory.request is not None
+    if memory.request is None:
+        return None
     request, clues = memory.request, list(_clues(reply))
     shares = _shared_out(clues, memory, survey)
     for point, share in zip(memory.points, shares, strict=True):
@@ -79,7 +83,8 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
         if isinstance(s, Restriction) or (isinstance(s, Mention) and s.subject.sort == Sort.PERSON)
     )
     request = replace(request, statements=(*request.statements, *extra))
-    return None if request == memory.request else request
+    doubts = tuple(words for words in reply.unclear if _NEGATION.search(words))  # it may be a restriction
+    return None if request == memory.request else replace(request, unclear=doubts, notes=request.notes + reply.notes)
 
 
 def _shared_out(clues: list[_Clue], memory: SharedMemory, survey: Survey) -> list[list[_Clue]]:

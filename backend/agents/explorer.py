@@ -1,6 +1,7 @@
 """The Scene Explorer: finds what each description of a request means in the world model."""
 
 import time
+from collections import Counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -35,7 +36,8 @@ from backend.messages.request import (
     Task,
 )
 from backend.world.routes import Router
-from backend.world.search import semantic_search
+from backend.world.search import SearchResult, semantic_search
+from backend.world.taxonomy import taxonomy
 
 
 class Bound(NamedTuple):
@@ -93,6 +95,11 @@ class Explorer:
         finally:
             self._report()
         settler = self.settler
+        named = Counter(
+            id for slot, binding in settler.bindings.items() if not (slot.pronoun or slot.parts) for id in binding.ids
+        )
+        # What another description also means cannot be exchanged on this one's account.
+        settler.assumptions = [replace(a, alternatives=()) if named[a.chosen] > 1 else a for a in settler.assumptions]
         others = {assumption.chosen: assumption.alternatives for assumption in settler.assumptions}
         bindings = tuple(replace(r, alternatives=others.get(r.ids[0], ())) for r in self.salience.referents)
         return Grounding(errands, bounds, settler.points, settler.assumptions, settler.notes, bindings)
@@ -263,11 +270,18 @@ class Explorer:
         return [*(id for id in ids if id not in storeys), *rooms]
 
     def _suggest(self, noun: str) -> list[str]:
+        """Categories like one that the scene lacks. A language model may name some to search for."""
+        things, advisor = self._scene.things, self._context.advisor
+        kinds = advisor.kinds_like(noun) if advisor and not taxonomy().lookup(noun) else []
+        found = [things[id].category for kind in kinds for id in self._search(kind).matches if id in things]
+        return list(dict.fromkeys(found)) or list(self._search(noun).suggestions)
+
+    def _search(self, noun: str) -> SearchResult:
         started = time.perf_counter()
         result = semantic_search(self._context.world, noun)
         found = " ".join(result.hints) or f"{len(result.matches)} matches"
         self._context.emit(ToolCall(Agent.EXPLORER, "semantic_search", noun, found, time.perf_counter() - started))
-        return list(result.suggestions)
+        return result
 
     def _report(self) -> None:
         for slot, binding in self.settler.bindings.items():

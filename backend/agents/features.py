@@ -25,8 +25,13 @@ def entity(scene: Scene, id: str) -> Entity | None:
 
 def attribute(it: Entity, wanted: str, names: Names) -> int | None:
     if wanted.startswith("#"):
-        numbers = (re.findall(r"\d+", text)[-1:] for text in (it.id, names.short(it.id).split("(")[0]))
-        return 0 if any(found and found[0].lstrip("0") == wanted[1:].lstrip("0") for found in numbers) else None
+        number = wanted[1:].lstrip("0")
+        is_ranked = not any(map(str.isdigit, it.id)) or it.label  # then its name may carry a number of its own
+        return (
+            0
+            if _last_number(it.id) == number or (is_ranked and _last_number(names.short(it.id).split("(")[0]) == number)
+            else None
+        )
     colour, material = getattr(it, "colour", ""), getattr(it, "material", "")
     text = " ".join((it.label, getattr(it, "category", ""), getattr(it, "description", "")))
     return _attribute(wanted, colour, material, text)
@@ -46,6 +51,11 @@ def _attribute(wanted: str, colour: str, material: str, text: str) -> int | None
     if "MATERIAL" in kinds and material:
         return STRETCHED if said <= _words(text) else None
     return UNCHECKED if kinds & {"COLOUR", "MATERIAL", "ADJECTIVE"} else None
+
+
+@lru_cache(maxsize=50_000)
+def _last_number(text: str) -> str:
+    return "".join(re.findall(r"\d+", text)[-1:]).lstrip("0")
 
 
 def owner(it: Entity, wanted: str, operator: str, owners: frozenset[str]) -> int | None:

@@ -59,6 +59,9 @@ class Manager:
         reason = outcome.reason.rstrip(".")
         text = f"I cannot {wanted}{f' and also keep to {limits}' if limits else ''}. {capital(reason)}."
         options = tuple(self._ways_out(attempt, outcome, request))
+        if len(options) > 1 and (advisor := self._context.advisor):
+            best = options[advisor.best_way_out(text, [option.label for option in options])]
+            options = (best, *(option for option in options if option is not best))
         offers = (
             f" I do have a plan if I may {listed([lower(option.label) for option in options], 'or')}."
             if options

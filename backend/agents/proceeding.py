@@ -11,11 +11,12 @@ from backend.agents.manager import Attempt, Manager
 from backend.agents.objections import Objection
 from backend.agents.shared import Point, SharedMemory
 from backend.agents.survey import Survey
+from backend.language.lexicon import lexicon
 from backend.messages.events import Agent, Note
 from backend.messages.goal import Goal, atoms
 from backend.messages.plan import NoPlan, Plan
 from backend.messages.reply import Choice, Kind, Reply
-from backend.messages.request import Limit, Request, Restriction
+from backend.messages.request import Act, Limit, Request, Restriction
 from backend.planning.explain import outline_text
 
 Turn = tuple[Reply, SharedMemory]
@@ -24,6 +25,7 @@ _HIGHLIGHTED = 60
 
 
 def proceed(request: Request, memory: SharedMemory, survey: Survey, context: Context) -> Turn:
+    request = _with_known_processes(request, context)
     memory = replace(memory, request=request, points=(), plan=None)
     try:
         return _Proceeding(request, memory, survey, context).run()
@@ -31,6 +33,21 @@ def proceed(request: Request, memory: SharedMemory, survey: Survey, context: Con
         context.emit(Note(Agent.ORCHESTRATOR, "This cannot be done as it stands."))
         reply = asked([objection.point], Kind.QUESTION if objection.doubtful else Kind.INFEASIBLE)
         return replace(reply, missing=objection.missing), replace(memory, points=(objection.point,))
+
+
+def _with_known_processes(request: Request, context: Context) -> Request:
+    """A language model may know that to sterilise a bottle is to boil it."""
+    for task in request.tasks if context.advisor else ():
+        is_strange = task.act in (Act.UNKNOWN, Act.PROCESS) and not lexicon().meanings(task.verb)
+        if (
+            is_strange
+            and task.theme
+            and context.advisor
+            and (process := context.advisor.process_for(task.verb, task.words))
+        ):
+            known = request.replacing(task, replace(task, act=Act.PROCESS, verb=process))
+            request = replace(known, notes=(*request.notes, f"I took “{task.verb}” to mean “{process}”."))
+    return request
 
 
 def asked(points: Sequence[Point], kind: Kind = Kind.QUESTION, opening: str = "") -> Reply:

@@ -12,6 +12,8 @@ from backend.world.routes import Router
 Fits = dict[str, int]  # the looseness of each id
 
 _PLACEMENTS = {Link.IN: Placement.INSIDE, Link.ON: Placement.ON_TOP}
+_LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
+_FEW = 12  # with this many candidates for each holder, it is quicker to look through the holders
 _BESIDE = 1.5  # metres between the centres of things that are next to each other
 _UNREACHABLE = 1e6
 
@@ -26,6 +28,9 @@ class Relater:
         if link == Link.WITH:
             return self._having(fits, other, others)
         found: Fits = {}
+        if link in _LOCATING and len(others) * _FEW < len(fits) and others.keys().isdisjoint(scene.storeys):
+            inside = (id for holder in others for id in scene.contents(holder))
+            fits = {id: fits[id] for id in inside if id in fits} if next(iter(fits)) in scene.things else fits
         rooms = self._rooms(others) if link in (Link.NEAR, Link.UNDER) or not fits.keys() <= scene.things.keys() else {}
         for id in fits:
             if thing := scene.things.get(id):

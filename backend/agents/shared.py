@@ -1,12 +1,16 @@
 """The memory that the four agents share, from one turn of a conversation to the next."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from backend.messages.goal import Condition
 from backend.messages.plan import Plan
 from backend.messages.request import Description, Request, Restriction
+
+_REMEMBERED = 12  # referents kept from earlier requests
 
 
 class Role(StrEnum):
@@ -59,3 +63,17 @@ class SharedMemory(Struct, frozen=True, omit_defaults=True):
     speaker: str = ""
     whereabouts: Description | None = None  # of the operator
     read: int = 0  # characters so far, so that each description's position is its own
+    misses: int = 0  # answers in a row that settled nothing
+
+    def afresh(self) -> "SharedMemory":
+        """For a new request: what was spoken of stays within reach of "it", and so do the facts about the operator."""
+        return SharedMemory(
+            earlier=(*self.earlier, *self.bindings)[-_REMEMBERED:],
+            waiting=self.waiting,
+            speaker=self.speaker,
+            whereabouts=self.whereabouts,
+            read=self.read,
+        )
+
+    def having_heard(self, referents: Iterable[Referent]) -> "SharedMemory":
+        return replace(self, bindings=(*self.bindings, *referents)[-4 * _REMEMBERED :])

@@ -83,7 +83,14 @@ class Clauses(Struct, frozen=True):
 
 
 _STATES = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off": State.OFF}
-_ACTS = {"move": Act.MOVE, "hold": Act.HOLD, "process": Act.PROCESS, "go": Act.GO, "swap": Act.SWAP, "other_action": Act.UNKNOWN}
+_ACTS = {
+    "move": Act.MOVE,
+    "hold": Act.HOLD,
+    "process": Act.PROCESS,
+    "go": Act.GO,
+    "swap": Act.SWAP,
+    "other_action": Act.UNKNOWN,
+}
 _LIMITS = {"avoid": Limit.AVOID, "pass_through": Limit.PASS, "leave_alone": Limit.SPARE}
 _HANDS = {"free_left_hand": "left", "free_right_hand": "right", "free_one_hand": ""}
 _TOPICS = {"where": Topic.WHERE, "count": Topic.COUNT, "state": Topic.STATE, "route": Topic.ROUTE}
@@ -99,7 +106,9 @@ class _UnfoundedError(Exception):
     """A clause that the operator's words do not bear out, or whose phrases cannot be read."""
 
 
-def interpret(message: str, vocabulary: Vocabulary, judge: Judge, ask: Ask, *, is_answer: bool, is_foreign: bool) -> Request:
+def interpret(
+    message: str, vocabulary: Vocabulary, judge: Judge, ask: Ask, *, is_answer: bool, is_foreign: bool
+) -> Request:
     """Whatever the model left out, or cannot show the words for, is `unclear`: it is never acted on or dropped."""
     answer = ask(PROMPT, json.encode({"message": message, "question": is_answer}).decode(), Clauses)
     reader = _Reader(message, vocabulary, judge, is_english=answer.english and not is_foreign)
@@ -120,7 +129,13 @@ def interpret(message: str, vocabulary: Vocabulary, judge: Judge, ask: Ask, *, i
         except _UnfoundedError:
             unclear.append(quote)
     unclear += _left_out(message, quotes)
-    return Request(tuple(statements), tuple(signals), background=tuple(background), unclear=tuple(dict.fromkeys(unclear)))
+    return Request(
+        tuple(statements),
+        tuple(signals),
+        background=tuple(background),
+        unclear=tuple(dict.fromkeys(unclear)),
+        extent=reader.extent,
+    )
 
 
 def _quoted(message: str, quote: str) -> str:
@@ -134,14 +149,20 @@ def _left_out(message: str, quotes: list[str]) -> list[str]:
     for quote in sorted(quotes, key=len, reverse=True):
         message = message.replace(quote, "\0")
     gaps = (gap.strip(" ,.;:!?\n") for gap in message.split("\0"))
-    return [gap for gap in gaps if len(set(words(gap)) - {"and", "then", "please"}) > _UNQUOTED or {"not", "never"} & set(words(gap)) or (not gap.isascii() and len(gap) > 3 and " " not in gap)]
+    return [
+        gap
+        for gap in gaps
+        if len(set(words(gap)) - {"and", "then", "please"}) > _UNQUOTED
+        or {"not", "never"} & set(words(gap))
+        or (not gap.isascii() and len(gap) > 3 and " " not in gap)
+    ]
 
 
 class _Reader:
     def __init__(self, message: str, vocabulary: Vocabulary, judge: Judge, is_english: bool) -> None:
         self._vocabulary, self._judge, self._is_english = vocabulary, judge, is_english
         self._typed = {form for word in words(message) for form in (singular(word), singular(vocabulary.correct(word)))}
-        self._phrases = 0
+        self.extent = 0
 
     def statement(self, clause: Clause, quote: str) -> Statement:
         when = (self._check(clause),) if clause.if_thing and clause.if_state else ()
@@ -161,7 +182,9 @@ class _Reader:
             everything = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
             return Query(Topic.LIST, located(everything, Link.AT, subject), words=quote)
         if clause.kind == "answer":
-            return Fragment(subject, Link(clause.preposition) if clause.preposition and not clause.thing else None, words=quote)
+            return Fragment(
+                subject, Link(clause.preposition) if clause.preposition and not clause.thing else None, words=quote
+            )
         has_a_target = clause.thing and clause.place and clause.kind in ("move", "process", "swap")
         return Task(
             _ACTS.get(clause.kind, Act.SET),
@@ -187,14 +210,16 @@ class _Reader:
 
     def _description(self, phrase: str) -> Description:
         """The phrase must parse whole, and name only what the operator named."""
-        self._phrases += 1
-        lattices = lattices_of(" " * _SPACING * self._phrases + phrase[:_LONGEST_PHRASE], self._vocabulary)
+        self.extent += _SPACING
+        lattices = lattices_of(" " * (self.extent - _SPACING) + phrase[:_LONGEST_PHRASE], self._vocabulary)
         if len(lattices) != 1 or len(phrase) > _LONGEST_PHRASE:
             raise _UnfoundedError
         (lattice,) = lattices
         numbers = {word for word in lattice.words if word.isdigit()}
         nouns = [edge for edges in lattice.edges for edge in edges.get("NOUN", ())]
-        is_named = not nouns or any(singular(word) in self._typed for edge in nouns for word in lattice.words[edge.start : edge.end])
+        is_named = not nouns or any(
+            singular(word) in self._typed for edge in nouns for word in lattice.words[edge.start : edge.end]
+        )
         has_an_id = any(edge.value.sort != Sort.STOREY for edges in lattice.edges for edge in edges.get("ID", ()))
         if (has_an_id and not numbers <= self._typed) or (self._is_english and not is_named):
             raise _UnfoundedError

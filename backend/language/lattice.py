@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from backend.language.lexicon import lexicon
 from backend.language.spelling import is_english
-from backend.language.tokens import Sentence
+from backend.language.tokens import Sentence, sentences
 from backend.language.vocabulary import LONGEST_NAME, Vocabulary, uses
 from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
 from backend.world.taxonomy import singular
@@ -263,3 +263,11 @@ class Lattice:
                 ):
                     private = Description(private=self.text(start, end))
                     yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
+
+
+def lattices_of(message: str, vocabulary: Vocabulary) -> list[Lattice]:
+    """One for each sentence."""
+    lattices: list[Lattice] = []
+    for sentence in sentences(message):
+        lattices.append(Lattice(message, sentence, vocabulary, lattices[-1].named if lattices else ""))
+    return lattices

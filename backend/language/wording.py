@@ -50,6 +50,10 @@ def listed(items: Sequence[str], joint: str = "and", most: int = 8) -> str:
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}"
 
 
+def quoted(phrases: Sequence[str]) -> str:
+    return listed([f"“{phrase}”" for phrase in phrases])
+
+
 def number(count: int) -> str:
     return _NUMBERS[count] if count < len(_NUMBERS) else f"{count:,}"
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 ME = "me"  # the owner in "my mug", and the person in "bring it to me"
 
@@ -211,6 +213,7 @@ class Signal(StrEnum):
 
 
 Statement = Task | Restriction | Query | Mention | Fragment
+S = TypeVar("S", bound=Statement)
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
@@ -225,3 +228,17 @@ class Request(Struct, frozen=True, omit_defaults=True):
     unclear: tuple[str, ...] = ()  # might be a step or a restriction
     notes: tuple[str, ...] = ()  # liberties taken with the words: corrected spellings, skipped words
     foreign: bool = False  # not English
+    extent: int = 0  # the furthest position given to a description, where that is past the end of the message
+
+    @property
+    def tasks(self) -> list[Task]:
+        return self.all(Task)
+
+    def all(self, kind: type[S]) -> list[S]:
+        return [statement for statement in self.statements if isinstance(statement, kind)]
+
+    def with_statements(self, *statements: Statement) -> Request:
+        return replace(self, statements=statements)
+
+    def replacing(self, old: Statement, *new: Statement) -> Request:
+        return self.with_statements(*(s for kept in self.statements for s in (new if kept is old else (kept,))))
