@@ -217,7 +217,8 @@ class _Check:
                 guessed[thing.category].append(thing)
         for category, things in guessed.items():
             many = f" ({len(things)} objects)" if len(things) > 1 else ""
-            guess = "portable" if things[0].is_movable else "fixed in place"
+            guesses = {"portable" if thing.is_movable else "fixed in place" for thing in things}
+            guess = guesses.pop() if len(guesses) == 1 else "portable if small"
             cause = f"The category {quoted(category)}{many} is unknown. It is kept, and taken to be {guess}."
             self.draft.warn(
                 self._where(things[0].id), cause, "Use a commoner word, or state its affordances.", Topic.CATEGORY

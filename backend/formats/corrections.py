@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from backend.formats import edits
 from backend.formats.check import check, check_scene
-from backend.formats.defaults import category_of, named_room
+from backend.formats.defaults import loosely, named_room
 from backend.formats.files import Options
 from backend.formats.inventory import read_inventory
 from backend.formats.problems import Problem, Report, Severity, Topic, Unreadable, choose_from, quoted
@@ -80,8 +80,8 @@ def reshaped(scene: Scene, corrections: Corrections) -> Scene:
 
 def room_called(scene: Scene, words: str) -> str:
     """By name, id or category."""
-    key = category_of(words)
-    named = [id for id, space in scene.spaces.items() if category_of(space.label or space.category) == key]
+    key = loosely(words)
+    named = [id for id, space in scene.spaces.items() if loosely(space.label or space.category) == key]
     if words in scene.spaces and len(named) != 1:
         return words
     found = named or [id for id, space in scene.spaces.items() if space.category == key]

@@ -35,6 +35,11 @@ def category_of(words: str) -> str:
     return tidy(words.replace("_", " ")).lower()
 
 
+def loosely(words: str) -> str:
+    """The same for what people mean as one name: "Zoë’s room." and "ＺＯË'S ROOM"."""
+    return category_of(unicodedata.normalize("NFKC", words).replace("’", "'")).rstrip(".,;: ") or category_of(words)
+
+
 def words_of(camel_case: str) -> str:
     """`TVStand` is "tv stand"."""
     return category_of(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", camel_case))
@@ -103,7 +108,7 @@ def usual_way_to_hold(affordances: Collection[Affordance]) -> Placement:
 def described(thing: Thing, words: str) -> Thing:
     """`thing` with the category in a phrase such as "Sam's white mug", and its owner and colour if it has none."""
     owner, words = _owned(words)
-    category = category_of(words)
+    category = loosely(words)
     colour, _, rest = category.partition(" ")
     if colour in wordlists().colours and taxonomy().lookup(rest) and not taxonomy().lookup(category):
         return replace(thing, category=rest, owner=thing.owner or owner, colour=thing.colour or colour)
@@ -113,11 +118,11 @@ def described(thing: Thing, words: str) -> Thing:
 def named_room(space: Space, words: str) -> Space:
     """`space` as people call it: "Kitchen" is a category, and "Zoë's bedroom" a name, a category and an owner."""
     owner, rest = _owned(words := tidy(words))
-    category = category_of(rest)
+    category = loosely(rest)
     if not any(concept.is_room for concept in taxonomy().lookup(category)):
         concept = taxonomy().classify(re.sub(r"\s*\d+$", "", category) or category, room=True)
         category = concept.name if concept and concept.is_room else "room"
-    label = "" if category == category_of(words) else words
+    label = "" if category == loosely(words) else words
     return replace(space, category=category, label=label, owner=owner or space.owner)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from backend.formats.defaults import category_of, concept_of
+from backend.formats.defaults import concept_of, loosely
 from backend.formats.inventory_rows import Row
 from backend.messages.scene import Placement, Thing
 from backend.world.taxonomy import singular
@@ -69,4 +69,4 @@ def _phrases(category: str, adjectives: tuple[str, ...]) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def _key(words: str) -> str:
-    return " ".join(map(singular, category_of(words).replace("’", "'").split()))
+    return " ".join(map(singular, loosely(words).split()))

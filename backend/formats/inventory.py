@@ -115,7 +115,15 @@ class _Inventory:
         count, states = self._count(row), self._states(row)
         if len(self.things) + count > MAX_ENTITIES:
             raise too_many(row.where)
-        said = Thing("", "", Placement.FLOOR, room, label=row.name, description=row.description, owner=row.owner)
+        said = Thing(
+            "",
+            "",
+            Placement.FLOOR,
+            room,
+            label=row.name,
+            description=row.description,
+            owner=row.owner.replace("’", "'"),
+        )
         said = described(
             replace(said, colour=row.colour.lower(), material=row.material.lower()), row.object or row.name
         )

@@ -6,20 +6,23 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from backend.formats.defaults import FLOOR_NAME, category_of, named_room
+from backend.formats.defaults import FLOOR_NAME, loosely, named_room
 from backend.formats.draft import Draft
 from backend.formats.inventory_rows import Row
 from backend.formats.problems import choose_from, quoted
 from backend.messages.scene import Portal, PortalKind, Scene, Space, Storey
 from backend.world.ordering import lowest_first
 
+_NUMBER = re.compile(r"[-+−]?\d{1,4}([.,]\d+)?(e[-+]?0+)?")
 _WAY = re.compile(r"(.*?)\s*\((door|closed door|locked door|opening|stairs)\)", re.IGNORECASE)
 
 
 def floor_key(name: str) -> str:
     """The same for "2", "2.0", "Floor 2" and "2nd floor"."""
-    words = re.sub(r"\b(floor|storey|story|level)\b|(?<=\d)(st|nd|rd|th|[.,]0+)\b", "", category_of(name))
-    return re.sub(r"^0+(?=\d)", "", " ".join(words.split())) or category_of(name)
+    words = re.sub(r"\b(floor|storey|story|level)\b|(?<=\d)(st|nd|rd|th)\b", "", loosely(name))
+    if _NUMBER.fullmatch(words := " ".join(words.split())):
+        return f"{float(words.replace(',', '.').replace('−', '-')):g}"
+    return words or loosely(name)
 
 
 class Rooms:
@@ -92,20 +95,20 @@ class Rooms:
 
     def _named(self, words: str, storey: str | None) -> list[Space]:
         """A room's own name comes before a category that it shares with others."""
-        key = category_of(words)
+        key = loosely(words)
         found = [space for space in self._called.get(key, ()) if storey in (None, space.storey)]
-        if own := [space for space in found if category_of(space.label or space.category) == key]:
+        if own := [space for space in found if loosely(space.label or space.category) == key]:
             by_id = [space for space in own if space.id == words and storey]
             return by_id or own
         return [space for space in found if self.base and space.id in self.base.spaces]
 
     def _index(self, space: Space) -> None:
         self.spaces[space.id] = space
-        for words in {category_of(space.id), space.category, category_of(space.label)} - {""}:
+        for words in set(map(loosely, (space.id, space.category, space.label))) - {""}:
             self._called[words].append(space)
 
     def _add_room(self, row: Row, storey: str) -> str:
-        space = named_room(Space(self.draft.ids.named(row.room), "", storey), row.room)
+        space = named_room(Space(self.draft.ids.named(loosely(row.room)), "", storey), row.room)
         self._index(space)
         self.origins[space.id] = row.where
         if self.base:
@@ -129,7 +132,7 @@ class Rooms:
         rooms: dict[str, set[str]] = defaultdict(set)
         for row in rows:
             if row.floor:
-                rooms[floor_key(row.floor)].add(category_of(row.room))
+                rooms[floor_key(row.floor)].add(loosely(row.room))
         unknown = [key for key in rooms if key not in self._floors]
         spare = self.storeys.keys() - {self._floors.get(key) for key in rooms}
         shared = [(sum(bool(self._named(room, s)) for room in rooms[key]), key, s) for key in unknown for s in spare]

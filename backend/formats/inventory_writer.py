@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 
-from backend.formats.defaults import category_of
+from backend.formats.defaults import loosely
 from backend.formats.sheets import csv_text
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Scene, Thing
 
@@ -60,8 +60,8 @@ def template_xlsx() -> bytes:
 def _room_names(scene: Scene) -> dict[str, str]:
     """What people call each room, or its id where that would not single it out."""
     names = {id: space.label or space.category for id, space in scene.spaces.items()}
-    uses = Counter(map(category_of, names.values()))
-    return {id: name if uses[category_of(name)] == 1 and ";" not in name else id for id, name in names.items()}
+    uses = Counter(map(loosely, names.values()))
+    return {id: name if uses[loosely(name)] == 1 and ";" not in name else id for id, name in names.items()}
 
 
 def _ways(portal: Portal, room: str, names: dict[str, str]) -> Iterator[str]:

@@ -20,6 +20,7 @@ HEADER_WITHIN = 50  # rows
 # A spreadsheet may split a line at other separators than ours, so a formula could start after any of them.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s'\"]*[=+\-@＝＋－＠])")
 _DEFUSED = re.compile(r"(^|[;\t\r\n])'(?=[\s'\"]*[=+\-@＝＋－＠])")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
 
 
 class Line(NamedTuple):
@@ -68,7 +69,7 @@ def _csv_lines(text: str, separator: str) -> Iterator[Line]:
 
 
 def _cleaned(cell: str) -> str:
-    return tidy(cell.replace("\u200b", "").replace("\ufeff", "").replace("\x1a", ""))
+    return tidy(_UNSEEN.sub("", cell))
 
 
 def _workbook(data: bytes, name: str) -> list[list[Line]]:

@@ -43,7 +43,7 @@ class Quaternion(Struct, frozen=True):
 class Bounds(Struct, frozen=True):
     """Older files give corners, newer ones dimensions."""
 
-    type: str | int = "INVALID"
+    type: str | int | None = None
     min: Position = (0, 0, 0)
     max: Position = (0, 0, 0)
     dimensions: Position | None = None
@@ -102,7 +102,7 @@ def read_spark_dsg(document: Any, path: Path, options: Options) -> Draft:
 
 def _measured_box(node: Node) -> Box | None:
     bounds = node.attributes.bounding_box
-    if bounds is None or bounds.type in ("INVALID", 0):
+    if bounds is None or bounds.type in ("INVALID", 0) or (bounds.min == bounds.max and not bounds.dimensions):
         return None
     low, high = bounds.min, bounds.max
     middle = [(a + b) / 2 for a, b in zip(low, high, strict=True)]

@@ -17,6 +17,7 @@ from backend.formats.defaults import (
     STATES,
     UNKNOWN_SIZE,
     category_of,
+    loosely,
     typical_size,
     with_affordances,
     with_size,
@@ -129,14 +130,14 @@ class _Reader:
         space = Space(name, category_of(room.room), storey, room.name, room.description, room.owner, outline)
         self.draft.add(space, f"line {line}")
         self.spaces[name] = space
-        for words in {space.category, category_of(space.label)}:
+        for words in {loosely(space.category), loosely(space.label)}:
             self.called[words].append(space)
         frame = Box((*plane.Rect.around(outline.points)[:2], 0.0), UNKNOWN_SIZE) if outline else None
         self.things(room.things, Site(Placement.FLOOR, name, self.levels[storey], frame), line)
 
     def space_called(self, words: str, storey: str | None, line: int) -> Space | None:
         """By name or category on the floor that lists it, else by id, else by name or category anywhere."""
-        found = self.called.get(category_of(words), [])
+        found = self.called.get(loosely(words), [])
         here = [space for space in found if space.storey == storey]
         exact = self.spaces.get(words)
         if len(here) == 1:

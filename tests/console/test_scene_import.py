@@ -55,7 +55,7 @@ def test_from_a_ros_map_and_a_csv_to_an_approved_plan(page, server, tmp_path):
     expect(page.get_by_role("button", name="Approve")).to_have_count(0)
     approved = conversations.latest_plan(server.service, chat.id)
     assert approved.status is PlanStatus.APPROVED
-    assert approved.plan.steps[-1].arguments[-2:] == ("mug_1", "desk_1")
+    assert approved.plan.steps[-1].args[-2:] == ("mug_1", "desk_1")
 
 
 def test_an_inventory_asks_for_its_connections(page, server, tmp_path):

@@ -50,6 +50,7 @@ def test_rows_become_a_scene_without_invented_doors(tmp_path):
         INVENTORY.replace(",", " , "),
         "\ufeff" + INVENTORY.replace("\n", "\r\n"),
         INVENTORY.replace("\n", "\r"),
+        INVENTORY.replace("fridge,kitchen", "fridge.,ｋｉｔｃｈｅｎ.").replace("the table", "the table\0"),
         "sep=;\nOur house, 2nd draft\n\n" + INVENTORY.replace(",", ";"),
         INVENTORY.replace("\n", "\n,,,,,\n\n"),
         INVENTORY.replace("object,room,floor,in or on,colour", "Item,ROOM,Level,In/On,Color"),

@@ -47,12 +47,16 @@ def _tools(editor: Editor) -> None:
         choose_storey(editor.scene, "edit-storey")
         what = plain(last.summary) if last else None
         st.button("Undo", icon=":material/undo:", on_click=editor.undo, disabled=last is None, help=what)
-        with st.popover("Export", icon=":material/download:"):
-            for title, suffixes, media_type, write in FORMATS.values():
-                name = editor.opened.name + suffixes[0]
-                st.download_button(
-                    title, partial(write, editor.scene), name, media_type, on_click="ignore", width="stretch"
-                )
+        if (menu := st.popover("Export", icon=":material/download:", key="edit-export", on_change="rerun")).open:
+            with menu:
+                _export(editor)
+
+
+def _export(editor: Editor) -> None:
+    chosen = st.radio("Format", list(FORMATS), format_func=lambda name: FORMATS[name].title)
+    _, suffixes, media_type, write = FORMATS[chosen]
+    st.caption("What is where, without geometry or the robot." if chosen == "csv" else "The whole scene.")
+    st.download_button("Download", write(editor.scene), editor.opened.name + suffixes[0], media_type, on_click="ignore")
 
 
 def _map(editor: Editor) -> None:

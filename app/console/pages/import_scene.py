@@ -75,9 +75,9 @@ def _kept(slot: str, inputs: object, make: Callable[[], Kept]) -> Kept:
 def _extras() -> tuple[str, Options]:
     path, usual = "", Options()
     with st.container(horizontal=True):
-        with st.popover("Inventory template", icon=":material/download:"):
-            st.download_button("CSV", template_csv, "inventory.csv", "text/csv", on_click="ignore")
-            st.download_button("Excel workbook", template_xlsx, "inventory.xlsx", on_click="ignore")
+        if (menu := st.popover("Inventory template", icon=":material/download:", on_change="rerun")).open:
+            menu.download_button("CSV", template_csv(), "inventory.csv", "text/csv", on_click="ignore")
+            menu.download_button("Excel workbook", template_xlsx(), "inventory.xlsx", on_click="ignore")
         if session.service().actor.reads_files:
             with st.popover("Open by path", icon=":material/folder_open:"):
                 path = st.text_input("A file, or a folder of Turtle files, on the server", key="import-path").strip()
