@@ -127,7 +127,9 @@ def _guessed_category(item: Object) -> str:
     """The longest known phrase in an id such as `Fridge|2|1` or `RoboTHOR_dining_table_jokkmokk_v`."""
     if re.match(r"[A-Z][A-Za-z]+\|", item.id):
         return words_of(item.id.partition("|")[0])
-    words = [word for word in words_of(item.asset_id[:100].replace("RoboTHOR", "")).split() if word.isalpha()]
+    words = [
+        word for word in words_of(re.sub("^(RoboTHOR|Wall_Decor)_", "", item.asset_id[:100])).split() if word.isalpha()
+    ]
     spans = sorted(combinations(range(len(words) + 1), 2), key=lambda span: (span[0] - span[1], span[0]))
     phrases = (" ".join(words[start:end]) for start, end in spans)
     known = (phrase for phrase in phrases if any(not concept.is_room for concept in taxonomy().lookup(phrase)))
