@@ -33,7 +33,9 @@ def warm(owner: Service) -> None:
     """Does what the first visitor would otherwise wait for."""
     for name in ("chat", "audit", "scene"):
         import_module(f"app.console.pages.{name}")
-    import_module("app.console.views.scene_graph").prepare(scenes.open_scene(owner, session.first_scene(owner)).scene)
+    opened = scenes.open_scene(owner, session.first_scene(owner))
+    import_module("app.console.views.scene_graph").prepare(opened.scene)
+    import_module("backend.service.suggestions").warm_agents(opened)
     time.sleep(WORD_MODEL_AFTER)
     embeddings.warm()
 

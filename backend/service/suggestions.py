@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 
+from backend.agents import orchestrator
+from backend.agents.context import Context
+from backend.agents.shared import SharedMemory
 from backend.messages.scene import Affordance, Placement, Scene, Thing
+from backend.service.worlds import OpenScene
 from backend.world.naming import Names
 
 
 def suggestions(scene: Scene) -> tuple[str, ...]:
     """The building's own, or else some about things that it has only one of."""
     return scene.suggestions or (*_made_up(scene), "What can you do?")
+
+
+def warm_agents(opened: OpenScene) -> None:
+    """Has the agents load all that they need, on a message that is not kept and that no language model sees."""
+    orchestrator.respond(suggestions(opened.scene)[0], SharedMemory(), Context(opened.world))
 
 
 def _made_up(scene: Scene) -> Iterator[str]:

@@ -10,7 +10,7 @@ from app.console.views.scene_graph import scene_graph
 from backend.messages.records import Turn
 from backend.models import embeddings
 from backend.service import chat, conversations
-from backend.service.drawing.emphasis import Emphasis, emphasis_of
+from backend.service.drawing.emphasis import Emphasis, emphasis_of, storeys_concerned
 from backend.service.drawing.picture import picture_of
 from backend.service.suggestions import suggestions
 from backend.service.worlds import OpenScene
@@ -127,4 +127,5 @@ def _scene(opened: OpenScene, turn: Turn | None) -> None:
         if len(meant := [choice for choice in choices if entity in choice.entities]) == 1:
             turns.send(meant[0].say)
 
-    scene_graph(picture, emphasis, key="chat-scene", height="max(24rem, 100dvh - 7.4rem)", on_pick=pick)
+    storeys, height = storeys_concerned(opened.scene, emphasis), "max(24rem, 100dvh - 7.4rem)"
+    scene_graph(picture, emphasis, key="chat-scene", storeys=storeys, height=height, on_pick=pick)

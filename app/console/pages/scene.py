@@ -35,9 +35,9 @@ def page() -> None:
         emphasis = replace(chosen, marked=tuple(dict.fromkeys((*chosen.marked, *emphasis.marked))))
     left, right = split(3, 2, key="scene")
     with left:
-        height = "max(24rem, 100dvh - 14rem)"
+        storeys, height = None if storey is None else frozenset([storey]), "max(24rem, 100dvh - 14.5rem)"
         scene_graph(
-            picture, emphasis, key="scene-graph", storey=storey, exploded=exploded, height=height, on_pick=_select
+            picture, emphasis, key="scene-graph", storeys=storeys, exploded=exploded, height=height, on_pick=_select
         )
     with right:
         if selected is not None:

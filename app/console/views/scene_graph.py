@@ -24,12 +24,12 @@ def scene_graph(
     emphasis: Emphasis | None = None,
     *,
     key: str,
-    storey: str | None = None,
+    storeys: frozenset[str] | None = None,
     exploded: bool = True,
     height: str = "30rem",
     on_pick: Callable[[str], None] | None = None,
 ) -> None:
-    """Of one `storey`, or of all. `on_pick` gets the id of the object, door or room that is clicked."""
+    """Of some `storeys`, or of all. `on_pick` gets the id of the object, door or room that is clicked."""
     emphasis = emphasis or Emphasis()
     scene = picture.scene
     label = f"Scene graph of {count(len(scene.spaces), 'room')} and {count(len(scene.things), 'object')}"
@@ -37,7 +37,7 @@ def scene_graph(
         label += f", with a route through {count(len(emphasis.visited & scene.spaces.keys()), 'room')}"
     if emphasis.marked:
         label += f", {len(emphasis.marked)} highlighted"
-    chart(_figure(picture, emphasis, storey, exploded), key=key, label=label, height=height, on_pick=on_pick)
+    chart(_figure(picture, emphasis, storeys, exploded), key=key, label=label, height=height, on_pick=on_pick)
 
 
 def prepare(scene: Scene) -> None:
@@ -46,15 +46,15 @@ def prepare(scene: Scene) -> None:
 
 
 @lru_cache(maxsize=8)
-def _figure(picture: Picture, emphasis: Emphasis, storey: str | None, exploded: bool) -> Figure:
-    stack, building = _building(picture, storey, exploded)
+def _figure(picture: Picture, emphasis: Emphasis, storeys: frozenset[str] | None, exploded: bool) -> Figure:
+    stack, building = _building(picture, storeys, exploded)
     data = [traces.floors(stack, emphasis), *building, traces.route(stack, emphasis), traces.marks(stack, emphasis)]
     return Figure(data, _layout(stack, emphasis))
 
 
 @lru_cache(maxsize=8)
-def _building(picture: Picture, storey: str | None, exploded: bool) -> tuple[Stack, list[Any]]:
-    stack = Stack(picture, storey, exploded=exploded)
+def _building(picture: Picture, storeys: frozenset[str] | None, exploded: bool) -> tuple[Stack, list[Any]]:
+    stack = Stack(picture, storeys, exploded=exploded)
     return stack, [traces.walls(stack), traces.hierarchy(stack), traces.nodes(stack)]
 
 
@@ -71,7 +71,9 @@ def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
         "annotations": [*_names(stack, emphasis), *_pins(stack, emphasis)],
         "dragmode": "turntable",
     }
-    note = {"text": stack.picture.note, "x": 0.99, "y": 0.99, "xref": "paper", "yref": "paper", "showarrow": False}
+    shown, storeys = len(stack.heights), len(stack.picture.scene.storeys)
+    words = " · ".join(filter(None, (f"{shown} of {storeys} storeys" * (shown < storeys), stack.picture.note)))
+    note = {"text": words, "x": 0.99, "y": 0.99, "xref": "paper", "yref": "paper", "showarrow": False}
     return {
         "template": "none",
         "scene": scene,
@@ -90,8 +92,11 @@ def _names(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
     picture, pinned = stack.picture, {pin.entity for pin in emphasis.pins}
     told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(entity) for entity in emphasis.marked[:12]}
     rooms = stack.spaces if len(stack.spaces) <= MOST_ROOM_LABELS else [each for each in stack.spaces if each in told]
-    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, "xanchor": "left", "yshift": -16}
+    width, height = stack.seen_size()
+    beside = {"xanchor": "right", "xshift": -6} if width < height / 2 else {"xanchor": "left", "yshift": -16}
+    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, **beside}
     return [
+        _label(stack, picture.scene.building, picture.names.short(picture.scene.building)) | storeys | {"yshift": 12},
         *(_label(stack, storey, picture.names.short(storey)) | storeys for storey in stack.heights),
         *(_room_name(stack, room, emphasis) for room in rooms if room not in pinned),
     ]

@@ -18,6 +18,7 @@ from backend.world.plane import Rect, beside, bottom
 
 Trace = dict[str, Any]
 MOST_FOOTPRINTS = 1500
+MOST_DISCS = 700  # a disc takes many triangles, and a square two
 _GAP = (np.nan, np.nan, np.nan)
 _FLOOR_TONES = ("floor", "visited", "no-go", "selection-floor", "footprint")
 _NODE_TONES = ("thing", "door", "muted", "robot")
@@ -56,7 +57,8 @@ def hierarchy(stack: Stack) -> Trace:
 
 def nodes(stack: Stack) -> Trace:
     picture, scene = stack.picture, stack.picture.scene
-    names, dot = picture.names, 3 if len(scene.things) > 3000 else 5
+    names, shown = picture.names, sum(1 for room in stack.spaces for _ in scene.contents(room))
+    dot = 5 if shown <= MOST_DISCS else 3 if shown <= 4 * MOST_DISCS else 2
     rooms = {room: chart_text(picture.room_tag(room)) for room in stack.spaces}
     described = [
         *(
@@ -64,13 +66,17 @@ def nodes(stack: Stack) -> Trace:
             for room, name in rooms.items()
             for thing in scene.contents(room)
         ),
-        *((door, chart_text(sentence(names.short(door))), "door", 6) for door in scene.portals if stack.shows(door)),
-        *((each, chart_text(names.short(each)), "muted", 9) for each in (*stack.heights, scene.building)),
-        *([(scene.robot.id, "Robot", "robot", 14)] if stack.shows(scene.robot.id) else []),
+        *(
+            (door, chart_text(sentence(names.short(door))), "door", dot + 1)
+            for door in scene.portals
+            if stack.shows(door)
+        ),
+        *((each, chart_text(names.short(each)), "muted", dot + 3) for each in (*stack.heights, scene.building)),
+        *([(scene.robot.id, "Robot", "robot", 2.4 * dot)] if stack.shows(scene.robot.id) else []),
     ]
     ids, texts, tones, sizes = zip(*described, strict=True)
     marker = {"color": np.array([*map(_NODE_TONES.index, tones)]), "size": np.array(sizes), **_scale(_NODE_TONES)}
-    return _points(stack, ids, texts, marker)
+    return _points(stack, ids, texts, marker | {"symbol": "circle" if shown <= MOST_DISCS else "square"})
 
 
 def route(stack: Stack, emphasis: Emphasis) -> Trace:

@@ -12,6 +12,7 @@ from backend.planning.audit import no_go
 from backend.service.drawing.beats import beats_of, start_of, way_through
 from backend.service.drawing.picture import Picture
 
+MOST_STOREYS = 4
 MOST_PINS = 12  # more labels than this hide the building
 
 
@@ -32,6 +33,13 @@ def pointing_at(entities: Iterable[str], picture: Picture) -> Emphasis:
     marked = tuple(entity for entity in dict.fromkeys(entities) if _is_drawn(entity, picture.scene))
     pins = (Pin(entity, picture.names.short(entity)) for entity in marked if len(marked) <= MOST_PINS)
     return Emphasis(tuple(pins), marked)
+
+
+def storeys_concerned(scene: Scene, emphasis: Emphasis) -> frozenset[str] | None:
+    """None for all. A tall building is cut down to where something happens, so that it can be made out."""
+    if len(scene.storeys) <= MOST_STOREYS:
+        return None
+    return frozenset(scene.storey_of(entity) for entity in (scene.robot.id, *emphasis.visited, *emphasis.marked))
 
 
 def emphasis_of(reply: Reply, picture: Picture) -> Emphasis:

@@ -15,38 +15,39 @@ _SQUASH = 0.45  # heights above a floor are drawn lower, so that things appear w
 
 
 class Stack:
-    def __init__(self, picture: Picture, storey: str | None, *, exploded: bool) -> None:
+    def __init__(self, picture: Picture, storeys: frozenset[str] | None, *, exploded: bool) -> None:
+        """Of all storeys, or only of `storeys`."""
         scene = picture.scene
+        shown = [each for each in scene.storeys.values() if storeys is None or each.id in storeys]
         self.picture = picture
-        self.spaces = [space.id for space in scene.spaces.values() if storey in (None, space.storey)]
-        outlines = (picture.outline(space).points for space in self.spaces or scene.spaces)
-        self.bounds = Rect.around(point for outline in outlines for point in outline)
-        clear = self._seen_depth() * math.tan(_ELEVATION) * 0.95
-        self.heights = {
-            each.id: number * max(clear, _HEADROOM) if exploded else each.elevation or 0.0
-            for number, each in enumerate(scene.storeys.values())
-            if storey in (None, each.id)
-        }
-        self._by_level = {scene.storeys[each].elevation or 0.0: height for each, height in self.heights.items()}
-        self._spine = self.bounds.left - 0.04 * self.bounds.width - 0.3, self.bounds.front
+        self.spaces = [space.id for space in scene.spaces.values() if storeys is None or space.storey in storeys]
+        corners = [point for space in self.spaces or scene.spaces for point in picture.outline(space).points]
+        self.bounds = Rect.around(corners)
+        self._seen = Rect.around(map(_facing, corners))
+        gap = max(self._seen.depth * math.tan(_ELEVATION), _HEADROOM)
+        self.heights = {each.id: n * gap if exploded else each.elevation or 0.0 for n, each in enumerate(shown)}
+        self._by_level = {each.elevation or 0.0: self.heights[each.id] for each in shown}
+        x, y = min(corners, key=_facing)
+        self._spine = x - 0.03 * self.bounds.width - 0.3, y
 
     @property
     def spans(self) -> tuple[Point2, Point2, Point2]:
-        box, heights = self.bounds.grown(1.0), self.heights.values()
-        left = min(box.left, self._spine[0] - 0.2)
-        return (left, box.right), (box.front, box.back), (min(heights) - 0.2, max(heights) + _HEADROOM)
+        box, heights = self.bounds.grown(0.03 * self.bounds.width + 1.0), self.heights.values()
+        return (box.left, box.right), (box.front, box.back), (min(heights) - _HEADROOM / 2, max(heights) + _HEADROOM)
 
     def seen_size(self) -> Point2:
-        """The width and height on the screen, in metres."""
-        (left, right), (front, back), (low, high) = self.spans
-        width = (right - left) * _RIGHT[0] + (back - front) * _RIGHT[1]
-        return width, self._seen_depth() * math.sin(_ELEVATION) + (high - low + 1) * math.cos(_ELEVATION)
+        """The width and height, in metres, of a screen that is centred on the spans and shows everything."""
+        x, y = _facing(self.bounds.centre)
+        width = 2 * max(x - _facing(self._spine)[0], self._seen.right - x)
+        depth = 2 * max(y - self._seen.front, self._seen.back - y)
+        low, high = self.spans[2]
+        return 1.08 * width, depth * math.sin(_ELEVATION) + (high - low) * math.cos(_ELEVATION)
 
     def on_screen(self, entity: str) -> Point2:
         """Rightwards and upwards, in shares of the picture's longer side."""
         x, y, z = self.point(entity)
-        up = (y * _RIGHT[0] - x * _RIGHT[1]) * math.sin(_ELEVATION) + z * math.cos(_ELEVATION)
-        return (x * _RIGHT[0] + y * _RIGHT[1]) / max(self.seen_size()), up / max(self.seen_size())
+        (right, away), side = _facing((x, y)), max(self.seen_size())
+        return right / side, (away * math.sin(_ELEVATION) + z * math.cos(_ELEVATION)) / side
 
     def shows(self, entity: str) -> bool:
         scene = self.picture.scene
@@ -75,5 +76,8 @@ class Stack:
         height = self._by_level.get(point[2])
         return None if height is None else (point[0], point[1], height + 0.12)
 
-    def _seen_depth(self) -> float:
-        return self.bounds.width * _RIGHT[1] + self.bounds.depth * _RIGHT[0]
+
+def _facing(point: Point2) -> Point2:
+    """Rightwards and away from the camera."""
+    x, y = point
+    return x * _RIGHT[0] + y * _RIGHT[1], y * _RIGHT[0] - x * _RIGHT[1]
