@@ -1,5 +1,6 @@
 """Checks a draft, reporting every problem at once, and makes a scene of it if it can be used."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
@@ -23,6 +24,7 @@ from backend.messages.geometry import Box, Outline, Pose
 from backend.messages.scene import Placement, Portal, Robot, Scene, Space, Storey, Thing
 
 Kind = TypeVar("Kind", bound=Entity)
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 NOUNS = {Storey: "floor", Space: "room", Portal: "door", Thing: "object", Robot: "robot"}
 
 
@@ -232,6 +234,8 @@ def _elsewhere(first: Thing, second: Thing) -> bool:
 def _fault(name: str, value: object) -> str:
     """What is wrong with one field of an entity, if anything."""
     if isinstance(value, str):
+        if not value.isascii() and _HALF_A_CHARACTER.search(value):
+            return "is not valid Unicode"
         return f"is longer than {MAX_TEXT:,} characters" if len(value) > MAX_TEXT else ""
     if isinstance(value, Outline) and len(set(value.points)) < 3:
         return "has fewer than three corners"

@@ -90,7 +90,13 @@ def _workbook(data: bytes, name: str) -> list[list[Line]]:
         where = f"sheet {quoted(title)}, row {number}" if len(found) > 1 else f"row {number}"
         if any(cells := [_text(result, source, where) for result, source in zip(results, formulae, strict=True)]):
             found[title].append(Line(where, cells))
-    return list(found.values())
+    return [_squared(lines) for lines in found.values()]
+
+
+def _squared(lines: list[Line]) -> list[Line]:
+    """A sheet is a grid, so a note beside the table is in a column without a heading."""
+    width = max((len(line.cells) for line in lines), default=0)
+    return [Line(where, cells + [""] * (width - len(cells))) for where, cells in lines]
 
 
 def _rows(data: bytes, *, results: bool) -> Iterator[tuple[str, int, Sequence[Any]]]:

@@ -72,7 +72,11 @@ def test_another_encoding_is_refused_until_it_is_named(tmp_path):
 
 
 def test_a_workbook_reads_like_its_csv(tmp_path):
-    path = workbook(tmp_path, Notes=[["Made in May"]], List=[["Our house"], [], *([None, *row] for row in ROWS)])
+    path = workbook(
+        tmp_path,
+        Notes=[["Made in May"]],
+        List=[["Our house"], [], *([None, *row] for row in ROWS), [*[None] * 9, "ask Sam"]],
+    )
     assert read_scene(path).scene == scene_from(tmp_path, INVENTORY)
 
 

@@ -15,7 +15,8 @@ from backend.formats.placing import corners
 from backend.formats.problems import Backdrop
 from backend.messages.geometry import Box, Point2, Pose, Provenance
 from backend.messages.scene import Placement, Scene
-from backend.world.layout import laid_out, standing_point
+from backend.service.drawing.picture import picture_of
+from backend.world.layout import standing_point
 from backend.world.naming import Names
 from backend.world.plane import Rect
 
@@ -45,7 +46,7 @@ def floor_map(
     on_spot: Callable[[Point2], None] | None = None,
 ) -> None:
     """With `on_spot`, a click gives a point and not an entity."""
-    laid = laid_out(scene)
+    laid = picture_of(scene).scene
     outlines = {id: space.outline for id, space in laid.spaces.items() if space.storey == storey and space.outline}
     if not outlines:
         st.info("This floor has no rooms yet.", icon=":material/info:")
