@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from backend.messages.geometry import Point3
+from backend.messages.goal import Atom, Condition, Not
 from backend.messages.request import Link, State
 from backend.messages.scene import Affordance, Placement, PortalKind, Scene, Thing
+from backend.planning.domain import domain
 from backend.world.processes import Process, processes
 from backend.world.taxonomy import taxonomy
 
@@ -87,6 +89,14 @@ def is_loose(thing: Thing) -> bool:
 
 def process_named(verb: str) -> Process | None:
     return next((process for process in processes() if verb in process.verbs), None)
+
+
+def taught(verb: str, id: str) -> Condition | None:
+    """What an action of the user's own, named by this verb, makes true of a thing."""
+    actions = (action for action in domain().added if action.name.split("-")[0] == verb.split()[0])
+    literals = (effect.literal for action in actions for effect in action.effects if len(effect.literal.args) == 1)
+    literal = next(literals, None)
+    return literal and (Atom(literal.predicate, (id,)) if literal.positive else Not(Atom(literal.predicate, (id,))))
 
 
 def can_run(process: Process, category: str) -> bool:

@@ -59,12 +59,14 @@ class Advisor:
         self.failures: list[str] = []
         self._kinds: dict[str, list[str]] = {}
 
-    def read(self, message: str, survey: Survey, *, is_answer: bool, is_foreign: bool) -> Request:
+    def read(
+        self, message: str, examples: list[tuple[str, str]], survey: Survey, *, is_answer: bool, is_foreign: bool
+    ) -> Request:
         """For the orchestrator. Raises ModelError: without a reading there is nothing to go on with."""
         self.has_read = True
         ask = partial(self._ask, Agent.ORCHESTRATOR, most_tokens=500 + 2 * len(message))
         return by_model.interpret(
-            message, survey.vocabulary, survey.plausibility, ask, is_answer=is_answer, is_foreign=is_foreign
+            message, examples, survey.vocabulary, survey.plausibility, ask, is_answer=is_answer, is_foreign=is_foreign
         )
 
     def kinds_like(self, phrase: str) -> list[str]:

@@ -36,6 +36,7 @@ class _Clue(NamedTuple):
     subject: Description
     link: Link | None = None
     excludes: bool = False
+    joined: bool = False  # one of a list
 
 
 def chosen(message: str, memory: SharedMemory) -> Request | None:
@@ -121,7 +122,7 @@ def _clues(reply: Request) -> Iterator[_Clue]:
         match statement:
             case Fragment(subject, link):
                 yield from (
-                    _Clue(part, link, statement.excludes)
+                    _Clue(part, link, statement.excludes, part is not subject or statement.adds)
                     for part in ((subject,) if subject.either else subject.parts or (subject,))
                 )
                 yield from ([_Clue(statement.replaces, excludes=True)] if statement.replaces else [])
@@ -134,7 +135,9 @@ def _clues(reply: Request) -> Iterator[_Clue]:
                 yield from ([_Clue(claim.relation.other, claim.relation.link)] if claim and claim.relation else [])
             case Task(_, theme, target):
                 yield from (
-                    _Clue(part) for part in (theme.parts or (theme,) if theme else ()) if part.pronoun in ("", "one")
+                    _Clue(part, joined=part is not theme)
+                    for part in (theme.parts or (theme,) if theme else ())
+                    if part.pronoun in ("", "one")
                 )
                 yield from ([_Clue(target.other, target.link)] if target else [])
     if reply.speaker:
@@ -227,13 +230,7 @@ class _Answering:
             if clue.excludes:
                 found = [id for id in ids if id not in found]
             if found and (len(found) < len(ids) or named or (self._point.objects and not clue.excludes)):
-                is_another = (
-                    named
-                    and not clue.excludes
-                    and not set(found) & set(ids)
-                    and clue.subject.sort == Sort.THING
-                    and clue.link is None
-                )
+                is_another = named and not clue.excludes and not set(found) & set(ids) and clue.joined
                 narrower = [*ids, *found] if is_another else [id for id in ids if id in found]
                 if narrower:
                     ids, named = narrower, [*named, clue]
@@ -246,7 +243,7 @@ class _Answering:
         subjects = [clue.subject for clue in named if not clue.excludes]
         is_all = len(ids) > 1 and (
             slot.plural
-            or (sum(s.sort == Sort.THING for s in subjects) > 1 and len(ids) <= len(subjects))
+            or (any(clue.joined for clue in named) and len(ids) <= len(subjects))
             or any(
                 (s.plural or s.quantity == Quantity.ALL) and self._matcher.within(replace(s, pronoun=""), ids)
                 for s in subjects

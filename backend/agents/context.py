@@ -1,9 +1,10 @@
 """What the agents are given for one turn, besides the message and their memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from backend.agents.advisor import Advisor
+from backend.agents.recall import Recall
 from backend.messages.events import Emit
 from backend.messages.goal import Constraint
 from backend.models.language_model import LanguageModel
@@ -17,6 +18,7 @@ class Context:
     rules: tuple[Constraint, ...] = ()  # of the building and the robot
     engine: str = "pyperplan"
     emit: Emit = lambda _event: None
+    recall: Recall = field(default_factory=Recall)
     model: LanguageModel | None = None
     model_first: bool = False  # it reads every message, not only those that the embedded interpreter cannot
 

@@ -8,6 +8,7 @@ from backend.agents import abilities, asking, objections
 from backend.agents.abilities import Spot
 from backend.agents.matching import is_unresolved, tightest
 from backend.agents.objections import Objection
+from backend.agents.recall import Recall
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
 from backend.agents.shared import Point, Role, SharedMemory
@@ -23,8 +24,15 @@ _SAMPLE = 40
 
 class Destinations:
     def __init__(
-        self, request: Request, memory: SharedMemory, survey: Survey, salience: Salience, settler: Settler
+        self,
+        request: Request,
+        memory: SharedMemory,
+        survey: Survey,
+        salience: Salience,
+        settler: Settler,
+        recall: Recall,
     ) -> None:
+        self._recall = recall
         self._survey, self._scene, self._names = survey, survey.scene, survey.names
         self._salience, self._settler, self._memory = salience, settler, memory
         self._mentions = [statement for statement in request.statements if isinstance(statement, Mention)]
@@ -75,6 +83,10 @@ class Destinations:
         is_back = target.other.pronoun == "usual" or (task.back and not target.other.words and not target.other.ids)
         if is_back and len(moved) == len(themes) and "away" not in task.verb:
             yield from ((id, (Spot(self._scene.things[id].parent, self._scene.things[id].placement),)) for id in themes)
+            return
+        homes = {id: home for id in themes if is_back and (home := self._recall.home(id, task.verb))}
+        yield from ((id, (home,)) for id, home in homes.items())
+        if not (themes := [id for id in themes if id not in homes]):
             return
         spots = self._spots(task, target, themes)
         if not self._settler.points:

@@ -13,7 +13,7 @@ from backend.agents.matching import Matcher, tightest
 from backend.agents.objections import Objection
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
-from backend.agents.shared import Option, Point, Role, SharedMemory
+from backend.agents.shared import Option, Point, Role
 from backend.agents.survey import Survey
 from backend.language.phrases import located
 from backend.language.wording import ORDERS, STATES, capital, listed
@@ -37,11 +37,11 @@ class Errand(NamedTuple):
 
 class Errands:
     def __init__(
-        self, request: Request, memory: SharedMemory, survey: Survey, salience: Salience, settler: Settler
+        self, request: Request, survey: Survey, salience: Salience, settler: Settler, destinations: Destinations
     ) -> None:
         self._request, self._survey, self._scene = request, survey, survey.scene
         self._salience, self._settler = salience, settler
-        self._destinations = Destinations(request, memory, survey, salience, settler)
+        self._destinations = destinations
         self._tasks = [statement for statement in request.statements if isinstance(statement, Task)]
         self._done: list[Errand] = []
         self._visiting: Description | None = None  # "go to the kitchen and ...", until the next task places it
@@ -197,28 +197,19 @@ class Errands:
         if theme.plural or theme.quantity not in (Quantity.THE, Quantity.BARE):
             verb = "open" if "open" in task.words.lower() else ""
             return [Errand(replace(behind, verb=verb), id) for id in doors] if task.behind or theme.private else None
-        visited = [
-            e.subject if e.task.act == Act.LEAVE else scene.place_of(id)
-            for e in self._done
-            for id in (*(s.holder for s in e.spots), e.subject)
-            if id not in scene.portals
+        ids = (id for errand in self._done for id in (errand.subject, *(spot.holder for spot in errand.spots)))
+        visited = [room for id in ids if id not in scene.portals and (room := scene.place_of(id))]
+        named = {room for rooms in self._salience.rooms for room in rooms} | set(visited[-1:])
+        rooms = [
+            room
+            for room in visited
+            if (theme.relations or room in named) and any(room in scene.portals[id].spaces for id in doors)
         ]
-        named = (
-            [room for rooms in self._salience.rooms for room in rooms if room in visited] if not theme.relations else []
-        )
-        order = [
-            room for room in (*named[::-1], *visited[::-1]) if any(room in scene.portals[id].spaces for id in doors)
-        ]
-        sources = {scene.place_of(e.subject) for e in self._done if e.spots}
-        room = (
-            next((room for room in order if room in sources), order[0])
-            if order and task.behind
-            else next(iter(order), None)
-        )
-        if room is None or (len(doors) == 1 and not task.behind):
+        if not rooms or (len(doors) == 1 and not task.behind):
             return None
-        doors = [id for id in doors if room in scene.portals[id].spaces]
-        leaving = [Errand(replace(task, act=Act.LEAVE, behind=False, state=None), room)] * task.behind
+        # Where it is not said which room is being left, closing the doors of each does no harm.
+        doors = [id for id in doors if not set(rooms).isdisjoint(scene.portals[id].spaces)]
+        leaving = [Errand(replace(task, act=Act.LEAVE, behind=False, state=None), rooms[-1])] * task.behind
         return [*(Errand(behind if len(doors) > 1 else replace(task, behind=False), id) for id in doors), *leaving]
 
     def _container_in_use(self, theme: Description) -> str | None:
@@ -334,6 +325,8 @@ class Errands:
     def _refuse(self, task: Task, theme: Description) -> Iterator[Errand]:
         if task.act == Act.WAIT:
             return iter(())
+        if task.theme and task.verb and abilities.taught(task.verb, ""):
+            return (Errand(task, id) for id in self._themes(task, theme, Need()))
         verbs = list(dict.fromkeys(other.verb for other in self._tasks if other.act == Act.UNKNOWN)) or [task.verb]
         cycles = "cook, heat, wash, dry or chill"
         text = f"I cannot {listed(verbs, 'or')} things: I have no such skill. I can {SKILLS} to {cycles} them."

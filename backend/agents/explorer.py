@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, features
 from backend.agents.context import Context
+from backend.agents.destinations import Destinations
 from backend.agents.errands import Errand, Errands
 from backend.agents.matching import tightest
 from backend.agents.objections import Objection
@@ -64,7 +65,13 @@ class Explorer:
         self.salience = Salience(survey.matcher, memory.earlier, list(descriptions(request.statements)))
         self.settler = Settler(survey, self.salience, memory, self._suggest)
         self.settler.is_indifferent = Signal.CHOOSE in request.signals
-        self._errands = Errands(request, memory, survey, self.salience, self.settler)
+        self._errands = Errands(
+            request,
+            survey,
+            self.salience,
+            self.settler,
+            Destinations(request, memory, survey, self.salience, self.settler, context.recall),
+        )
         self._truths: dict[Check, bool] = {}
 
     def ground(self, *, narrowly: bool = False) -> Grounding:
@@ -272,9 +279,10 @@ class Explorer:
     def _suggest(self, noun: str) -> list[str]:
         """Categories like one that the scene lacks. A language model may name some to search for."""
         things, advisor = self._scene.things, self._context.advisor
-        kinds = advisor.kinds_like(noun) if advisor and not taxonomy().lookup(noun) else []
+        is_strange = not taxonomy().lookup(noun)  # whoever knows the word "keys" does not want an umbrella
+        kinds = advisor.kinds_like(noun) if advisor and is_strange else []
         found = [things[id].category for kind in kinds for id in self._search(kind).matches if id in things]
-        return list(dict.fromkeys(found)) or list(self._search(noun).suggestions)
+        return list(dict.fromkeys(found)) or list(self._search(noun).suggestions) * is_strange
 
     def _search(self, noun: str) -> SearchResult:
         started = time.perf_counter()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
-from backend.agents import features
+from backend.agents import abilities, features
 from backend.agents.abilities import Spot
 from backend.agents.errands import Errand
 from backend.agents.explorer import Bound, Grounding
@@ -129,6 +129,8 @@ class _Writer:
                 not wait,
                 wait,
             )
+        if task.act == Act.UNKNOWN and (effect := abilities.taught(task.verb, id)):
+            return _Deed(effect, f"{capital(task.verb)} {name}", task, frozenset({(task.verb, id)}), task.stage)
         if task.act == Act.LEAVE:
             return _Deed(
                 Not(Atom("robotIsInSpace", (self._robot, id))),

@@ -16,6 +16,7 @@ from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
 from backend.messages.request import Request, State, Statement, Task
 from backend.planning.conflict import only
 from backend.planning.planner import solve
+from backend.planning.relaxation import relaxations
 from backend.world.naming import Names
 
 
@@ -70,24 +71,17 @@ class Manager:
         return Point(text + offers, options=options, objects=True)
 
     def _ways_out(self, attempt: Attempt, conflict: NoPlan, request: Request) -> Iterator[Option]:
-        goal = attempt.goal
-        lifted = [attempt.constraint_sources[i] for i in conflict.constraints if i < len(attempt.constraint_sources)]
-        for source in dict.fromkeys((*lifted, *(attempt.subgoal_sources[index] for index in conflict.subgoals[:3]))):
-            subgoals = [
-                index
-                for index, other in enumerate(attempt.subgoal_sources)
-                if other.words != source.words or type(other) is not type(source)
-            ]
-            dropped = {
-                i
-                for i, other in enumerate(attempt.constraint_sources)
-                if other.words == source.words and type(other) is type(source)
-            }
-            rest = tuple(s for s in request.statements if s.words != source.words or type(s) is not type(source))
-            relaxed = only(goal, subgoals, [index for index in range(len(goal.constraints)) if index not in dropped])
-            if any(isinstance(s, Task) for s in rest) and relaxed.subgoals and isinstance(self._solve(relaxed), Plan):
-                verb = "Leave out" if isinstance(source, Task) else "Set aside"
-                yield Option(f"{verb} “{source.words}”", request=replace(request, statements=rest))
+        sources = (
+            attempt.subgoal_sources[way.subgoal]
+            if way.subgoal is not None
+            else attempt.constraint_sources[way.constraint or 0]
+            for way in relaxations(self._scene, attempt.goal, conflict)
+            if way.subgoal is not None or way.constraint in range(len(attempt.constraint_sources))
+        )
+        for kind, words in dict.fromkeys((type(source), source.words) for source in sources):
+            rest = request.with_statements(*(s for s in request.statements if (type(s), s.words) != (kind, words)))
+            if rest.tasks:
+                yield Option(f"{'Leave out' if kind is Task else 'Set aside'} “{words}”", request=rest)
 
     def _solve(self, goal: Goal) -> Outcome:
         started = time.perf_counter()

@@ -70,7 +70,7 @@ class _Orchestrator:
     def respond(self, message: str) -> Turn:
         if request := answers.chosen(message, self._memory):
             return self.take_up(request)
-        said = self._read(message)
+        said = self._read(self._context.recall.reworded(message, self._survey))
         if said.foreign:
             return Reply(Kind.ERROR, _FOREIGN), self._memory
         self._learn(said)
@@ -108,12 +108,13 @@ class _Orchestrator:
         is_plain = not said.statements and said.signals and not said.unclear
         is_lost = said.unclear or not (said.statements or said.signals or said.speaker)
         if advisor and (is_lost or (advisor.reads_first and not is_plain)):
-            said = advisor.read(message, self._survey, is_answer=is_answer, is_foreign=said.foreign)
+            examples = self._context.recall.examples(message)
+            said = advisor.read(message, examples, self._survey, is_answer=is_answer, is_foreign=said.foreign)
             self._note(f"The model's reading, checked against the words: {_summary(said)}")
         if said.background:
             self._note(f"Taken as background: {quoted(said.background)}")
         self._memory = replace(memory, read=memory.read + max(len(message), said.extent) + 1)
-        return shifted(said, memory.read)
+        return self._context.recall.named(shifted(said, memory.read), self._survey)
 
     def _learn(self, said: Request) -> None:
         """Who is speaking and where they are lasts for the conversation."""

@@ -33,6 +33,8 @@ class Plausibility:
         if is_bare and description.sort == Sort.THING:
             return 0.0
         if found := self._strict.find(description):
+            if description.excepting and found == self._strict.find(replace(description, excepting=())):
+                return _UNABLE  # the exception is more likely from something else
             return 0.1 * (min(found.values()) & ~1) + _TOO_FEW * (len(found) < (description.count or 1))
         return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
 

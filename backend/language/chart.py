@@ -110,4 +110,4 @@ class _Column:
         value = replace(edge.value, words=words, at=at)
         is_split = edge.symbol == "base" and not self._lattice.mid_noun.isdisjoint((edge.start, edge.end))
         is_empty = edge.symbol == "base" and words.lower() in ("one", "1", "set", "pair")
-        return edge._replace(value=value, cost=edge.cost + 2.0 * is_split + 0.8 * is_empty, misfit=self._misfit(value))
+        return edge._replace(value=value, cost=edge.cost + 2.5 * is_split + 0.8 * is_empty, misfit=self._misfit(value))

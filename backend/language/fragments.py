@@ -20,6 +20,8 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     link, subject = described[0]
     if link in (Link.FOR, Link.VIA) or subject.sort == Sort.ROBOT or (subject.pronoun in ("it", "them") and not link):
         return
+    if frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"):
+        return
     excludes = "EXCEPT" in frame and "but" not in frame.links
     fragment = Fragment(
         subject,

@@ -152,14 +152,19 @@ class Lattice:
 
     @cached_property
     def mid_noun(self) -> set[int]:
-        """The gaps within a noun of several words, where no phrase is likely to begin or end."""
+        """The gaps within "dining room", "Sam's mug" or "fifth floor", where no phrase is likely to begin or end."""
         nouns = (edge for edges in self.edges for edge in edges.get("NOUN", ()) if edge.cost < 0.3)
-        return {
-            gap
-            for edge in nouns
-            for gap in range(edge.start + 1, edge.end)
-            if "of" not in self.words[edge.start : edge.end]
-        }
+        gaps = {gap for e in nouns for gap in range(e.start + 1, e.end) if "of" not in self.words[e.start : e.end]}
+        for gap in range(1, len(self)):
+            if self.words[gap] == "'s" and self.at(gap + 1, "NOUN", "COLOUR") and self.at(gap - 1, "NAME"):
+                gaps |= {gap, gap + 1}
+            elif (
+                self.at(gap, "FLOOR")
+                and self.at(gap - 1, "ORDINAL", "LEVEL")
+                and self.words[gap - 1] not in ("this", "that")
+            ):
+                gaps.add(gap)
+        return gaps
 
     def corrections(self) -> Iterator[tuple[str, str]]:
         return ((token.word, word) for token, word in zip(self.tokens, self.words, strict=True) if token.word != word)
