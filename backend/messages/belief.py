@@ -106,6 +106,7 @@ class Belief(Struct, frozen=True, omit_defaults=True):
     frontier: tuple[Point2, ...]
     objects: tuple[ObjectBelief, ...]
     rooms: tuple[RoomBelief, ...]
+    sense: str  # where common sense comes from
     landmarks: tuple[Landmark, ...] = ()  # best first
     worlds: tuple[SampledWorld, ...] = ()
     judgements: tuple[Judgement, ...] = ()  # best first

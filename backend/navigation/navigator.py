@@ -61,7 +61,7 @@ class Navigator:
 
     def observe(self, observation: Observation) -> Order:
         """Take in one look, and say what to do now. A find stands until it is refused; giving up is final."""
-        if isinstance(self.order, Find | GiveUp):
+        if isinstance(self.order, Find | GiveUp) or self._is_passing_through(observation):
             return self.order
         changed = self._take_in(observation)
         if self.elapsed > self.brief.seconds:
@@ -126,6 +126,11 @@ class Navigator:
     def choose(self, outlook: Outlook, eligible: Mask) -> Choice:
         return self._multiverse.choose(outlook.landmarks, eligible, outlook.graph)
 
+    def _is_passing_through(self, observation: Observation) -> bool:
+        """On its way up or down, the robot may report from a storey that the search does not cover."""
+        covered = (None, *(floor.storey for floor in self.brief.floors))
+        return isinstance(self.order, Climb) and observation.storey not in covered and not observation.blocked
+
     def _take_in(self, observation: Observation) -> bool:
         """Whether the verdict on any candidate has changed."""
         storey, pose = observation.storey or self.storey, observation.pose
@@ -139,7 +144,7 @@ class Navigator:
         arrives = not survey.trail or storey != self.storey or isinstance(self.order, Climb)
         candidates = survey.integrate(observation, arrives=arrives)
         if arrives:
-            self._errand = None
+            self._errand = self.choice = None
         else:
             self.travelled += moved
         self.surveys[storey], self.storey = survey, storey

@@ -18,6 +18,7 @@ OTHER = ""  # the label for "something else, or nothing at all"
 SECTORS = 8
 _OTHER_VOTES = 0.5  # so that one sighting is not a certainty
 _KNOWN_VOTES = 8.0  # the word of the world model
+_LOOKS_KEPT = 24  # from one viewpoint
 _NEAR = 2.0  # metres: a look from nearer than this is a new view, even from the same side
 _SAME = 0.3  # the least affinity of a sighting and its object
 _ALIKE, _UNALIKE = 0.8, 0.4  # stand in for a missing likeness, where the labels agree and where they do not
@@ -47,6 +48,14 @@ class Node:
     distribution: Distribution = ()
     entropy: float = 0.0  # bits
     is_sure: bool = False
+
+    def note(self, look: Look) -> None:
+        """A camera that stares adds nothing after a while, so only its first look and its latest are kept."""
+        self.looks.append(look)
+        if len(self.looks) > _LOOKS_KEPT:
+            same = [index for index, each in enumerate(self.looks) if each.viewpoint == look.viewpoint]
+            if len(same) > _LOOKS_KEPT:
+                del self.looks[same[1]]
 
     def weighted(self, repeat: float) -> list[tuple[Look, float]]:
         """The looks from one viewpoint share 1 + repeat + repeat² + … between them."""
@@ -95,7 +104,7 @@ class ObjectLayer:
         nodes = [matches.get(index) or self._add(detection.position) for index, detection in enumerate(detections)]
         for node, detection, label, vector in zip(nodes, detections, labels, vectors, strict=True):
             self._merge(node, detection, vector)
-            node.looks.append(Look(viewpoint(node.position, pose), label, detection.score))
+            node.note(Look(viewpoint(node.position, pose), label, detection.score))
             self._tally(node)
         return nodes
 

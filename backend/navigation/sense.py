@@ -13,6 +13,8 @@ _CLASH = 0.1
 
 
 class CommonSense(Protocol):
+    source: str  # where its answers come from, for people
+
     def plausibility(self, settings: Sequence[Setting]) -> list[float]:
         """For each, from 0 to 1: could these things stand together in such a room?"""
 
@@ -21,6 +23,8 @@ class CommonSense(Protocol):
 
 
 class EmbeddedSense:
+    source = "the taxonomy's priors"
+
     def plausibility(self, settings: Sequence[Setting]) -> list[float]:
         return [_plausibility(setting) for setting in settings]
 

@@ -40,6 +40,7 @@ def belief_of(navigator: Navigator) -> Belief:
         frontier=tuple(map(tuple, frontier.round(2).tolist())),
         objects=_objects(outlook),
         rooms=_rooms(outlook, heat),
+        sense=navigator.sense.source,
         landmarks=choice.landmarks if choice else (),
         worlds=choice.worlds if choice else (),
         judgements=tuple(sorted(judgements, key=lambda each: (each.verdict is Verdict.REJECT, -each.score))),

@@ -44,8 +44,9 @@ class Survey:
         wing = self.floor.wing_at(pose.x, pose.y)
         self.wing = wing if wing.space else self.wing  # a doorway may belong to no room
         if arrives:
-            self.trail.append([])
-        self.trail[-1].append((pose.x, pose.y))
+            self.trail.append([(pose.x, pose.y)])
+        elif math.dist(self.trail[-1][-1], (pose.x, pose.y)) > self.parameters.resolution:
+            self.trail[-1].append((pose.x, pose.y))
         labels = [priors().label(detection.label, self.target) for detection in detections]
         sighted = self.objects.sight(pose, detections, labels)
         for node, label in zip(sighted, labels, strict=True):
@@ -56,7 +57,7 @@ class Survey:
     def _missed(self, node: Node) -> bool:
         clarity = self.chart.view_of(*node.position[:2])
         if clarity:
-            node.looks.append(Look(viewpoint(node.position, self.pose), OTHER, clarity))
+            node.note(Look(viewpoint(node.position, self.pose), OTHER, clarity))
         return bool(clarity)
 
 

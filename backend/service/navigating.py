@@ -23,7 +23,6 @@ from backend.messages.search import (
     SearchStatus,
 )
 from backend.navigation.mission import Mission
-from backend.navigation.model_sense import configured_sense
 from backend.navigation.snapshot import belief_of
 from backend.service import runs, searches
 from backend.service.core import Service
@@ -48,7 +47,7 @@ class Session:
     ) -> None:
         self.service, self._lock = service, threading.Lock()
         self._mission = Mission(scene, request, no_go, simulated=simulated)
-        self.navigator = self._mission.navigator(configured_sense(service.settings), memories, supervised=True)
+        self.navigator = self._mission.navigator(searches.common_sense(service), memories, supervised=True)
         self.simulator = self._mission.simulator() if simulated else None
         self._applied = 0
         self._last: Input | None = None

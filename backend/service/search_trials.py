@@ -13,7 +13,6 @@ from backend.messages.observation import Climb, Find, GiveUp, Observation, Waypo
 from backend.messages.search import SearchRequest
 from backend.navigation.log import read_log
 from backend.navigation.mission import Mission
-from backend.navigation.model_sense import configured_sense
 from backend.navigation.picture import picture
 from backend.navigation.scope import checked
 from backend.navigation.snapshot import belief_of, doing
@@ -47,24 +46,25 @@ class Trial:
         self.request = checked(scene, searches.valid(request), no_go, simulated=simulated)
         self._mission = Mission(scene, self.request, no_go, simulated=simulated)
         memories = searches.banks(service, self.request, simulated=simulated)
-        self._navigator = self._mission.navigator(configured_sense(service.settings), memories)
+        self._navigator = self._mission.navigator(searches.common_sense(service), memories)
         self._simulator = None if log else self._mission.simulator()
         self._beliefs: dict[str, Belief] = {}
 
     def run(self, watch: Watch) -> Outcome:
         navigator, count = self._navigator, 0
-        for count, observation in self._observations():
+        for line, observation in self._observations():
+            count += 1
             if navigator.surveys and observation.storey not in (None, navigator.storey):
                 self._beliefs[navigator.storey] = belief_of(navigator)
             try:
                 order = navigator.observe(observation)
             except InputError as error:
-                raise InputError(f"{self._log}, line {count}: {error}") from error
+                raise InputError(f"{self._log}, line {line}: {error}") from error
             watch(observation, navigator.elapsed, doing(navigator))
             if isinstance(order, Find | GiveUp):
                 break
         self._beliefs[navigator.storey] = belief_of(navigator)
-        return self._outcome(sum(len(leg) for survey in navigator.surveys.values() for leg in survey.trail))
+        return self._outcome(count)
 
     def picture(self) -> bytes:
         storeys = [(self._mission.storey_name(storey), belief) for storey, belief in self._beliefs.items()]

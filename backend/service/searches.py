@@ -17,12 +17,15 @@ from backend.messages.robot import RobotRecord, Skill
 from backend.messages.run import Run, RunStatus
 from backend.messages.scene import PortalKind
 from backend.messages.search import Saw, Search, SearchRequest, SearchStatus
+from backend.navigation.model_sense import ModelSense
 from backend.navigation.parameters import adjusted
 from backend.navigation.priors import priors
 from backend.navigation.scope import Scope, scope
+from backend.navigation.sense import CommonSense, EmbeddedSense
 from backend.planning.audit import no_go
 from backend.service import robots, rules, scenes
 from backend.service.core import Service
+from backend.service.model import configured
 from backend.service.worlds import OpenScene
 from backend.storage import evidence
 from backend.storage import runs as stored_runs
@@ -70,6 +73,11 @@ def banks(service: Service, request: SearchRequest, *, simulated: bool) -> tuple
         memories = evidence.of_category(connection, request.target, simulated=simulated)
     weights = adjusted(request.settings).weights
     return tuple(m for truth in (True, False) for m in diverse([m for m in memories if m.is_true == truth], weights))
+
+
+def common_sense(service: Service) -> CommonSense:
+    model = configured(service.settings)
+    return ModelSense(model) if model else EmbeddedSense()
 
 
 def get(service: Service, search: str) -> Search:

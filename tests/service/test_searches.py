@@ -8,7 +8,8 @@ from backend.messages.run import RunStatus
 from backend.messages.scene import Placement
 from backend.messages.search import Hold, SearchRequest, SearchStatus, Simulation
 from backend.navigation.mission import Mission
-from backend.service import robots, rules, runs, scenes, searches, searching, steering
+from backend.planning.replay import states
+from backend.service import chat, conversations, robots, rules, runs, scenes, searches, searching, steering
 from tests.navigation.bungalow import bungalow, look_at, request
 from tests.waiting import until
 
@@ -181,3 +182,13 @@ def test_on_an_unmeasured_map_the_operator_says_where_the_find_is(service):
     with pytest.raises(InputError, match="say which room"):
         steering.confirm(service, search.id, find.object)
     assert steering.confirm(service, search.id, find.object, "kitchen").summary.endswith("in the kitchen.")
+
+
+def test_the_original_request_is_planned_from_the_find(service):
+    conversation = conversations.start(service, NAME).id
+    missing = chat.say(service, conversation, "take my keys to the kitchen").reply.missing
+    wanted = replace(searches.request_for(missing, service.actor.name), simulation=request().simulation)
+    search = asking_rightly(service, searching.approve(service, NAME, wanted, conversation))
+    keys = steering.confirm(service, search.id, search.candidate.object).thing
+    *_, after = states(now(service), conversations.latest_plan(service, conversation).plan.steps)
+    assert after.place_of(keys) == "kitchen"

@@ -91,7 +91,7 @@ def _draw(service: Service, search: Search, count: int) -> None:
         return
     with place:
         figure, pick = belief_map(belief, st.session_state.get(f"object-{search.id}")), partial(_pick, search.id)
-        chart(figure, key="belief-map", label="Belief map", height="max(24rem, 100dvh - 17rem)", on_pick=pick)
+        chart(figure, key="belief-map", label="Belief map", height="clamp(24rem, 100dvh - 17rem, 42rem)", on_pick=pick)
     _reasons(search, belief)
 
 
@@ -185,7 +185,7 @@ def _outcome(service: Service, search: Search) -> None:
         plan = conversations.latest_plan(service, search.conversation)
         planned = search.status is SearchStatus.FOUND and plan is not None and plan.at > search.at
         if st.button(
-            "See the plan" if planned else "Back to the chat", type="primary", icon=":material/arrow_forward:"
+            "See the plan" if planned else "Go on in the chat", type="primary", icon=":material/arrow_forward:"
         ):
             navigation.go("audit" if planned else "chat", conversation=search.conversation)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas  # noqa: F401  # plotly trips on it if another thread is still importing it for a table
 from plotly.graph_objects import Figure
 
 from app.console.text import chart_text
@@ -118,14 +117,8 @@ def _objects(objects: Sequence[ObjectBelief]) -> Trace:
 
 def _landmarks(belief: Belief) -> Trace:
     marker = {"symbol": "diamond", "size": 19, "color": colour("text"), "opacity": 0.8}
-    hover = [f"Win rate {each.win_rate:.0%}<br>Gain {each.gain:.3f}" for each in belief.landmarks]
-    return _dots([each.position for each in belief.landmarks], "Landmark", marker) | {
-        "mode": "markers+text",
-        "text": list(LETTERS[: len(hover)]),
-        "textfont": {"color": colour("surface"), "size": 10},
-        "hovertext": hover,
-        "hoverinfo": "text",
-    }
+    letters = {"mode": "markers+text", "text": list(LETTERS), "textfont": {"color": colour("surface"), "size": 10}}
+    return _dots([each.position for each in belief.landmarks], "Landmark", marker) | letters
 
 
 def _at(belief: Belief, objects: set[int] | set[int | None]) -> list[Sequence[float]]:

@@ -52,6 +52,7 @@ def landmarks(belief: Belief) -> None:
         st.caption("No landmarks have been compared yet.")
         return
     st.caption("The robot goes to the first. Its score is win rate plus weighted gain, less for the way there.")
+    st.caption(plain(f"Win rates and vetoes come from {belief.sense}."))
     rows = [
         {
             "": letter,
