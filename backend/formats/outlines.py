@@ -6,6 +6,8 @@ import shapely
 
 from backend.messages.geometry import Outline, Provenance
 
+SPECK = 0.01  # square metres
+
 
 def polygon_of(outline: Outline) -> Any:
     return shapely.make_valid(shapely.Polygon(outline.points), method="structure", keep_collapsed=False)
@@ -13,7 +15,7 @@ def polygon_of(outline: Outline) -> Any:
 
 def outline_of(shape: Any, tolerance: float, provenance: Provenance = Provenance.MEASURED) -> Outline | None:
     """The outer edge of a shape's largest part, anticlockwise and to the millimetre."""
-    parts = [part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon) and part.area > 0]
+    parts = [part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon) and part.area > SPECK]
     if not parts:
         return None
     edge = shapely.Polygon(max(parts, key=lambda part: part.area).exterior).simplify(tolerance)
