@@ -13,9 +13,9 @@ function themed(figure, colour) {
 }
 
 // An orthographic 3D scene is two units high. `meta.fit` is the width and height that its content needs.
-function fit({ meta, scene }, element) {
+function fit({ meta, scene, margin }, element) {
   if (!meta?.fit) return;
-  const scale = 1.94 * Math.min(element.clientWidth / element.clientHeight / meta.fit[0], 1 / meta.fit[1]);
+  const scale = 1.94 * Math.min((element.clientWidth - margin.l) / element.clientHeight / meta.fit[0], 1 / meta.fit[1]);
   for (const axis of "xyz") scene.aspectratio[axis] *= scale;
 }
 
@@ -25,11 +25,12 @@ function reportClicks(element, pick) {
   element.on("plotly_hover", ({ points }) => (over = points[0].customdata));
   element.on("plotly_click", ({ points }) => (over = points[0].customdata));
   element.on("plotly_unhover", () => (over = undefined));
-  element.on("plotly_clickannotation", ({ annotation }) => annotation.name && pick(annotation.name));
+  // A pin is on top of everything; a room's name gives way to a point under it.
+  element.on("plotly_clickannotation", ({ annotation: { name, showarrow } }) => name && (showarrow || !over) && pick(name));
   element.addEventListener("pointerdown", (event) => (pressed = event));
   element.addEventListener("pointerup", (event) => {
     const still = pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) < DRAG_PIXELS;
-    if (still && over && !event.target.closest(".annotation-text-g")) pick(over);
+    if (still && over && !event.target.closest(".annotation-scene:has(.annotation-arrow-g)")) pick(over);
   });
 }
 

@@ -69,7 +69,7 @@ def test_a_question_is_answered_by_a_click_and_the_plan_scrubbed_edited_and_relo
     candidates.filter(has_text="yellow mug").click()
     review(page)
 
-    pick_up = page.locator(".ft-step", has_text="Pick up the yellow mug")
+    pick_up = page.locator(".ft-step", has_text="Pick up the yellow mug from")
     expect(page.locator(f"{STAGE} .ft-floor")).to_have_text("Floor B")
     start = page.locator(STAGE).screenshot()
     page.locator(VIEWER).get_by_role("button", name="Next step").click(click_count=2)
@@ -80,7 +80,7 @@ def test_a_question_is_answered_by_a_click_and_the_plan_scrubbed_edited_and_relo
 
     edit(page, "Use another", "The pink mug")
     expect(page.locator(".st-key-comparison")).to_contain_text("Changed from the plan before")
-    expect(page.locator(".ft-step", has_text="Pick up the pink mug")).to_contain_text("new")
+    expect(steps(page).filter(has_text="Pick up the pink mug")).to_contain_text("new")
     edit(page, "Avoid a place", re.compile("^The garden corridor"))
     expect(page.locator(".ft-check")).to_contain_text("garden corridor")
     expect(steps(page).filter(has_text="garden corridor")).to_have_count(0)
@@ -159,13 +159,17 @@ def test_a_schematic_scene_is_filtered_clicked_and_queried(page, server, stored)
     page.goto(server.url("scene", scene=stored(scene)))
     chart, labels = page.locator(".ft-chart[aria-label]"), page.locator(".ft-chart .annotation-text-g")
     expect(chart).to_contain_text("Schematic floor plan")
-    expect(labels.filter(has_text="Floor")).to_have_count(3)
+    expect(labels.filter(has_text="Floor B")).to_have_count(1)
     page.get_by_role("combobox", name="Storey").click()
     page.get_by_role("option", name="Floor A").click()
     expect(labels.filter(has_text="Floor B")).to_have_count(0)
 
-    labels.filter(has_text="kitchen").first.click()
-    expect(page.get_by_role("row", name="Leads to")).to_be_visible()
+    pin = labels.filter(has_text="robot").bounding_box()
+    page.mouse.move(pin["x"] + pin["width"] / 2, pin["y"] + pin["height"] / 2 + 22, steps=3)  # the foot of its stalk
+    expect(chart.locator(".hovertext")).to_have_text("Robot")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("row", name="Holds")).to_contain_text("nothing")
     page.locator(".ft-graph canvas").wait_for()
     dashes = page.locator(".ft-graph").evaluate("graph => graph.network.body.data.edges.map(edge => edge.dashes)")
     assert set(dashes) == {True, False}

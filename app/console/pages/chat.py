@@ -1,5 +1,7 @@
 """The chat with the agents, beside the scene graph that shows what they mean."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from app.console import session
@@ -7,6 +9,7 @@ from app.console.layout import heading, refusals, split, when
 from app.console.text import count, plain
 from app.console.views import turns
 from app.console.views.scene_graph import scene_graph
+from backend.messages.events import Event
 from backend.messages.records import Turn
 from backend.models import embeddings
 from backend.service import chat, conversations
@@ -25,23 +28,24 @@ def page() -> None:
     _top(opened)
     left, right = split(1, 1, key="chat")
     log = left.container(key="log", height=520, border=False, autoscroll=True)
+    notice = left.container(key="notice")
     left.chat_input(
         "Tell the robot what to do, or ask a question",
         key="message",
+        submit_mode="disable",
         on_submit=lambda: turns.send(st.session_state["message"]),
     )
-    message = turns.outgoing()
-    history = _history()
+    history, message = _history(), turns.outgoing()
+    with notice:
+        working = None if message is None else _start(message)
     with log:
-        if not history and message is None:
-            st.empty()
+        _earlier(history)
+        if not history and not working:
             _welcome(opened)
-        else:
-            _earlier(history)
         for turn in history:
-            turns.draw(turn, latest=turn is history[-1] and message is None)
-        if message is not None and (answered := _exchange(message)):
-            history.append(answered)
+            turns.draw(turn, latest=turn is history[-1] and not working)
+        if message and working:
+            history.append(turns.draw_live(message, working))
     with right:
         _scene(opened, history[-1] if history else None)
 
@@ -105,14 +109,15 @@ def _welcome(opened: OpenScene) -> None:
             st.caption(embeddings.REDUCED)
 
 
-def _exchange(message: str) -> Turn | None:
+def _start(message: str) -> Iterator[Event | Turn] | None:
+    """The agents work, and the turn is kept, whatever becomes of this run of the page."""
     with refusals():
         chat.checked_message(message)
         current = session.conversation() or conversations.start(session.service(), session.scene_name()).id
         session.choose_conversation(current)
         working = chat.stream(session.service(), current, message)
         session.show_address()
-        return turns.draw_live(message, working)
+        return working
     return None
 
 

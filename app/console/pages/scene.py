@@ -24,11 +24,7 @@ def page() -> None:
     heading("Scene", session.scene_summary(opened))
     phrase, storey, exploded = _filters(opened, picture)
     found = inspection.find(opened, phrase, storey) if phrase.strip() else None
-    selected = st.session_state.get("selected")
-    if selected is not None and not inspection.exists(opened.scene, selected):
-        selected = None
-    if selected is None and found and len(found.matches) == 1:
-        selected = found.matches[0]
+    selected = _selected(opened, found)
     emphasis = pointing_at(found.matches if found else (), picture)
     if selected is not None:
         chosen = pointing_at([selected], picture)
@@ -49,6 +45,14 @@ def page() -> None:
     sparql_box(opened)
 
 
+def _selected(opened: OpenScene, found: SearchResult | None) -> str | None:
+    """What was clicked, or a new search's only match."""
+    if st.session_state.pop("searched", False):
+        _select(found.matches[0] if found and len(found.matches) == 1 else None)
+    selected: str | None = st.session_state.get("selected")
+    return selected if selected is not None and inspection.exists(opened.scene, selected) else None
+
+
 def _select(entity: str | None) -> None:
     st.session_state["selected"] = entity
 
@@ -62,22 +66,20 @@ def _filters(opened: OpenScene, picture: Picture) -> tuple[str, str | None, bool
             placeholder="Find an object or a room",
             icon=":material/search:",
             label_visibility="collapsed",
-            on_change=_select,
-            args=(None,),
+            on_change=lambda: st.session_state.update(searched=True),
             width=300,
         )
         if len(storeys) < 2:
             return phrase, None, False
         storey = st.selectbox(
             "Storey",
-            [None, *storeys],
-            format_func=lambda storey: "All storeys" if storey is None else sentence(picture.names.short(storey)),
+            ["", *storeys],
+            format_func=lambda storey: sentence(picture.names.short(storey)) if storey else "All storeys",
             key=f"storey-{opened.id}",
-            placeholder="All storeys",
             label_visibility="collapsed",
             width=190,
         )
-        return phrase, storey, st.toggle("Pull floors apart", value=True, disabled=storey is not None)
+        return phrase, storey or None, st.toggle("Pull floors apart", value=True, disabled=bool(storey))
 
 
 def _results(found: SearchResult, picture: Picture) -> None:

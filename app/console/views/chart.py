@@ -1,12 +1,15 @@
 """plotly figures that report clicks, in 3D too, and keep their camera when they are redrawn."""
 
 from collections.abc import Callable
+from importlib import import_module
 
-import pandas  # noqa: F401 (plotly looks for it in sys.modules, and fails if another thread is half-way through it)
 from msgspec import Raw
 from plotly.graph_objects import Figure
 
 from app.console.assets import mount
+
+# plotly looks for pandas in sys.modules, and fails if another thread is half-way through importing it.
+import_module("pandas")
 
 
 def colour(name: str) -> str:

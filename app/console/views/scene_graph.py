@@ -1,22 +1,23 @@
 """The 3D scene graph: the building, its storeys, rooms, objects and robot, with what a reply points out."""
 
+import textwrap
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from plotly.graph_objects import Figure
 
-from app.console.text import chart_text, count
+from app.console.text import chart_text, count, sentence
 from app.console.views import scene_traces as traces
 from app.console.views.chart import chart, colour
 from backend.messages.scene import Scene
 from backend.service.drawing.emphasis import Emphasis
 from backend.service.drawing.picture import Picture, picture_of
-from backend.service.drawing.stack import EYE, Stack
+from backend.service.drawing.stack import Stack
 from backend.world.plane import Rect
 
-MOST_ROOM_LABELS = 40
-TYPICAL_PIXELS = 600  # the chart's longer side
+MOST_ROOM_LABELS = 30
+TYPICAL_PIXELS = 680  # the chart's longer side
 
 
 def scene_graph(
@@ -67,8 +68,8 @@ def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
         **axes,
         "aspectmode": "manual",
         "aspectratio": {name: high - low for name, (low, high) in zip("xyz", stack.spans, strict=True)},
-        "camera": {"eye": dict(zip("xyz", EYE, strict=True)), "projection": {"type": "orthographic"}},
-        "annotations": [*_names(stack, emphasis), *_pins(stack, emphasis)],
+        "camera": {"eye": dict(zip("xyz", stack.eye, strict=True)), "projection": {"type": "orthographic"}},
+        "annotations": [*_storey_names(stack), *_room_names(stack, emphasis), *_pins(stack, emphasis)],
         "dragmode": "turntable",
     }
     shown, storeys = len(stack.heights), len(stack.picture.scene.storeys)
@@ -77,29 +78,34 @@ def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
     return {
         "template": "none",
         "scene": scene,
-        "meta": {"fit": stack.seen_size()},
+        "meta": {"fit": stack.seen_size},
         "uirevision": str((stack.spans, list(stack.heights))),
         "annotations": [{**note, **_tag("muted", "surface"), "bordercolor": colour("line")}] if note["text"] else [],
-        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "margin": {"l": 48, "r": 0, "t": 0, "b": 0},
         "paper_bgcolor": colour("surface"),
         "showlegend": False,
         "hoverlabel": {"bgcolor": colour("text"), "bordercolor": colour("text"), "font": {"color": colour("surface")}},
     }
 
 
-def _names(stack: Stack, emphasis: Emphasis) -> list[dict[str, Any]]:
-    """Storeys, and as many rooms as can be read."""
+def _storey_names(stack: Stack) -> Iterator[dict[str, Any]]:
+    looks = {"font": {"color": colour("text"), "size": 12, "weight": 600}, "xanchor": "right", "xshift": -4}
+    for storey in stack.heights:
+        words = textwrap.wrap(sentence(stack.picture.names.short(storey)), 9, max_lines=3, placeholder="…")
+        yield _label(stack, storey, "") | looks | {"text": "<br>".join(map(chart_text, words)), "align": "right"}
+
+
+def _room_names(stack: Stack, emphasis: Emphasis) -> Iterator[dict[str, Any]]:
+    """As many as can be read, beginning with those that the emphasis is about."""
     picture, pinned = stack.picture, {pin.entity for pin in emphasis.pins}
-    told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(entity) for entity in emphasis.marked[:12]}
-    rooms = stack.spaces if len(stack.spaces) <= MOST_ROOM_LABELS else [each for each in stack.spaces if each in told]
-    width, height = stack.seen_size()
-    beside = {"xanchor": "right", "xshift": -6} if width < height / 2 else {"xanchor": "left", "yshift": -16}
-    storeys = {"font": {"color": colour("text"), "size": 13, "weight": 600}, **beside}
-    return [
-        _label(stack, picture.scene.building, picture.names.short(picture.scene.building)) | storeys | {"yshift": 12},
-        *(_label(stack, storey, picture.names.short(storey)) | storeys for storey in stack.heights),
-        *(_room_name(stack, room, emphasis) for room in rooms if room not in pinned),
-    ]
+    told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(pin.entity) for pin in emphasis.pins}
+    taken: list[Rect] = []
+    for room in sorted(stack.spaces, key=lambda room: (room not in emphasis.no_go, room not in told)):
+        x, y = (share * TYPICAL_PIXELS for share in stack.on_screen(room))
+        label = Rect.at(x, y, 5 * len(picture.room_tag(room)), 13)
+        if room not in pinned and len(taken) < MOST_ROOM_LABELS and not label.hits(taken):
+            taken.append(label)
+            yield _room_name(stack, room, emphasis)
 
 
 def _room_name(stack: Stack, room: str, emphasis: Emphasis) -> dict[str, Any]:

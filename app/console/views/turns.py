@@ -1,15 +1,17 @@
 """One turn of a conversation: what was said, what the agents did about it, and their reply."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import streamlit as st
 
 from app.console import navigation, panels, session
+from app.console.acting import redraw_when
 from app.console.text import plain
 from app.console.views.trace import live_trace, trace
 from backend.messages.events import Event
 from backend.messages.records import Turn
 from backend.messages.reply import Kind, Reply
+from backend.service import conversations
 
 _BADGES = {
     Kind.PLAN: ":green-badge[:material/route: Plan]",
@@ -40,23 +42,19 @@ def draw(turn: Turn, *, latest: bool) -> None:
             _unanswered(turn, latest=latest)
 
 
-def draw_live(message: str, working: Iterable[Event | Turn]) -> Turn | None:
+def draw_live(message: str, working: Iterator[Event | Turn]) -> Turn:
     """Shows each event as it happens, then the finished turn."""
     with st.container(gap="xsmall"):
         _said(message, "now")
-        slot = st.container().empty()
         events: list[Event] = []
-        for item in working:
-            with slot:
-                if isinstance(item, Turn):
-                    trace(item, expanded=True)
-                else:
-                    events.append(item)
-                    live_trace(events)
-            if isinstance(item, Turn) and item.reply:
-                _reply(item, item.reply, latest=True)
-                return item
-    return None
+        with st.container().empty():
+            while not isinstance(item := next(working), Turn):
+                events.append(item)
+                live_trace(events)
+            trace(item, expanded=True)
+        assert item.reply
+        _reply(item, item.reply, latest=True)
+    return item
 
 
 def _said(text: str, key: str) -> None:
@@ -95,8 +93,10 @@ def _review(plan_id: str, *, latest: bool) -> None:
 
 
 def _unanswered(turn: Turn, *, latest: bool) -> None:
+    def answered() -> bool:
+        return conversations.turns(session.service(), turn.conversation, last=1)[0].reply is not None
+
     st.caption("No reply yet. If the server was stopped meanwhile, none will come.")
     if latest:
-        with st.container(horizontal=True):
-            st.button("Look again", icon=":material/refresh:")
-            st.button("Send it again", on_click=send, args=(turn.said,))
+        st.button("Send it again", on_click=send, args=(turn.said,))
+        redraw_when(answered)

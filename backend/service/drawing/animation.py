@@ -11,10 +11,11 @@ from backend.service.drawing.emphasis import Emphasis, of_plan
 from backend.service.drawing.figurines import Leaf, rounded, turned
 from backend.service.drawing.motion import ROBOT, Motion, thing_actor
 from backend.service.drawing.picture import Picture
-from backend.world.plane import bottom
+from backend.world.plane import Rect, bottom
 
 MOST_THINGS = 700  # beyond those that the plan touches
 MOST_SIGNS = 25
+_FROM_THE_SIDE = -0.22  # radians: the camera looks at a building's longer side
 _ABOVE_HEAD = 2.0  # what hangs from the ceiling would hide the floor
 
 
@@ -39,7 +40,10 @@ def timeline_of(picture: Picture, plan: Plan, motion: Motion, captions: Mapping[
     markers = (*scenery.signs(picture, signed, emphasis), *_tags(picture, motion))
     chapters = tuple(Chapter(motion.starts[step], caption) for step, caption in captions.items())
     levels = tuple(Level(each.elevation or 0.0, picture.names.short(each.id)) for each in scene.storeys.values())
-    return Timeline(actors, motion.time, chapters, markers, ROBOT, picture.note, levels if len(levels) > 1 else ())
+    bounds = Rect.around(corner for space in spaces for corner in picture.outline(space).points)
+    heading = _FROM_THE_SIDE if bounds.depth > 1.15 * bounds.width else None
+    named = levels if len(levels) > 1 else ()
+    return Timeline(actors, motion.time, chapters, markers, ROBOT, picture.note, named, heading=heading)
 
 
 def _others(picture: Picture, spaces: Sequence[str], emphasis: Emphasis) -> set[str]:

@@ -13,6 +13,7 @@ from backend.service.drawing.walking import is_flight
 from backend.world.plane import Edge, along, direction, projected, walls
 
 WALL_HEIGHT = 0.8
+MOST_NO_GO_SIGNS = 40  # every no-go room is coloured, however many there are
 _WALL, _FLOOR, _ROUTE = 0.08, 0.08, 0.07  # metres across
 _IN_THE_WALL = 0.35
 _TREADS = 12
@@ -66,7 +67,7 @@ def signs(picture: Picture, spaces: Iterable[str], emphasis: Emphasis) -> Iterat
     for space in spaces:
         if space not in emphasis.no_go:
             yield Marker(picture.room_tag(space), (*picture.middle(space), picture.level(space)), "muted")
-    for place in emphasis.no_go:
+    for place in sorted(emphasis.no_go)[:MOST_NO_GO_SIGNS]:
         spot = picture.middle(place) if place in picture.scene.spaces else picture.box(place).centre[:2]
         yield Marker(f"No-go: {picture.names.short(place)}", (*spot, picture.level(place)), radius=0.15)
 
