@@ -22,8 +22,12 @@ function fit({ meta, scene, margin }, element) {
 // In 3D plotly reports a click on every frame of a drag, so a click is taken from the pointer and what it is over.
 function reportClicks(element, pick) {
   let over, pressed;
-  element.on("plotly_hover", ({ points }) => (over = points[0].customdata));
-  element.on("plotly_click", ({ points }) => (over = points[0].customdata));
+  const flat = (point) => Boolean(point.xaxis);
+  element.on("plotly_hover", ({ points: [point] }) => (over = flat(point) ? undefined : point.customdata));
+  element.on("plotly_click", ({ points: [point] }) => {
+    if (!flat(point)) over = point.customdata;
+    else if (point.customdata) pick(point.customdata);
+  });
   element.on("plotly_unhover", () => (over = undefined));
   // A pin is on top of everything; a room's name gives way to a point under it.
   element.on("plotly_clickannotation", ({ annotation: { name, showarrow } }) => name && (showarrow || !over) && pick(name));

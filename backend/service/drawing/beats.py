@@ -67,7 +67,9 @@ def _beat(picture: Picture, before: Scene, step: Step, here: Point3) -> Beat:
     named = (arg for arg in (*changed, *step.args) if arg in before.things or arg in before.portals)
     subject = next(named, None)
     scene = before if subject in before.things and before.things[subject].placement is not Placement.HELD else after
-    path = _approach(picture, scene, subject, here) if subject and new in before.spaces else []
+    path = (
+        _approach(picture, scene, subject, here) if subject and new in before.spaces and not picture.is_workcell else []
+    )
     return Beat(before, after, (here, *path), subject, changed)
 
 

@@ -24,10 +24,18 @@ class Picture:
     @cached_property
     def note(self) -> str:
         """How far the drawing can be trusted."""
-        if any(self.outline(space).provenance is not Provenance.MEASURED for space in self.scene.spaces):
+        outlines = {self.outline(space).provenance for space in self.scene.spaces}
+        if Provenance.SCHEMATIC in outlines:
             return "Schematic floor plan: not to scale"
+        if Provenance.ASSUMED in outlines:
+            return "Room outlines are estimated"
         guessed = sum(self.box(thing).provenance is Provenance.SCHEMATIC for thing in self.scene.things)
         return "Some object positions are schematic" if guessed else ""
+
+    @cached_property
+    def is_workcell(self) -> bool:
+        """Its robot is an arm on a mount, which reaches things without going to them."""
+        return any(thing.body and thing.body.arm for thing in self.scene.things.values())
 
     def box(self, entity: str) -> Box:
         return box_in(self.scene, entity)
