@@ -19,6 +19,7 @@ TURNS = tuple(math.radians(degrees) for degrees in (0, 45, -45, 90, -90, 135, -1
 class Hold(Struct, frozen=True):
     grasp: Grasp
     hand: Frame
+    across: float  # the thickness between the pads
     width: float  # to open the gripper to
 
 
@@ -60,6 +61,10 @@ def _across(form: Form, frame: Frame, yaw: float) -> float:
     return 2 * form.reach(frame, level(yaw + math.pi / 2))
 
 
+def _widths(across: float, gripper: Gripper) -> tuple[float, float]:
+    return min(across, gripper.span - PLAY), min(across + 0.03, gripper.span)
+
+
 def _near_the_top(form: Form, frame: Frame, gripper: Gripper, depth: float) -> Point3:
     """A point on the thing's steepest axis, `depth` below its top but not so low that the fingertips would scrape."""
     half = form.reach(frame, Z)
@@ -82,7 +87,7 @@ def _from_above(form: Form, frame: Frame, gripper: Gripper, facing: float) -> It
     for pitch, rise in (*slants, (DOWN, 0.0)):
         for yaw in _headings(form, frame, facing):
             if (across := _across(form, frame, yaw)) <= gripper.span - PLAY:
-                yield Hold(Grasp.TOP, hand_at(along(point, Z, rise), yaw, pitch), min(gripper.span, across + 0.03))
+                yield Hold(Grasp.TOP, hand_at(along(point, Z, rise), yaw, pitch), *_widths(across, gripper))
 
 
 def _by_the_rim(form: Form, frame: Frame, gripper: Gripper, facing: float) -> Iterator[Hold]:
@@ -91,7 +96,7 @@ def _by_the_rim(form: Form, frame: Frame, gripper: Gripper, facing: float) -> It
     for yaw in _headings(form, frame, facing):
         for side in (1, -1):
             point = along(centre, level(yaw + math.pi / 2), side * (_across(form, frame, yaw) - WALL) / 2)
-            yield Hold(Grasp.TOP, hand_at(point, yaw, DOWN), 0.024)
+            yield Hold(Grasp.TOP, hand_at(point, yaw, DOWN), WALL, WALL + 0.02)
 
 
 def _from_the_side(form: Form, frame: Frame, gripper: Gripper, facing: float) -> Iterator[Hold]:
@@ -106,4 +111,4 @@ def _from_the_side(form: Form, frame: Frame, gripper: Gripper, facing: float) ->
                 # The fingertips reach as far round it as they can.
                 short = max(short, math.sqrt(across**2 - widest**2) / 2 + gripper.fingertip)
             point = along(_near_the_top(form, frame, gripper, depth), level(yaw), -short)
-            yield Hold(Grasp.SIDE, hand_at(point, yaw, math.radians(degrees)), min(gripper.span, across + 0.03))
+            yield Hold(Grasp.SIDE, hand_at(point, yaw, math.radians(degrees)), *_widths(across, gripper))

@@ -101,7 +101,8 @@ def _item(thing: Thing, measured: bool, handled: bool, earlier: dict[str, Item])
     rides = under is not None and (under.is_loose or under.form.shape is Shape.DRAWER)
     frame = Frame.at(thing.box.centre, *(body.tilt or (0.0, 0.0)), thing.box.yaw)
     hangs = thing.placement is Placement.FLOOR and under is not None and _is_above(form, frame, under)
-    loose = thing.is_movable and form.joint is None and not hangs and (measured or handled or rides)
+    stays = hangs or form.joint is not None or (thing.placement is Placement.FLOOR and form.is_mat and not handled)
+    loose = thing.is_movable and not stays and (measured or handled or rides)
     mass = body.mass or (concept.mass if concept else None) or DENSITY * math.prod(form.size)
     friction = body.friction if body.friction is not None else (concept.friction if concept else None) or FRICTION
     rolling = ROLLING if body.rolling is None else body.rolling

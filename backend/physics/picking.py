@@ -81,7 +81,7 @@ def plan_pick(twin: Twin, move: Move) -> Pick:
         load = Load(move.thing, move.hands[0], hold.hand.inverse() @ seen, hold.hand, hold.width, riders)
         posture = planner.reach(hold.hand, empty)
         # Some fingers reach further as they close.
-        planner.check(posture, Hand(max(0.0, hold.width - 0.03), touches=(move.thing, *dict(riders))))
+        planner.check(posture, Hand(hold.across, touches=(move.thing, *dict(riders))))
         way_in = [backwards(hold.hand, 0.04), legs[-1]] if roofed else [backwards(hold.hand, STAND_OFF)]
         approach = planner.line(posture, hold.hand, way_in, empty)[::-1]
         if hold.grasp is Grasp.SIDE and not roofed:

@@ -2,7 +2,7 @@
 
 Branches are taken in generations, by how many changes they make to the plan, and each generation is advanced a step at
 a time. So the plan as given is never changed without need, and the first branch to hold is the shortest of those that
-change least.
+change least. A branch that would meet a known failure again waits until nothing else is left.
 """
 
 import heapq
@@ -65,6 +65,7 @@ class Search:
         self._queue: list[tuple[int, int, int, Branch, list[TreeNode]]] = []
         self._order = itertools.count()
         self._ends: set[TreeNode] = set()
+        self._failures: set[tuple[frozenset[str], tuple[Move, ...]]] = set()
         self._confirmations = 0
 
     def run(self, root: Branch) -> Winner | None:
@@ -75,6 +76,9 @@ class Search:
                 self.cut_short = True
                 break
             changes, depth, _, branch, path = heapq.heappop(self._queue)
+            if depth == 0 and changes <= MOST_CHANGES and self._looks_doomed(path):
+                heapq.heappush(self._queue, (changes + MOST_CHANGES + 1, 0, next(self._order), branch, path))
+                continue
             if depth == len(path):
                 if winner := self._confirm(branch, path):
                     return winner
@@ -92,13 +96,24 @@ class Search:
         if branch is None or len(branch.edits) > MOST_CHANGES:
             return
         moves = list(branch.moves.values())
-        if not moves or any(thing not in self.site.items for move in moves if move.skill for thing in move.things):
+        lacking = (thing not in self.site.items for move in moves if move.skill for thing in move.things)
+        if branch.edits and (not moves or any(lacking)):
             return
         path = self.tree.add(moves, branch.origin)
         if path[-1] not in self._ends:
             self._ends.add(path[-1])
             self.paths.append(path)
             heapq.heappush(self._queue, (len(branch.edits), 0, next(self._order), branch, path))
+
+    def _looks_doomed(self, path: list[TreeNode]) -> bool:
+        """Whether a branch leads up to a known failure in the same way. Such a branch is tried last."""
+        moves = [node.move for node in path]
+        return any(
+            _story(moves[: index + 1], things) == story
+            for things, story in self._failures
+            for index, move in enumerate(moves)
+            if move == story[-1]
+        )
 
     def _confirm(self, branch: Branch, path: list[TreeNode]) -> Winner | None:
         results = [self.tree.result(node) for node in path]
@@ -122,6 +137,8 @@ class Search:
         """Grow the tree from the failure at the end of `path`."""
         setback = self._setback(branch, path)
         move, failure, result = path[-1].move, setback.failure, self.tree.result(path[-1])
+        things = frozenset((*move.things, failure.culprit))
+        self._failures.add((things, _story([node.move for node in path], things)))
         if any(_same(move, failure, *earlier) for earlier in branch.met):
             return
         parent = replace(branch, met=(*branch.met, (move, failure)))
@@ -154,6 +171,11 @@ def settled(move: Move, result: Result) -> Move:
     """The move with the grasp or spot that it was found to work with."""
     manner = result.attempt.manner
     return move if result.illustrative else replace(move, grasp=manner.grasp, spot=manner.spot, shunned=())
+
+
+def _story(moves: Sequence[Move], things: frozenset[str]) -> tuple[Move, ...]:
+    """The moves that have to do with some things."""
+    return tuple(move for move in moves if things.intersection(move.things))
 
 
 def _same(move: Move, failure: Failure, earlier_move: Move, earlier: Failure) -> bool:

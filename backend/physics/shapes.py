@@ -77,6 +77,11 @@ class Form(Struct, frozen=True):
     def is_round(self) -> bool:
         return self.shape in (Shape.BALL, Shape.CYLINDER, Shape.CUP)
 
+    @property
+    def is_mat(self) -> bool:
+        """Whether a robot can drive over it."""
+        return self.size[2] < 0.03 and min(self.size[:2]) > 0.3
+
     def reach(self, frame: Frame, direction: Point3) -> float:
         """How far it extends from its centre along a unit vector of the world."""
         if self.shape is Shape.BALL:

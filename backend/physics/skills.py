@@ -36,6 +36,10 @@ def why_not(twin: Twin, move: Move) -> str:
         return "The twin has no skill for room doors." if "door" in move.action else "The twin has no skill for this."
     if len(move.hands) > 1:
         return "It takes two hands, and the twin has one arm."
+    if move.things[-1] not in twin.items or twin.place_of(move.things[-1]) not in twin.items:
+        return "The twin has no model of doorways and stairs."
+    if {*move.things} & twin.offstage() - ({move.thing} if move.puts else set()):
+        return "An earlier step that was not simulated leaves its place unknown."
     item = twin.items[move.thing]
     if move.skill in (Skill.OPEN, Skill.CLOSE):
         return "" if item.form.joint else "The twin has no model of how it opens."
@@ -62,6 +66,7 @@ def perform(twin: Twin, move: Move) -> Attempt:
         return Attempt(_foreseen(twin, move, obstruction))
     except NoRoom:
         return Attempt(_no_room(twin, move))
+    twin.rest_the_distant()
     inspector, jam = Inspector(twin, move), None
     with watching(twin, move.thing) as watch:
         try:

@@ -1,10 +1,13 @@
 """Setting a twin up, and carrying on past a move that was not simulated or only advises."""
 
+from msgspec.structs import replace
+
 from backend.messages.body import Grasp
 from backend.messages.scene import Placement
+from backend.messages.timeline import ORIGIN
 from backend.physics.arm_models import DEFAULT_ARM, arm_model
 from backend.physics.frames import Frame, Z, along
-from backend.physics.grasps import DOWN, hand_at, holds, preferred
+from backend.physics.grasps import DOWN, Hold, hand_at, holds, preferred
 from backend.physics.items import Site
 from backend.physics.moves import Move, Skill
 from backend.physics.opening import goal_of
@@ -16,9 +19,8 @@ from backend.physics.twin import OFFSTAGE, Load, Twin
 def stage(site: Site, *, noise: float = 0.0, seed: int = 0) -> Twin:
     """A twin of the site, at rest. Its arm is the one on the site's mount, or the robot's, or the default."""
     mounted = next((item for item in site.items.values() if item.arm), None)
-    twin = Twin(
-        site, arm_model((mounted.arm if mounted else site.scene.robot.arm) or DEFAULT_ARM), noise=noise, seed=seed
-    )
+    model = arm_model((mounted.arm if mounted else site.scene.robot.arm) or DEFAULT_ARM)
+    twin = Twin(site, model, noise=noise, seed=seed)
     _seat_drawn(twin)
     for hand in site.scene.robot.hands:
         if hand.holds and hand.holds not in twin.offstage():
@@ -57,10 +59,11 @@ def _assume_held(twin: Twin, thing: str, hand: str) -> None:
     """The scene does not say how a thing is held, so it is given its surest grasp."""
     form, gripper = twin.form(thing), twin.arm.gripper
     grasps = preferred(form) if min(form.size[:2]) < gripper.span else (Grasp.TOP, Grasp.SIDE)
-    options = (hold.hand for grasp in grasps for hold in holds(form, Frame(), grasp, gripper, 0.0))
-    frame = next(options, hand_at((0.0, 0.0, 0.0), 0.0, DOWN))
-    width = min(gripper.span, 2 * form.reach(Frame(), frame.axis((0.0, 1.0, 0.0))))
-    send_offstage(twin, Load(thing, hand, frame.inverse(), frame, width, riders_of(twin, thing)))
+    options = (hold for grasp in grasps for hold in holds(form, Frame(), grasp, gripper, 0.0))
+    hold = next(options, Hold(Grasp.TOP, hand_at(ORIGIN, 0.0, DOWN), gripper.span, gripper.span))
+    stowed = any(load.thing == thing for load in twin.stowed.values())
+    riders = _unstow(twin, thing).riders if stowed else riders_of(twin, thing)
+    send_offstage(twin, Load(thing, hand, hold.hand.inverse(), hold.hand, hold.across, riders))
 
 
 def assume_done(twin: Twin, move: Move) -> None:
@@ -71,7 +74,12 @@ def assume_done(twin: Twin, move: Move) -> None:
         _assume_held(twin, move.thing, move.hands[0])
     elif move.target:
         stow(twin)
-        if frame := _seat(twin, move.thing, move.target, move.skill is Skill.PUT_INTO):
-            place_with_riders(twin, twin.stowed.pop(move.hands[0]), frame)
+        load = _unstow(twin, move.thing)
+        if move.target in twin.items and (frame := _seat(twin, move.thing, move.target, move.skill is Skill.PUT_INTO)):
+            place_with_riders(twin, load, frame)
         else:
-            twin.stowed[f"nowhere {move.thing}"] = twin.stowed.pop(move.hands[0])
+            send_offstage(twin, replace(load, hand=f"no hand, and no spot for {move.thing}"))
+
+
+def _unstow(twin: Twin, thing: str) -> Load:
+    return twin.stowed.pop(next(hand for hand, load in twin.stowed.items() if load.thing == thing))

@@ -10,6 +10,7 @@ import shapely
 from msgspec.structs import replace
 
 from backend.messages.geometry import Point3, Provenance
+from backend.physics.arm import Posture
 from backend.physics.frames import Frame, Z, along, apart, bearing, level
 from backend.physics.grasps import yaw_of
 from backend.physics.twin import OFFSTAGE, Load, Twin
@@ -65,7 +66,7 @@ def stances(twin: Twin, entity: str, focus: Point3, front: float | None = None, 
 def _has_room(twin: Twin, base: Frame) -> bool:
     before = twin.arm.base
     twin.stand(base.shifted(Z, SHOULDER))
-    floors = {twin.bodies[room] for room in twin.items if room in twin.site.scene.spaces}
+    floors = {body for id, body in twin.bodies.items() if id in twin.site.scene.spaces or twin.form(id).is_mat}
     held = (twin.load.thing, *dict(twin.load.riders)) if twin.load else ()
     solid = (body for body, thing in twin.ids.items() if body not in floors and thing not in held)
     free = not any(twin.engine.getClosestPoints(twin.pedestal, body, 0.02) for body in solid)
@@ -82,18 +83,22 @@ def arrive(twin: Twin, base: Frame, hand: str | None) -> None:
     stow(twin)
     twin.stand(base)
     load = twin.stowed.pop(wanted) if wanted else None
-    posture, width = twin.arm.model.home, twin.arm.gripper.span
-    if load:
-        carry = Frame(base.point(CARRY), load.carried.rotation).turned(base.angles[2] - yaw_of(load.carried))
-        solutions = (twin.arm.solve(carry.shifted(level(base.angles[2]), out), seed, iterations=24)
-                     for out in (0.0, 0.12, 0.24) for seed in twin.arm.seeds(carry))  # fmt: skip
-        posture, width = next(filter(None, solutions), posture), load.width
+    posture, width = (_carrying(twin, load), load.width) if load else (twin.arm.model.home, twin.arm.gripper.span)
     twin.arm.pose(posture, width)
     twin.arm.drive(posture)
     twin.arm.grip(0.0 if load else width)
     if load:
         place_with_riders(twin, load, twin.arm.hand() @ load.grip)
     twin.load = load
+
+
+def _carrying(twin: Twin, load: Load) -> Posture:
+    """The hand ahead of the base, tilted as it was when it lifted the load."""
+    arm, facing = twin.arm, twin.arm.base.angles[2]
+    carry = Frame(arm.base.point(CARRY), load.carried.rotation).turned(facing - yaw_of(load.carried))
+    hands = (carry.shifted(level(facing), further) for further in (0.0, 0.12, 0.24))
+    solutions = (arm.solve(hand, seed, iterations=24) for hand in hands for seed in arm.seeds(hand))
+    return next(filter(None, solutions), arm.model.home)
 
 
 def stow(twin: Twin) -> None:

@@ -10,12 +10,13 @@ from backend.messages.geometry import Point3
 from backend.physics import bodies
 from backend.physics.arm import Arm, ArmState
 from backend.physics.arm_models import ArmModel
-from backend.physics.engine import RATE, Engine
+from backend.physics.engine import RATE, Engine, bullet
 from backend.physics.frames import Frame, Z, along
 from backend.physics.items import Item, Site
 from backend.physics.shapes import Form, Shape, Surface, form_of
 
 TICK = 8  # steps between looks at the world
+AWAKE = 0.6  # m beyond the arm's reach
 OFFSTAGE = Frame((0.0, 0.0, -50.0))
 PEDESTAL = form_of(Shape.CYLINDER, (0.26, 0.26, 1.6))  # a mobile base; what is under the floor does not matter
 
@@ -66,6 +67,7 @@ class Twin:
         self.stowed: dict[str, Load] = {}
         self.watchers: list[Callable[[], None]] = []
         self.steps = 0
+        self._asleep: set[str] = set()
         self._fixed = {item.id: item.frame for item in site.items.values() if not item.is_loose}
         self._noise, self._random = noise, random.Random(seed)
         self.arm.pose(model.home, model.gripper.span)
@@ -174,6 +176,16 @@ class Twin:
                 if over and (within or -0.03 < z - below < 0.015):
                     yield other.id, surface, level.position[2]
                     break
+
+    def rest_the_distant(self) -> None:
+        """What is far from the arm is put to sleep, which saves most of the time in a furnished building."""
+        for thing in self.present():
+            far = math.dist(self.frame(thing).position, self.arm.base.position) > self.arm.model.reach + AWAKE
+            if far != (thing in self._asleep):
+                states = (bullet.ACTIVATION_STATE_ENABLE_SLEEPING, bullet.ACTIVATION_STATE_SLEEP)
+                for state in states if far else (bullet.ACTIVATION_STATE_DISABLE_SLEEPING,):
+                    self.engine.changeDynamics(self.bodies[thing], -1, activationState=state)
+                self._asleep ^= {thing}
 
     def run(self, seconds: float, each: Callable[[float], None] | None = None) -> None:
         """Simulate. `each` is called before every step with the fraction of the time that will then have passed."""

@@ -33,7 +33,7 @@ def test_task_one_fails_is_repaired_replayed_approved_and_executed(page, server)
     graph.click(position=graph.evaluate(NODE, "Put the tennis ball"))
     expect(tree).to_contain_text("Passed: Put the tennis ball on the workbench")
     repaired = tree.locator(".st-key-rehearsal-repaired")
-    expect(repaired).to_contain_text("Pick up the tennis ball from above")
+    expect(repaired).to_contain_text("Before the first step")
     repaired.get_by_role("slider").press("End")
     expect(repaired).to_contain_text("Open the microwave")
 
