@@ -77,6 +77,8 @@ class StopRule:
             Term(
                 "Place", -p.oddness * (1 - context.plausibility) * doubt, f"{context.plausibility:.0%} plausible here"
             ),
-            Term("Memory", p.memory * memory, f"like {len(context.recalls)} of the remembered finds"),
+            Term(
+                "Memory", p.memory * memory, "it is like a past find" if context.recalls else "no past find is like it"
+            ),
             Term("Typical look", p.typical * context.lean, "against all the true finds and all the false ones"),
         ), views

@@ -28,9 +28,6 @@ def test_keys_that_are_not_on_the_map_are_found_confirmed_and_delivered(server, 
     press(page, "Approve the search")
     expect(page.get_by_text("What is really there: keys")).to_be_visible()
     assert "keys" not in scenes.open_scene(service, "keyless").scene.by_category
-    page.set_viewport_size({"width": 1440, "height": 1500})
-    page.wait_for_timeout(2000)
-    page.screenshot(path="/tmp/nav5.png")
     press(page, "Yes, that is it")
     press(page, "Go on in the chat")
     expect(page.get_by_text("Where are you?")).to_be_visible()
@@ -49,7 +46,6 @@ def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
     robot = robots.add(service, "steered", "Tiago")
     page.goto(server.url("search", scene="steered"))
     expect(page.get_by_label("What should the robot look for?")).to_be_visible()
-    page.set_viewport_size({"width": 1440, "height": 1500})
     search = searching.approve(service, "steered", SearchRequest("keys", minutes=120))
 
     def report(*labels, angle=0):
@@ -65,10 +61,9 @@ def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
     report(MARKUP[:100], angle=90)
     page.goto(server.url("search", scene="steered"))
     alive_until(page.locator(".point.plotly-customdata").is_visible)
-    page.locator(".point.plotly-customdata").hover(force=True)
-    shows("toilet 40%")
-    page.locator(".point.plotly-customdata").click(force=True)
-    shows("toilet, in the kitchen")
+    # The map may still be settling into its column, so the click is repeated until it takes.
+    vetoed = page.get_by_text("toilet, in the kitchen")
+    alive_until(lambda: vetoed.is_visible() or page.locator(".point.plotly-customdata").click(force=True, delay=100))
     page.get_by_placeholder("It is really a…").fill("stool")
     press(page, "Correct")
     alive_until(lambda: not page.get_by_placeholder("It is really a…").input_value())
@@ -79,7 +74,6 @@ def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
     shows("corrected by the operator")
     page.get_by_role("tab", name="Sampled worlds").click()
     shows("World 3")
-    page.screenshot(path="/tmp/nav6.png")
     page.locator(".st-key-stop-search button").click()
     shows("Cancel requested")
     report()

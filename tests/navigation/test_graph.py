@@ -9,9 +9,11 @@ from sklearn.cluster import DBSCAN
 from backend.messages.belief import Setting
 from backend.messages.geometry import Pose
 from backend.messages.observation import Detection
+from backend.models import embeddings
 from backend.navigation.graph import SceneGraph, likeliest
 from backend.navigation.objects import OTHER, ObjectLayer
 from backend.navigation.parameters import Parameters
+from backend.navigation.priors import Priors
 from backend.navigation.sense import EmbeddedSense
 from tests.navigation.bungalow import look_at
 
@@ -112,3 +114,10 @@ def test_common_sense_prefers_the_usual_room_and_the_usual_neighbours():
     answers = EmbeddedSense().prefer("toothbrush", [(bathroom, garage), (garage, bathroom), (by_sink, bathroom)])
     assert answers[0] == pytest.approx(1 - answers[1])
     assert min(answers[0], answers[2]) > 0.6
+
+
+def test_a_target_that_the_taxonomy_lacks_borrows_the_priors_of_a_similar_word(monkeypatch):
+    monkeypatch.setattr(embeddings, "nearest", lambda word, *_: [("toothbrush", 0.7 if word == "miswak" else 0.2)])
+    known = Priors()
+    assert known.fit(known.target("Miswak"), "bathroom") > known.fit("miswak", "garage")
+    assert known.fit(known.target("zorbl"), "bathroom") == known.fit("zorbl", "garage")

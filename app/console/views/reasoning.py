@@ -58,7 +58,7 @@ def landmarks(belief: Belief) -> None:
             "": letter,
             "Where": sentence(room_name(belief, each.room)),
             "From": each.kind,
-            "wins": each.win_rate,
+            "wins": round(each.win_rate, 2),
             "Gain": round(each.gain, 3),
             "Unseen area": round(each.spatial, 3),
             "Entropy near (bits)": round(each.semantic, 1),
@@ -90,8 +90,8 @@ def rooms(belief: Belief) -> None:
         {
             "Room": sentence(room.name),
             "Kind": ", ".join(f"{kind} {share:.0%}" for kind, share in room.kinds[:3]),
-            "covered": room.covered,
-            "chance": room.chance,
+            "covered": round(room.covered, 2),
+            "chance": round(room.chance, 2),
         }
         for room in sorted(belief.rooms, key=lambda room: -room.chance)
         if room.searched
