@@ -105,7 +105,12 @@ class Brancher:
         resting = "isOnFloorOf" if edit.onto in self.scene.spaces else "isOntopOf"
         return [
             *(replace(s, after=(*s.after, lifted + 1)) if i in edit.before else s for i, s in enumerate(subgoals)),
-            Subgoal(Atom("carries", (self.scene.robot.id, edit.obstacle)), f"Pick up {name}", lasting=False),
+            Subgoal(
+                Atom("carries", (self.scene.robot.id, edit.obstacle)),
+                f"Pick up {name}",
+                False,
+                tuple(sorted(edit.after)),
+            ),
             Subgoal(Atom(resting, (edit.obstacle, edit.onto)), f"Put {name} out of the way", False, (lifted,)),
         ]
 

@@ -14,6 +14,7 @@ class Clear(Struct, frozen=True):
     place: Point3
     onto: str
     before: frozenset[int]
+    after: frozenset[int] = frozenset()  # those that went well stay where they were
 
 
 class Swap(Struct, frozen=True):

@@ -86,7 +86,8 @@ def clear(setback: Setback, site: Site, obstacle: str) -> Clear | None:
     if not site.items[obstacle].is_loose:
         return None
     onto = _refuges(site, obstacle)[0]
-    return Clear(obstacle, setback.before.frames[obstacle].position, onto, setback.pending)
+    reached = frozenset(done.subgoal for done in setback.done if done.subgoal is not None) - setback.pending
+    return Clear(obstacle, setback.before.frames[obstacle].position, onto, setback.pending, reached)
 
 
 def _other_ways(setback: Setback, done: Done, site: Site, assumptions: Sequence[Assumption]) -> Iterator[Edit]:

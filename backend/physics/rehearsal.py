@@ -46,6 +46,8 @@ def rehearse(
             thing_actor(n.failure.culprit) for n in found.nodes if n.failure and n.failure.culprit in twin.loose
         }
         cast = tuple(highlighted(actor) if actor.id in culprits else actor for actor in cast)
+        if adviser:
+            found = replace(found, notes=tuple(adviser.notes), tokens=adviser.tokens)
         return replace(found, cast=cast, arm=twin.arm.model.name, seconds=round(time.perf_counter() - began, 2))
 
 

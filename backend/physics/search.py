@@ -37,6 +37,9 @@ class Options(Struct, frozen=True):
 
 
 class Adviser(Protocol):
+    tokens: int
+    notes: list[str]
+
     def advise(self, tree: Tree, setback: Setback, result: Result) -> list[tuple[Edit, str]]:
         """More changes to try, each with its reason."""
 
@@ -79,16 +82,16 @@ class Search:
             if depth == 0 and changes <= MOST_CHANGES and self._looks_doomed(path):
                 heapq.heappush(self._queue, (changes + MOST_CHANGES + 1, 0, next(self._order), branch, path))
                 continue
-            if depth == len(path):
-                if winner := self._confirm(branch, path):
-                    return winner
-                continue
+            while depth + 1 < len(path) and (known := path[depth].result) and not known.failure:
+                depth += 1  # what other branches have been through costs nothing
             if path[depth].result is None:
                 self.report(f"Trying: {self.brancher.words.move(path[depth].move)}")
             if self.tree.result(path[depth]).failure:
                 self._learn(branch, path[: depth + 1])
-            else:
+            elif depth + 1 < len(path):
                 heapq.heappush(self._queue, (changes, depth + 1, next(self._order), branch, path))
+            elif winner := self._confirm(branch, path):
+                return winner
         return None
 
     def _offer(self, branch: Branch | None) -> None:
@@ -152,7 +155,7 @@ class Search:
             for edit in remedies(setback, self.site, self.assumptions):
                 self._offer(self.brancher.branch(parent, edit, Origin.REFLECTIVE, reason))
         for edit, advice in self.adviser.advise(self.tree, setback, result) if self.adviser else ():
-            self._offer(self.brancher.branch(parent, edit, Origin.MODEL, f"{reason} The model adds: {advice}"))
+            self._offer(self.brancher.branch(parent, edit, Origin.MODEL, f"{reason} {advice}"))
 
     def _setback(self, branch: Branch, path: list[TreeNode]) -> Setback:
         done, subgoal = [], None

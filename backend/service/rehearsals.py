@@ -19,6 +19,7 @@ from backend.physics.moves import moves_of
 from backend.physics.trust import can_decide, with_arm
 from backend.service import conversations, jobs, scenes
 from backend.service.core import Service
+from backend.service.model import configured
 from backend.settings import Settings
 from backend.storage import conversations as plans
 from backend.storage import history
@@ -83,7 +84,7 @@ def result(service: Service, rehearsed: str) -> Rehearsal:
 def start(service: Service, plan: PlanRecord) -> Status:
     """Does nothing if the plan's rehearsal is running or done."""
     if status(service, plan).stage not in (Stage.RUNNING, Stage.DONE):
-        jobs.start(service, KIND, plan.id, work, service.settings, plan.id, seconds=SECONDS)
+        jobs.start(service, KIND, plan.id, work, service.settings, plan.id, seconds=_limit(service.settings))
     return status(service, plan)
 
 
@@ -114,13 +115,18 @@ def trial(service: Service, plan: PlanRecord, arm: str | None, progress: Callabl
     if arm is not None:
         arm_model(arm)
         scene = with_arm(scene, arm)
-    job = service.executor.submit(_rehearse, service.settings, scene, plan, seconds=SECONDS)
+    job = service.executor.submit(_rehearse, service.settings, scene, plan, seconds=_limit(service.settings))
     while not job.wait(0.1):
         progress(job.progress or "Starting")
     try:
         return job.result()
     except JobFailed as error:
         raise InputError(f"{UNFINISHED} {error}") from None
+
+
+def _limit(settings: Settings) -> float:
+    """Waiting for a vision model does not eat into the time for physics."""
+    return SECONDS + (2 * settings.model_seconds if settings.model and settings.model_sees else 0)
 
 
 def work(report: Report, settings: Settings, plan_id: str) -> None:
@@ -132,9 +138,12 @@ def work(report: Report, settings: Settings, plan_id: str) -> None:
 
 
 def _rehearse(report: Report, settings: Settings, scene: Scene, plan: PlanRecord) -> Rehearsal:
-    from backend.physics.rehearsal import rehearse  # only workers load the physics engine
+    from backend.physics.advice import VisionAdviser  # only workers load the physics engine
+    from backend.physics.rehearsal import rehearse
 
-    return rehearse(scene, plan.plan, plan.assumptions, report=report)
+    model = configured(settings) if settings.model_sees else None
+    adviser = VisionAdviser(model, plan.assumptions) if model else None
+    return rehearse(scene, plan.plan, plan.assumptions, report=report, adviser=adviser)
 
 
 def keep(service: Service, plan: PlanRecord, rehearsal: Rehearsal) -> None:
