@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from backend.messages.geometry import Point3
+from backend.messages.memory import Lesson, Recalled
 from backend.messages.plan import Plan
 from backend.messages.timeline import Actor, Key
 
@@ -57,6 +58,7 @@ class Origin(StrEnum):
     PRIOR = "prior branch"
     REFLECTIVE = "reflective branch"
     MODEL = "proposed by the model"
+    MEMORY = "from memory"
 
 
 class Node(Struct, frozen=True, omit_defaults=True):
@@ -109,6 +111,8 @@ class Rehearsal(Struct, frozen=True, omit_defaults=True):
     swaps: tuple[tuple[str, str], ...] = ()  # each instance that a repair gave up, and the one that it took
     refused: tuple[Repair, ...] = ()  # changes that the planner would not make, and why
     notes: tuple[str, ...] = ()
+    recalled: tuple[Recalled, ...] = ()  # the entries of memory that ordered or pruned the tree
+    lessons: tuple[Lesson, ...] = ()  # what memory could keep of the repairs
     confirmation: Confirmation | None = None
     nodes: tuple[Node, ...] = ()
     first_failure: int | None = None  # the node where the plan as given went wrong

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from backend.messages.change import Change
 from backend.messages.goal import Constraint
+from backend.messages.memory import Lesson, Recalled
 from backend.messages.plan import Plan
 
 
@@ -63,6 +64,9 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     rules: tuple[Constraint, ...] = ()  # standing rules that the operator stated, for the service to keep
     withdraws: bool = False  # the operator cancelled the pending plan
     agrees: bool = False  # the operator said yes to nothing that the agents asked, so perhaps to an edit
+    continues: bool = False  # it is about the same request as the reply before
+    recalled: tuple[Recalled, ...] = ()  # what memory had to do with it, which `text` says too
+    lessons: tuple[Lesson, ...] = ()  # what memory could keep of the operator's answer
     interpreter: str = "embedded"
     tokens: int = 0
 

@@ -71,9 +71,9 @@ class Simulator:
             return self.look()
         return self.look(blocked=not self._drive(order.path))
 
-    def really_at(self, position: Point3) -> str | None:
+    def really_at(self, position: Point3, storey: str | None = None) -> str | None:
         """The category of the nearest real thing, if one is there at all."""
-        real = self._real(self.site.level(self.storey))
+        real = self._real(self.site.level(storey or self.storey))
         near = [source for source in real if math.dist(source.position, position) < _SAME_SPOT]
         near.sort(key=lambda source: (source.category != self._target, math.dist(source.position, position)))
         return near[0].category if near else None

@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import queue
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -12,7 +12,9 @@ from msgspec.structs import replace
 
 from backend.agents import orchestrator
 from backend.agents.context import Context
+from backend.agents.remembering import Remembering
 from backend.agents.shared import SharedMemory
+from backend.memory.banks import Banks
 from backend.messages.access import Role
 from backend.messages.errors import InputError
 from backend.messages.events import Emit, Event
@@ -20,15 +22,15 @@ from backend.messages.goal import Goal
 from backend.messages.records import PlanRecord, Turn
 from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
 from backend.messages.scene import Scene
-from backend.service import consequences, conversations, goals, model, recovery, rules, scenes
+from backend.service import consequences, conversations, goals, model, recalling, recovery, rules, scenes
 from backend.service.core import Service
+from backend.service.recalling import Answer
 from backend.service.worlds import OpenScene
 from backend.storage import conversations as stored
 from backend.world.naming import Names
 
 MAX_MESSAGE = 2000
 AGAIN = "Plan it again."
-Answer = Callable[[SharedMemory, Context], tuple[Reply, SharedMemory]]
 
 log = logging.getLogger(__name__)
 
@@ -114,9 +116,10 @@ def _take_turn(
     with service.database.write() as connection:
         turn = conversations.begin_turn(connection, conversation, service.actor.name, said)
         memory = _recalled(stored.memory_of(connection, conversation))
-        instruction = (
-            old.instruction if old else instruction or _instruction(stored.turns_of(connection, conversation, last=6))
-        )
+        turns = stored.turns_of(connection, conversation, last=6)
+    instruction = old.instruction if old else instruction or _instruction(turns)
+    earlier = next((each.reply for each in reversed(turns) if each.reply and each.said), None)
+    banks = Banks(service.database, opened.name, opened.scene, service.actor.name)
     events: list[Event] = []
 
     def tell(event: Event) -> None:
@@ -130,14 +133,22 @@ def _take_turn(
         rules=rules.in_force(service, opened),
         engine=service.settings.engine,
         emit=tell,
+        recall=Remembering(banks),
         model=model.configured(service.settings),
         model_first=service.settings.model_first,
     )
-    reply, memory = _safely(partial(_within_means, service, opened, answer), memory, context)
+
+    def in_full(before: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+        answered = _within_means(service, opened, partial(recalling.with_names, banks, answer), before, context)
+        answered = recalling.with_precautions(service, banks, answered, context)
+        return recalling.accounted(banks, answered, before, earlier), answered[1]
+
+    reply, memory = _safely(in_full, memory, context)
     turn = replace(turn, reply=reply, events=tuple(events), revision=opened.revision)
     with service.database.write() as connection:
         turn = conversations.complete_turn(connection, turn, instruction, old)
         stored.remember(connection, conversation, json.encode(memory).decode())
+        recalling.count_help(connection, reply, earlier)
     return turn
 
 

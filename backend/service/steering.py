@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from backend.execution.runner import Runner
 from backend.formats import edits
+from backend.messages.annotation import Occasion, Source
 from backend.messages.errors import Conflict, InputError
 from backend.messages.evidence import Memory
 from backend.messages.geometry import Box
 from backend.messages.history import Happening
+from backend.messages.memory import Find
 from backend.messages.scene import Placement, Scene
 from backend.messages.search import Candidate, Corrected, Hinted, Search, SearchStatus
 from backend.navigation.priors import priors
 from backend.navigation.scope import listed, rooms_named
-from backend.service import chat, runs, searches
+from backend.service import chat, finds, runs, searches
 from backend.service.core import Service
-from backend.storage import evidence
 from backend.storage import searches as stored
 from backend.world.naming import Names
 from backend.world.stowing import size_of
@@ -110,9 +111,10 @@ def _refuse(service: Service, runner: Runner, search: Search, label: str) -> Non
 def _remember(service: Service, runner: Runner, search: Search, *, is_true: bool) -> Memory | None:
     if runner.run.on_copy or not (candidate := search.candidate):
         return None
-    memory = Memory(0, search.request.target, is_true, candidate.evidence, candidate.place, service.actor.name)
-    identifier = evidence.add(runner.connection, memory, search.scene, candidate.crop, simulated=search.simulated)
-    return replace(memory, id=identifier)
+    find = Find(search.request.target, is_true, candidate.place, finds.digest(candidate.evidence), search.simulated)
+    source, who = Source(Occasion.DETECTION, search.id, -candidate.object), service.actor.name
+    entry = finds.annotate(runner.connection, search.scene, source, who, find, candidate.evidence, candidate.crop)
+    return Memory(entry.id, find.category, is_true, candidate.evidence, candidate.place, who)
 
 
 def _with_find(scene: Scene, search: Search, candidate: Candidate, parent: str) -> tuple[Scene, str]:

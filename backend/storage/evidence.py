@@ -1,37 +1,42 @@
-"""Every find that an operator has called true or false. The EEC banks are drawn from these, and none is ever pruned."""
+"""How each remembered find looked. The EEC banks are drawn from these, and pruning deletes none."""
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, LargeBinary, Table, Text, select
+from sqlalchemy import Boolean, Column, Connection, ForeignKey, Index, Integer, LargeBinary, Table, Text, select
 
 from backend.messages.evidence import Evidence, Memory
-from backend.storage.schema import Moment, Packed, metadata, now, record
+from backend.messages.memory import Find
+from backend.storage.memory import entries
+from backend.storage.schema import Packed, metadata
 
-evidence = Table(
-    "evidence",
+finds = Table(
+    "memory_finds",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("entry", Integer, ForeignKey("memory_entries.id", ondelete="CASCADE"), primary_key=True),
     Column("category", Text, nullable=False),
-    Column("is_true", Boolean, nullable=False),
-    Column("evidence", Packed(Evidence), nullable=False),
-    Column("place", Text, nullable=False),
-    Column("author", Text, nullable=False),
     Column("simulated", Boolean, nullable=False),  # what a simulator showed says nothing about a real camera
-    Column("scene", Text, nullable=False),
+    Column("evidence", Packed(Evidence), nullable=False),
     Column("crop", LargeBinary, nullable=False),
-    Column("at", Moment, nullable=False),
-    Index("evidence_by_category", "category", "simulated"),
-    sqlite_autoincrement=True,
+    Index("memory_finds_by_category", "category", "simulated"),
 )
 
 
-def add(connection: Connection, memory: Memory, scene: str, crop: bytes, *, simulated: bool) -> int:
-    """The id of the new entry; the memory's own is ignored."""
-    values = {field: getattr(memory, field) for field in Memory.__struct_fields__ if field != "id"}
-    insert = evidence.insert().values(**values, simulated=simulated, scene=scene, crop=crop, at=now())
-    identifier: int = connection.execute(insert.returning(evidence.c.id)).scalar_one()
-    return identifier
+def add(connection: Connection, entry: int, find: Find, evidence: Evidence, crop: bytes) -> None:
+    row = {"entry": entry, "category": find.category, "simulated": find.simulated, "evidence": evidence, "crop": crop}
+    connection.execute(finds.insert(), row)
+
+
+def of_entry(connection: Connection, entry: int) -> tuple[Evidence, bytes]:
+    evidence, crop = connection.execute(select(finds.c.evidence, finds.c.crop).filter_by(entry=entry)).one()
+    return evidence, crop
 
 
 def of_category(connection: Connection, category: str, *, simulated: bool) -> list[Memory]:
-    """Oldest first, from every building."""
-    query = select(*(evidence.c[field] for field in Memory.__struct_fields__)).order_by(evidence.c.id)
-    return [record(Memory, row) for row in connection.execute(query.filter_by(category=category, simulated=simulated))]
+    """Oldest first, from every building: those that are enabled, and not called both true and false."""
+    query = select(entries.c.id, entries.c.lesson, entries.c.author, finds.c.evidence).join(finds)
+    query = query.where(finds.c.category == category, finds.c.simulated == simulated, entries.c.enabled)
+    rows = connection.execute(query.order_by(entries.c.id)).all()
+    verdicts = {(find.digest, find.is_true) for _, find, _, _ in rows}
+    return [
+        Memory(id, category, find.is_true, evidence, find.place, author)
+        for id, find, author, evidence in rows
+        if (find.digest, not find.is_true) not in verdicts
+    ]

@@ -1,4 +1,4 @@
-"""Tables for searches and the evidence banks."""
+"""Tables for searches."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -35,18 +35,3 @@ def upgrade() -> None:
             sa.Column("number", sa.Integer(), primary_key=True),
             sa.Column("value", sa.LargeBinary(), nullable=False),
         )
-    op.create_table(
-        "evidence",
-        sa.Column("id", sa.Integer(), primary_key=True),
-        sa.Column("category", sa.Text(), nullable=False),
-        sa.Column("is_true", sa.Boolean(), nullable=False),
-        sa.Column("evidence", sa.Text(), nullable=False),
-        sa.Column("place", sa.Text(), nullable=False),
-        sa.Column("author", sa.Text(), nullable=False),
-        sa.Column("simulated", sa.Boolean(), nullable=False),
-        sa.Column("scene", sa.Text(), nullable=False),
-        sa.Column("crop", sa.LargeBinary(), nullable=False),
-        sa.Column("at", sa.DateTime(), nullable=False),
-        sqlite_autoincrement=True,
-    )
-    op.create_index("evidence_by_category", "evidence", ["category", "simulated"])

@@ -1,0 +1,87 @@
+"""A turn of the agents with the memory banks behind them. The reply says what was used."""
+
+import dataclasses
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from backend.agents import learning, orchestrator
+from backend.agents.context import Context
+from backend.agents.remembering import Remembering
+from backend.agents.rewriting import descriptions
+from backend.agents.shared import SharedMemory
+from backend.memory.banks import Banks, applied
+from backend.messages.events import Agent, Note
+from backend.messages.memory import Recalled
+from backend.messages.reply import Kind, Reply
+from backend.service import goals, precautions, robots
+from backend.service.core import Service
+from backend.service.precautions import Attempt, Avoiding
+from backend.storage import memory as stored
+
+Turn = tuple[Reply, SharedMemory]
+Answer = Callable[[SharedMemory, Context], Turn]
+
+
+def with_names(banks: Banks, answer: Answer, memory: SharedMemory, context: Context) -> Turn:
+    """`context.recall` draws on `banks`."""
+    recall = context.recall
+    assert isinstance(recall, Remembering)
+    reply, after = answer(memory, context)
+    is_lost = reply.kind is Kind.INFEASIBLE or (after.request is None and reply.kind is Kind.QUESTION)
+    if recall.missed_a_name and (is_lost or (after.request and after.request.unclear)):
+        spelt = Banks(banks.database, banks.name, banks.scene, banks.operator)
+        other, later = answer(memory, dataclasses.replace(context, recall=Remembering(spelt, spelt_out=True)))
+        if other.kind in (Kind.PLAN, Kind.ANSWER):
+            banks.adopt(spelt)
+            reply, after = other, later
+    if request := recall.answered(reply, after):
+        context.emit(Note(Agent.ORCHESTRATOR, "Memory has the answer to that."))
+        reply, after = orchestrator.replan(replace(after, request=request), context)
+    return reply, after
+
+
+def with_precautions(service: Service, banks: Banks, turn: Turn, context: Context) -> Turn:
+    reply, memory = turn
+    if (plan := reply.plan) is None or not plan.steps or memory.request is None:
+        return turn
+    rules = tuple(constraint for constraint in plan.goal.constraints if constraint.standing)
+
+    def again(wishes: Avoiding) -> Attempt[Turn] | None:
+        shunning = replace(memory, shunned=(*memory.shunned, *wishes.holders))
+        other, later = orchestrator.replan(shunning, dataclasses.replace(context, rules=(*rules, *wishes.constraints)))
+        if other.plan is None or len(other.plan.goal.subgoals) != len(plan.goal.subgoals):
+            return None
+        profile = robots.robots_of(service, banks.name)[0].profile
+        if len(goals.obstacles(profile, banks.scene, other.plan)) > len(goals.obstacles(profile, banks.scene, plan)):
+            return None
+        return Attempt(other.plan, (replace(other, rules=reply.rules), later))
+
+    safer, (reply, memory) = precautions.taken(banks, Attempt(plan, turn), again)
+    return replace(reply, plan=safer), replace(memory, plan=safer)
+
+
+def accounted(banks: Banks, turn: Turn, before: SharedMemory, earlier: Reply | None) -> Reply:
+    """With what memory did in this turn, what it wrote into the request before, and what it could keep."""
+    reply, after = turn
+    if reply.kind is Kind.ERROR or not after.request or not learning.continues(before, after):
+        return explained(reply, banks.recalled)
+    pinned = {id for slot in descriptions(after.request.statements) for id in slot.ids}
+    told = earlier.recalled if earlier else ()
+    carried = [each for each in told if each.settled is not None and pinned.issuperset(each.settled)]
+    offered = tuple(each for each in learning.from_answers(before, after, banks.scene) if each not in banks.used)
+    return explained(replace(reply, continues=True, lessons=offered), [*carried, *banks.recalled])
+
+
+def explained(reply: Reply, recalled: Iterable[Recalled]) -> Reply:
+    said = tuple({each.entry or each.text: each for each in recalled}.values())
+    if not said:
+        return reply
+    return replace(reply, text="\n\n".join((reply.text, "\n".join(map(str, said)))), recalled=said)
+
+
+def count_help(connection: Connection, reply: Reply, earlier: Reply | None) -> None:
+    """Once for each request, however many turns it takes."""
+    counted = applied(earlier.recalled) if earlier and reply.continues else set()
+    stored.count_help(connection, applied(reply.recalled) - counted)
