@@ -126,7 +126,7 @@ def _grounds(predicates: set[str], named: list[str], plan: Plan, history: Sequen
         return "the plan has no steps"
     if predicates == {"robotIsInSpace"}:
         rooms = dict.fromkeys(state.robot.place for state in history[1:] if state.robot.place in start.origin.spaces)
-        return f"the robot is only ever in {listed([name(room) for room in rooms or [history[-1].robot.place]])}"
+        return f"the robot enters only {listed([name(room) for room in rooms or [history[-1].robot.place]])}"
     if predicates == {"isEmpty"}:
         hands = dict.fromkeys(hand.id for state in history[1:] for hand in state.robot.hands if hand.holds)
         return f"the robot lifts only with {listed([name(hand) for hand in hands])}" if hands else "nothing is lifted"

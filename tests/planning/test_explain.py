@@ -68,7 +68,7 @@ def test_evidence_points_at_the_steps_that_could_break_a_constraint():
     rules = rule("not robotIsInSpace robot pantry"), rule("isEmpty left_hand"), rule("not carries robot chair")
     plan = planned(SCENE, "isOntopOf mug bed", *rules)
     route, hands, chair = evidence(SCENE, plan)
-    assert route.text == "The robot is only ever in the hall, the study and the bedroom."
+    assert route.text == "The robot enters only the hall, the study and the bedroom."
     assert {plan.steps[index].action for index in route.steps} == {"move"}
     assert hands.text == "The robot lifts only with the right hand."
     assert [plan.steps[index].action for index in hands.steps] == ["pick-one-hand", "place-on-one-hand"]
