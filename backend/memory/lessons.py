@@ -102,7 +102,7 @@ def claim(lesson: Lesson) -> tuple[Hashable, Hashable]:
         case Find(category, is_true, _, digest):
             return (Find, category, digest), is_true
         case Obstructs(obstacle, thing):
-            return (Obstructs, obstacle, thing), True
+            return (Obstructs, obstacle, thing, lesson.skill), True
     return lesson, True
 
 

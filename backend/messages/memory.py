@@ -82,6 +82,7 @@ class Obstructs(_Lesson, frozen=True):
     obstacle: str
     thing: str
     offset: tuple[float, float, float] | None = None  # of the obstacle in the thing's frame, in metres
+    skill: str = ""  # the one that it hinders, such as "open"; empty for all
 
 
 class Precedes(_Lesson, frozen=True):

@@ -85,7 +85,7 @@ def _for_culprit(setback: Setback, site: Site, assumptions: Sequence[Assumption]
 def clear(setback: Setback, site: Site, obstacle: str) -> Clear | None:
     if not site.items[obstacle].is_loose:
         return None
-    onto = _refuges(site, obstacle)[0]
+    onto = refuges(site, obstacle)[0]
     reached = frozenset(done.subgoal for done in setback.done if done.subgoal is not None) - setback.pending
     return Clear(obstacle, setback.before.frames[obstacle].position, onto, setback.pending, reached)
 
@@ -102,7 +102,7 @@ def _other_ways(setback: Setback, done: Done, site: Site, assumptions: Sequence[
         yield Regrasp(move.thing, pick.manner.grasp.other)
     if move.target and _clears(setback.branch, done):
         tried = {move.target, *(edit.old for edit in setback.branch.edits if isinstance(edit, Swap))}
-        spare = [other for other in _refuges(site, move.thing) if other not in tried and other in site.scene.things]
+        spare = [other for other in refuges(site, move.thing) if other not in tried and other in site.scene.things]
         if move.target in site.scene.things:
             yield from (Swap(move.target, other, done.subgoal) for other in spare[:2])
 
@@ -113,7 +113,7 @@ def _clears(branch: Branch, done: Done) -> bool:
     return cleared and done.subgoal is not None and not branch.plan.goal.subgoals[done.subgoal].lasting
 
 
-def _refuges(site: Site, obstacle: str) -> list[str]:
+def refuges(site: Site, obstacle: str) -> list[str]:
     """Where an obstacle might go: the furniture under it, then other furniture that is near, then the floor."""
     scene, item = site.scene, site.items[obstacle]
     room, under = scene.place_of(obstacle), [holder.id for holder in scene.holders(obstacle)]

@@ -7,11 +7,13 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from backend.messages.goal import atoms
+from backend.messages.memory import Entry
 from backend.messages.plan import Plan
 from backend.messages.rehearsal import Rehearsal, Verdict
 from backend.messages.reply import Assumption
 from backend.messages.scene import Scene
 from backend.physics.branches import Branch, Brancher
+from backend.physics.experience import Experience
 from backend.physics.items import Site, site_of
 from backend.physics.moves import moves_of
 from backend.physics.priors import MOST_INSTANCES, choices_in
@@ -32,15 +34,19 @@ def rehearse(
     options: Options | None = None,
     report: Callable[[str], None] = lambda _progress: None,
     adviser: Adviser | None = None,
+    entries: Sequence[Entry] = (),
 ) -> Rehearsal:
-    """`assumptions` are the choices that the instruction left open, which a repair may make differently."""
+    """`assumptions` are the choices that the instruction left open, which a repair may make differently.
+
+    `entries` are what memory knows of handling these things.
+    """
     if not moves_of(plan.steps):
         return Rehearsal(Verdict.NOT_SIMULATED, "The plan handles nothing, so there is nothing to rehearse.", plan)
     began, options, names = time.perf_counter(), options or Options(), Names(scene)
     report("Building the twin")
     with closing(stage(site_for(scene, plan, assumptions))) as twin:
         cast = cast_of(twin, names)
-        search = Search(Tree(twin), Brancher(scene), assumptions, options, report, adviser)
+        search = Search(Tree(twin), Brancher(scene), assumptions, options, report, adviser, Experience(entries))
         found = findings(search, plan, search.run(Branch(plan)))
         culprits = {
             thing_actor(n.failure.culprit) for n in found.nodes if n.failure and n.failure.culprit in twin.loose

@@ -19,6 +19,7 @@ from backend.messages.reply import Assumption
 from backend.physics.branches import Branch, Brancher
 from backend.physics.confirmation import TRIALS, confirm
 from backend.physics.edits import Edit
+from backend.physics.experience import Experience
 from backend.physics.moves import Move
 from backend.physics.priors import prior_branches
 from backend.physics.reflection import Done, Setback, diagnosed, remedies
@@ -59,7 +60,9 @@ class Search:
         options: Options,
         report: Callable[[str], None],
         adviser: Adviser | None = None,
+        experience: Experience | None = None,
     ) -> None:
+        self.experience = experience or Experience()
         self.tree, self.brancher, self.site = tree, brancher, tree.twin.site
         self.assumptions, self.options, self.report, self.adviser = assumptions, options, report, adviser
         self.paths: list[list[TreeNode]] = []  # of every branch, the given plan's first
@@ -73,6 +76,7 @@ class Search:
 
     def run(self, root: Branch) -> Winner | None:
         self._offer(root)
+        self._offer(self.experience.first_branch(root, self.brancher, self.site, self.assumptions))
         budget = len(self.paths[0]) + MOST_STEPS
         while self._queue:
             if self.tree.simulated >= budget or self._confirmations >= MOST_CONFIRMATIONS:
@@ -102,11 +106,14 @@ class Search:
         lacking = (thing not in self.site.items for move in moves if move.skill for thing in move.things)
         if branch.edits and (not moves or any(lacking)):
             return
+        if branch.edits and self.experience.rules_out(branch):
+            return
         path = self.tree.add(moves, branch.origin)
         if path[-1] not in self._ends:
             self._ends.add(path[-1])
             self.paths.append(path)
-            heapq.heappush(self._queue, (len(branch.edits), 0, next(self._order), branch, path))
+            rank = -1 if branch.origin is Origin.MEMORY else len(branch.edits)
+            heapq.heappush(self._queue, (rank, 0, next(self._order), branch, path))
 
     def _looks_doomed(self, path: list[TreeNode]) -> bool:
         """Whether a branch leads up to a known failure in the same way. Such a branch is tried last."""
@@ -146,7 +153,7 @@ class Search:
             return
         parent = replace(branch, met=(*branch.met, (move, failure)))
         reason = self.brancher.words.failure(move, failure)
-        if self.first_failure is None:
+        if self.first_failure is None and not branch.edits:
             self.first_failure = path[-1]
             if self.options.priors:
                 for prior in prior_branches(parent, self.brancher, self.site, self.assumptions, reason):

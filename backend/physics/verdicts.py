@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from backend.messages.plan import Plan
 from backend.messages.rehearsal import Node, Rehearsal, StepVerdict, Verdict
 from backend.physics.edits import Regrasp, Respot, Swap
+from backend.physics.experience import learnt
 from backend.physics.moves import Move, moves_of
 from backend.physics.search import Search, Winner
 from backend.physics.tree import TreeNode
@@ -36,6 +37,8 @@ def findings(search: Search, given: Plan, winner: Winner | None) -> Rehearsal:
         repairs=winner.branch.repairs if winner else (),
         swaps=tuple((e.old, e.new) for e in winner.branch.edits if isinstance(e, Swap)) if winner else (),
         refused=tuple(search.brancher.refused.values()),
+        recalled=search.experience.recalled(winner and winner.branch, search.site.scene),
+        lessons=learnt(winner.branch, search.site.scene) if winner else (),
         confirmation=winner.confirmation if winner else None,
         nodes=nodes,
         first_failure=failed.number if failed else None,
@@ -75,7 +78,7 @@ def _steps(plan: Plan, path: list[TreeNode], nodes: tuple[Node, ...]) -> list[St
     for index, tree_node in zip(moves_of(plan.steps), path, strict=True):
         node, result = nodes[tree_node.number], tree_node.result
         if stopped or result is None:
-            steps.append(StepVerdict(index, node.label, Verdict.NOT_SIMULATED, NOT_REACHED))
+            steps.append(StepVerdict(index, node.label, Verdict.NOT_SIMULATED, NOT_REACHED if stopped else NOT_NEEDED))
             continue
         illustrative = result.illustrative and not result.attempt.skipped
         steps.append(StepVerdict(index, node.label, node.verdict, node.reason, illustrative, tree_node.number))

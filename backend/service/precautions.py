@@ -8,21 +8,18 @@ from msgspec.structs import replace
 from backend.memory import lessons
 from backend.memory.banks import Banks
 from backend.messages.body import Manner
-from backend.messages.goal import Atom, Constraint, Not
+from backend.messages.goal import And, Atom, Constraint, Not
 from backend.messages.memory import Entry, Misfit, Slips, Sticks
 from backend.messages.plan import Plan
+from backend.messages.records import PlanRecord
+from backend.messages.scene import Placement, Scene
 from backend.physics.moves import Skill, moves_of
+from backend.service.core import Service
 from backend.world.naming import Names
 
 _ROUNDS = 4
 Kept = TypeVar("Kept")
-
-
-class Avoiding(NamedTuple):
-    """Only wishes: a plan that cannot meet them is offered as it is."""
-
-    constraints: tuple[Constraint, ...] = ()
-    holders: tuple[str, ...] = ()
+Wishes = tuple[Constraint, ...]  # a plan that cannot meet them is offered as it is
 
 
 class Attempt(NamedTuple, Generic[Kept]):
@@ -30,20 +27,29 @@ class Attempt(NamedTuple, Generic[Kept]):
     kept: Kept  # whatever the caller got with the plan
 
 
-def taken(banks: Banks, first: Attempt[Kept], again: Callable[[Avoiding], Attempt[Kept] | None]) -> Attempt[Kept]:
+def taken(banks: Banks, first: Attempt[Kept], again: Callable[[Wishes], Attempt[Kept] | None]) -> Attempt[Kept]:
     """`again` plans the same request under further wishes. Standing rules and the goal stay as they are."""
-    best, wishes, tried = first, Avoiding(), set[int]()
+    best, tried = first, set[int]()
+    wishes: Wishes = ()
     for _ in range(_ROUNDS):
         if (entry := next((e for e in troubles(banks, best.plan) if e.id not in tried), None)) is None:
             break
         tried.add(entry.id)
-        wider = _also_avoiding(wishes, entry, banks)
+        wider = (*wishes, _avoiding(entry, banks.scene))
         if (other := again(wider)) and entry.id not in {each.id for each in troubles(banks, other.plan)}:
             best, wishes = other, wider
             banks.use(entry, "So I go another way." if isinstance(entry.lesson, Sticks) else "So I chose another.")
     for entry in troubles(banks, best.plan):
         banks.set_aside(entry, "I found no other way to do what you asked, so watch that step.")
     return Attempt(_regrasped(banks, best.plan), best.kept)
+
+
+def experience(service: Service, plan: PlanRecord, scene: Scene) -> list[Entry]:
+    """For a rehearsal: the active entries about anything in the rooms where the plan handles things."""
+    banks = Banks(service.database, plan.scene, scene, plan.asked_by)
+    rooms = {scene.place_of(thing) for move in moves_of(plan.plan.steps).values() for thing in move.things}
+    near = banks.cued({lessons.HANDLING + thing for room in rooms for thing in scene.contents(room)})
+    return [entry for entry in near if banks.is_active(entry)]
 
 
 def handling(banks: Banks, plan: Plan) -> list[Entry]:
@@ -68,13 +74,14 @@ def repeats(plan: Plan, lesson: Sticks | Misfit | Slips) -> bool:
     return any(move.skill is Skill.PICK_UP and move.grasp is not lesson.grasp.other for move in moves)
 
 
-def _also_avoiding(wishes: Avoiding, entry: Entry, banks: Banks) -> Avoiding:
+def _avoiding(entry: Entry, scene: Scene) -> Constraint:
+    """It counts as standing, since it is not the operator's and is worked out afresh for each plan."""
+    names, named = Names(scene), lessons.entities(entry.lesson)
     if isinstance(entry.lesson, Misfit):
-        return wishes._replace(holders=(*wishes.holders, entry.lesson.holder))
-    (portal,) = lessons.entities(entry.lesson)
-    outside = Not(Atom("robotIsInSpace", (banks.scene.robot.id, portal)))
-    label = f"Avoid {Names(banks.scene).of(portal)} (memory {entry.id})"
-    return wishes._replace(constraints=(*wishes.constraints, Constraint(outside, label, standing=True)))
+        apart = And(tuple(Not(Atom(placement.value, named)) for placement in (Placement.INSIDE, Placement.ON_TOP)))
+        return Constraint(apart, f"Keep {names.of(named[0])} from {names.of(named[1])} (memory {entry.id})", True)
+    outside = Not(Atom("robotIsInSpace", (scene.robot.id, *named)))
+    return Constraint(outside, f"Avoid {names.of(named[0])} (memory {entry.id})", True)
 
 
 def _regrasped(banks: Banks, plan: Plan) -> Plan:

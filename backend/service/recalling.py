@@ -14,10 +14,13 @@ from backend.agents.shared import SharedMemory
 from backend.memory.banks import Banks, applied
 from backend.messages.events import Agent, Note
 from backend.messages.memory import Recalled
-from backend.messages.reply import Kind, Reply
+from backend.messages.plan import Outcome, Plan
+from backend.messages.reply import Assumption, Kind, Reply
+from backend.planning.planner import solve
 from backend.service import goals, precautions, robots
 from backend.service.core import Service
-from backend.service.precautions import Attempt, Avoiding
+from backend.service.precautions import Attempt, Wishes
+from backend.service.worlds import OpenScene
 from backend.storage import memory as stored
 
 Turn = tuple[Reply, SharedMemory]
@@ -48,18 +51,38 @@ def with_precautions(service: Service, banks: Banks, turn: Turn, context: Contex
         return turn
     rules = tuple(constraint for constraint in plan.goal.constraints if constraint.standing)
 
-    def again(wishes: Avoiding) -> Attempt[Turn] | None:
-        shunning = replace(memory, shunned=(*memory.shunned, *wishes.holders))
-        other, later = orchestrator.replan(shunning, dataclasses.replace(context, rules=(*rules, *wishes.constraints)))
-        if other.plan is None or len(other.plan.goal.subgoals) != len(plan.goal.subgoals):
-            return None
-        profile = robots.robots_of(service, banks.name)[0].profile
-        if len(goals.obstacles(profile, banks.scene, other.plan)) > len(goals.obstacles(profile, banks.scene, plan)):
+    def again(wishes: Wishes) -> Attempt[Turn] | None:
+        other, later = orchestrator.replan(memory, dataclasses.replace(context, rules=(*rules, *wishes)))
+        if other.plan is None or not _is_as_good(service, banks, other.plan, plan):
             return None
         return Attempt(other.plan, (replace(other, rules=reply.rules), later))
 
     safer, (reply, memory) = precautions.taken(banks, Attempt(plan, turn), again)
     return replace(reply, plan=safer), replace(memory, plan=safer)
+
+
+def goal_reply(
+    service: Service, opened: OpenScene, outcome: Outcome, opening: str, assumptions: tuple[Assumption, ...] = ()
+) -> Reply:
+    """For what was planned from a goal and not from words, as after a failed run."""
+    if not isinstance(plan := outcome, Plan):
+        return goals.reply_of(opened.scene, outcome, opening, assumptions)
+    banks = Banks(service.database, opened.name, opened.scene, service.actor.name)
+
+    def again(wishes: Wishes) -> Attempt[None] | None:
+        goal = replace(plan.goal, constraints=(*plan.goal.constraints, *wishes))
+        other = solve(opened.scene, goal, engine=service.settings.engine, seconds=goals.DETOUR_SECONDS)
+        return Attempt(other, None) if isinstance(other, Plan) and _is_as_good(service, banks, other, plan) else None
+
+    safer = precautions.taken(banks, Attempt(plan, None), again).plan
+    return explained(goals.reply_of(opened.scene, safer, opening, assumptions), banks.recalled)
+
+
+def _is_as_good(service: Service, banks: Banks, other: Plan, plan: Plan) -> bool:
+    """It does all that was asked, and needs no more help from a person."""
+    profile = robots.robots_of(service, banks.name)[0].profile
+    needed, before = (len(goals.obstacles(profile, banks.scene, each)) for each in (other, plan))
+    return len(other.goal.subgoals) == len(plan.goal.subgoals) and needed <= before
 
 
 def accounted(banks: Banks, turn: Turn, before: SharedMemory, earlier: Reply | None) -> Reply:

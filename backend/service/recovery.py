@@ -16,7 +16,7 @@ from backend.messages.run import Run, RunStatus
 from backend.planning.conflict import only
 from backend.planning.progress import remaining
 from backend.planning.replay import holds
-from backend.service import conversations, goals, scenes
+from backend.service import conversations, goals, recalling, scenes
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
 from backend.storage import conversations as plans
@@ -73,13 +73,17 @@ def replanned(service: Service, opened: OpenScene, old: PlanRecord, goal: Goal, 
     lost = {index: subgoal for index, subgoal in enumerate(goal.subgoals) if goals.mentioned(subgoal) & gone}
     goal = only(goal, set(range(len(goal.subgoals))) - lost.keys(), range(len(goal.constraints)))
     if not lost:
-        return goals.reply_of(opened.scene, goals.planned(service, opened, goal), opening, old.assumptions)
+        return recalling.goal_reply(service, opened, goals.planned(service, opened, goal), opening, old.assumptions)
     thing = start.things[min(id for subgoal in lost.values() for id in goals.mentioned(subgoal) & gone)]
     name, labels = Names(start).of(thing.id), "; ".join(subgoal.label for subgoal in lost.values())
     opening = f"{opening} Since {name} is no longer on the map, I have to leave out: {labels}."
     outcome = goals.planned(service, opened, goal)
     idle = isinstance(outcome, Plan) and not outcome.steps
-    reply = Reply(Kind.INFEASIBLE, opening) if idle else goals.reply_of(opened.scene, outcome, opening, old.assumptions)
+    reply = (
+        Reply(Kind.INFEASIBLE, opening)
+        if idle
+        else recalling.goal_reply(service, opened, outcome, opening, old.assumptions)
+    )
     return replace(reply, missing=Missing(thing.category, name))
 
 
@@ -93,7 +97,7 @@ def make_safe(service: Service, run: Run) -> Turn:
         outcome = goals.planned(service, opened, replace(goal, constraints=plan.plan.goal.constraints))
         if isinstance(outcome, Plan):
             break
-    reply = goals.reply_of(opened.scene, outcome, " ".join(f"{leftover.text}." for leftover in left))
+    reply = recalling.goal_reply(service, opened, outcome, " ".join(f"{leftover.text}." for leftover in left))
     return conversations.propose(service, plan, reply, opened.revision, MAKE_SAFE)
 
 

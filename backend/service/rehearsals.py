@@ -7,9 +7,11 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from backend.jobs.interface import JobFailed, Report
+from backend.memory.banks import applied
 from backend.messages.errors import Conflict, InputError
 from backend.messages.history import FORETHOUGHT, Happening
 from backend.messages.jobs import JobRecord, JobStatus
+from backend.messages.memory import Entry
 from backend.messages.records import PlanRecord, PlanStatus
 from backend.messages.rehearsal import Rehearsal, Verdict
 from backend.messages.reply import Assumption, Kind, Reply
@@ -17,12 +19,12 @@ from backend.messages.scene import Scene
 from backend.physics.arm_models import arm_model
 from backend.physics.moves import moves_of
 from backend.physics.trust import can_decide, with_arm
-from backend.service import conversations, jobs, scenes
+from backend.service import conversations, jobs, precautions, scenes
 from backend.service.core import Service
 from backend.service.model import configured
 from backend.settings import Settings
 from backend.storage import conversations as plans
-from backend.storage import history
+from backend.storage import history, memory
 from backend.storage import rehearsals as stored
 from backend.storage.scenes import lock
 from backend.world.naming import Names
@@ -115,7 +117,8 @@ def trial(service: Service, plan: PlanRecord, arm: str | None, progress: Callabl
     if arm is not None:
         arm_model(arm)
         scene = with_arm(scene, arm)
-    job = service.executor.submit(_rehearse, service.settings, scene, plan, seconds=_limit(service.settings))
+    known = precautions.experience(service, plan, scene)
+    job = service.executor.submit(_rehearse, service.settings, scene, plan, known, seconds=_limit(service.settings))
     while not job.wait(0.1):
         progress(job.progress or "Starting")
     try:
@@ -134,16 +137,17 @@ def work(report: Report, settings: Settings, plan_id: str) -> None:
         _services[settings] = Service.open(settings)
     service = _services[settings]
     plan = conversations.plan(service, plan_id)
-    keep(service, plan, _rehearse(report, settings, scenes.scene_at(service, plan.scene, plan.revision), plan))
+    scene = scenes.scene_at(service, plan.scene, plan.revision)
+    keep(service, plan, _rehearse(report, settings, scene, plan, precautions.experience(service, plan, scene)))
 
 
-def _rehearse(report: Report, settings: Settings, scene: Scene, plan: PlanRecord) -> Rehearsal:
+def _rehearse(report: Report, settings: Settings, scene: Scene, plan: PlanRecord, known: list[Entry]) -> Rehearsal:
     from backend.physics.advice import VisionAdviser  # only workers load the physics engine
     from backend.physics.rehearsal import rehearse
 
     model = configured(settings) if settings.model_sees else None
     adviser = VisionAdviser(model, plan.assumptions) if model else None
-    return rehearse(scene, plan.plan, plan.assumptions, report=report, adviser=adviser)
+    return rehearse(scene, plan.plan, plan.assumptions, report=report, adviser=adviser, entries=known)
 
 
 def keep(service: Service, plan: PlanRecord, rehearsal: Rehearsal) -> None:
@@ -155,11 +159,14 @@ def keep(service: Service, plan: PlanRecord, rehearsal: Rehearsal) -> None:
             return
         text = f"{rehearsal.verdict.capitalize()}{', illustrative' * rehearsal.illustrative}. {rehearsal.summary}"
         history.append(connection, plan.scene, FORETHOUGHT, Happening.REHEARSED, text, plan.id)
+        memory.count_help(connection, applied(rehearsal.recalled))
         successor = None
         if rehearsal.verdict is Verdict.REPAIRED and plans.get_plan(connection, plan.id).status is PlanStatus.PENDING:
             assumptions = tuple(_after(assumption, rehearsal, names) for assumption in plan.assumptions)
             words = f"I rehearsed the plan and repaired it. {rehearsal.summary}"
-            reply = Reply(Kind.PLAN, words, rehearsal.plan, assumptions, tokens=rehearsal.tokens)
+            reply = Reply(
+                Kind.PLAN, words, rehearsal.plan, assumptions, recalled=rehearsal.recalled, tokens=rehearsal.tokens
+            )
             turn = conversations.begin_turn(connection, plan.conversation, FORETHOUGHT, "")
             turn = replace(turn, reply=reply, revision=plan.revision)
             successor = conversations.complete_turn(connection, turn, plan.instruction, plan, derived=True).plan_id

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from backend.execution.runner import Runner
 from backend.memory.calibration import diverse
@@ -27,7 +28,7 @@ from backend.service import robots, rules, scenes
 from backend.service.core import Service
 from backend.service.model import configured
 from backend.service.worlds import OpenScene
-from backend.storage import evidence
+from backend.storage import evidence, memory
 from backend.storage import runs as stored_runs
 from backend.storage import searches as stored
 
@@ -115,9 +116,17 @@ def finish(runner: Runner, search: Search, status: SearchStatus, summary: str, w
     place = search.place if search.place in runner.scene.spaces else robot.place
     moved = runner.scene.updated(robot=replace(robot, place=place, near=frozenset(), pose=None))
     runner.tell(moved, f"{runner.run.robot} searched for the {search.request.target}", runner.run.robot)
+    _count_help(runner.connection, search.id)
     runner.end(RunStatus.CANCELLED if status is SearchStatus.STOPPED else RunStatus.FINISHED, summary, who)
     outcome = {"status": status, "summary": summary, "place": place, "thing": search.thing, "candidate": None}
     stored.update(runner.connection, search.id, **outcome)
+
+
+def _count_help(connection: Connection, search: str) -> None:
+    """For the remembered finds that bore on the last belief map."""
+    if count := stored.belief_count(connection, search):
+        judgements = stored.belief(connection, search, count).judgements
+        memory.count_help(connection, {recall.memory for judgement in judgements for recall in judgement.recalls})
 
 
 def as_known(search: Search, run: Run) -> Search:
