@@ -93,7 +93,8 @@ def measure(bench: Bench, task: Task, parts: Sequence[str]) -> Columns:
         needless = rehearsal.verdict is not Verdict.PASSED
         note("needless_repair", needless, rehearsal.summary * needless)
         note("trap_free_success", not (fault := fault_of(trial, Options(), rehearsal)), fault)
-    print(f"Measured: {task.name}", file=sys.stderr)
+    if columns:
+        print(f"Measured: {task.name}", file=sys.stderr)
     return columns
 
 
@@ -134,11 +135,11 @@ def summarise(measured: dict[str, Columns]) -> dict[str, float]:
     pooled = {name: [value for columns in measured.values() for value in columns[name]] for name in names}
     rates = [name for name in names if name not in ("seconds", "tree", "scratch", "scratch_decided")]
     rows = [
-        [task, *(f"{sum(columns[name])}/{len(columns[name])}" for name in rates), _median(columns)]
+        [task, *(f"{sum(columns[name])}/{len(columns[name])}" for name in rates), _median(columns), _speedup(columns)]
         for task, columns in (*measured.items(), ("All", pooled))
     ]
-    if rates:
-        table(["Task", *(name.replace("_", " ") for name in rates), "median s"], rows)
+    if names:
+        table(["Task", *(name.replace("_", " ") for name in rates), "median s", "tree speed-up"], rows)
     summary = {name: statistics.fmean(pooled[name]) for name in rates}
     if seconds := sorted(pooled.get("seconds", ())):
         summary |= {"median_seconds": statistics.median(seconds), "p95_seconds": seconds[int(0.95 * len(seconds))]}
@@ -146,6 +147,10 @@ def summarise(measured: dict[str, Columns]) -> dict[str, float]:
         summary["tree_speedup"] = sum(pooled["scratch"]) / sum(pooled["tree"])
         summary["tree_speedup_decided"] = sum(pooled["scratch_decided"]) / sum(pooled["tree"])
     return summary
+
+
+def _speedup(columns: Columns) -> float | None:
+    return sum(columns["scratch"]) / sum(columns["tree"]) if "tree" in columns else None
 
 
 def _median(columns: Columns) -> float | None:

@@ -18,6 +18,7 @@ from backend.messages.rehearsal import Confirmation, Failure, Origin
 from backend.messages.reply import Assumption
 from backend.physics.branches import Branch, Brancher
 from backend.physics.confirmation import TRIALS, confirm
+from backend.physics.dead_ends import DeadEnds
 from backend.physics.edits import Edit
 from backend.physics.experience import Experience
 from backend.physics.moves import Move
@@ -71,7 +72,7 @@ class Search:
         self._queue: list[tuple[int, int, int, Branch, list[TreeNode]]] = []
         self._order = itertools.count()
         self._ends: set[TreeNode] = set()
-        self._failures: set[tuple[frozenset[str], tuple[Move, ...]]] = set()
+        self._dead_ends = DeadEnds()
         self._confirmations = 0
 
     def run(self, root: Branch) -> Winner | None:
@@ -83,7 +84,7 @@ class Search:
                 self.cut_short = True
                 break
             changes, depth, _, branch, path = heapq.heappop(self._queue)
-            if depth == 0 and changes <= MOST_CHANGES and self._looks_doomed(path):
+            if depth == 0 and changes <= MOST_CHANGES and self._dead_ends.lie_ahead([n.move for n in path]):
                 heapq.heappush(self._queue, (changes + MOST_CHANGES + 1, 0, next(self._order), branch, path))
                 continue
             while depth + 1 < len(path) and (known := path[depth].result) and not known.failure:
@@ -115,16 +116,6 @@ class Search:
             rank = -1 if branch.origin is Origin.MEMORY else len(branch.edits)
             heapq.heappush(self._queue, (rank, 0, next(self._order), branch, path))
 
-    def _looks_doomed(self, path: list[TreeNode]) -> bool:
-        """Whether a branch leads up to a known failure in the same way. Such a branch is tried last."""
-        moves = [node.move for node in path]
-        return any(
-            _story(moves[: index + 1], things) == story
-            for things, story in self._failures
-            for index, move in enumerate(moves)
-            if move == story[-1]
-        )
-
     def _confirm(self, branch: Branch, path: list[TreeNode]) -> Winner | None:
         results = [self.tree.result(node) for node in path]
         if not self.options.confirm or all(result.illustrative or result.attempt.skipped for result in results):
@@ -147,8 +138,7 @@ class Search:
         """Grow the tree from the failure at the end of `path`."""
         setback = self._setback(branch, path)
         move, failure, result = path[-1].move, setback.failure, self.tree.result(path[-1])
-        things = frozenset((*move.things, failure.culprit))
-        self._failures.add((things, _story([node.move for node in path], things)))
+        self._dead_ends.add([node.move for node in path], failure)
         if any(_same(move, failure, *earlier) for earlier in branch.met):
             return
         parent = replace(branch, met=(*branch.met, (move, failure)))
@@ -181,11 +171,6 @@ def settled(move: Move, result: Result) -> Move:
     """The move with the grasp or spot that it was found to work with."""
     manner = result.attempt.manner
     return move if result.illustrative else replace(move, grasp=manner.grasp, spot=manner.spot, shunned=())
-
-
-def _story(moves: Sequence[Move], things: frozenset[str]) -> tuple[Move, ...]:
-    """The moves that have to do with some things."""
-    return tuple(move for move in moves if things.intersection(move.things))
 
 
 def _same(move: Move, failure: Failure, earlier_move: Move, earlier: Failure) -> bool:
