@@ -16,6 +16,7 @@ COMMANDS = {
     "scene": "list, check, import and export buildings",
     "rehearse": "try a plan in the physics twin, and repair it",
     "search": "look for something that is not on the map, in the simulator or a recorded log",
+    "memory": "list, export, import and check what annotations have taught",
     "robot": "list, add and remove robots",
     "token": "make, list and revoke tokens for the HTTP API",
     "setup": "download the weights of the embedding models",

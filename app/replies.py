@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from backend.messages.memory import Lesson, Recalled
 from backend.messages.records import Turn
 from backend.messages.reply import Assumption, Choice, Kind
 
@@ -16,6 +17,8 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     digest: str | None = None  # what an approval must quote
     choices: tuple[Choice, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
+    recalled: tuple[Recalled, ...] = ()  # what memory had to do with it
+    lessons: tuple[Lesson, ...] = ()  # what memory could keep of the operator's answer
     interpreter: str | None = None
 
 
@@ -32,5 +35,7 @@ def answer_of(turn: Turn) -> Answer:
         digest=plan.digest if plan else None,
         choices=reply.choices,
         assumptions=reply.assumptions,
+        recalled=reply.recalled,
+        lessons=reply.lessons,
         interpreter=reply.interpreter,
     )

@@ -17,7 +17,7 @@ from backend.messages.errors import Conflict, Forbidden, InputError, NotFound, S
 from backend.service.core import Service
 
 # Each is a module of app.api with a `router`.
-ROUTERS = ("scenes", "chat", "plans", "rehearsals", "runs", "robot", "searches")
+ROUTERS = ("scenes", "chat", "plans", "rehearsals", "runs", "robot", "searches", "memory")
 STATUSES = {InputError: 400, Forbidden: 403, NotFound: 404, Conflict: 409, StorageError: 503}
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 

@@ -26,6 +26,8 @@ PAGES = (
     Entry("Building", "edit_scene", "Edit", "edit"),
     Entry("Building", "import_scene", "Import", "upload_file"),
     Entry("Building", "rules", "Standing rules", "gavel"),
+    Entry("Records", "memory", "Memory", "psychology"),
+    Entry("Records", "detections", "Detections", "photo_library"),
     Entry("Records", "history", "History", "history"),
     Entry("Set-up", "robots", "Robots", "smart_toy"),
     Entry("Set-up", "model", "Language model", "neurology"),

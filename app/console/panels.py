@@ -5,19 +5,21 @@ from pkgutil import resolve_name
 from typing import Any
 
 # (service): above every page.
-BANNERS: tuple[str, ...] = ("app.console.banner:needs_help",)
+BANNERS: tuple[str, ...] = ("app.console.banner:needs_help", "app.console.memory.wrong:dialog")
 
 # (service, turn, latest): under a reply in the chat. `latest` says whether it is the conversation's last.
 UNDER_REPLY: tuple[str, ...] = (
     "app.console.rehearsal:under_reply",
     "app.console.scenes.proposal:panel",
     "app.console.search_offer:under_reply",
+    "app.console.memory.panels:under_reply",
 )
 
 # (service, plan): in the audit view, under the viewer, where the operator decides.
 BESIDE_PLAN: tuple[str, ...] = (
     "app.console.rehearsal:beside_plan",
     "app.console.approval:panel",
+    "app.console.memory.panels:beside_plan",
 )
 
 # (service, plan): in the audit view, across the page.

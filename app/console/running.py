@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from app.console import stopped
+from app.console import navigation, stopped
 from app.console.acting import button, show_refusal
 from app.console.layout import when
 from app.console.text import plain
 from backend.messages.robot import REAL
 from backend.messages.run import Run, RunStatus, Wish
+from backend.messages.search import SEARCH
 from backend.service import runs
 from backend.service.core import Service
 
@@ -32,6 +33,8 @@ def panel(service: Service, run: Run, *, titled: bool = False) -> None:
     with st.container(border=True, key=f"run-{run.id}"):
         if titled:
             st.markdown(f"**{plain(run.title)}**")
+        if titled and run.kind == SEARCH:
+            navigation.link("search", "Open the belief map", search=run.id)
         if not run.status.has_ended:
             _live(service, run.id)
             return

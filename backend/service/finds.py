@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import json
 from msgspec.structs import replace
+from PIL import Image, ImageOps
 from sqlalchemy import Connection
 
 from backend.memory import lessons
@@ -12,10 +13,13 @@ from backend.memory.calibration import Weights, diverse
 from backend.messages.annotation import Annotation, Fault, Source
 from backend.messages.evidence import Evidence
 from backend.messages.memory import Entry, Find
+from backend.models.vision import read_crop
 from backend.service import memory
 from backend.service.core import Service
 from backend.storage import annotations, evidence
 from backend.storage.schema import now
+
+_SIDE, _MOUNT = 240, (128, 128, 128)
 
 
 def digest(seen: Evidence) -> str:
@@ -56,6 +60,11 @@ def looks(service: Service, entry: Entry) -> tuple[Evidence, bytes]:
     """With its crop, which is empty if the robot sent none."""
     with service.database.read() as connection:
         return evidence.of_entry(connection, entry.id)
+
+
+def picture(crop: bytes) -> Image.Image | None:
+    """On a square, so that crops line up."""
+    return ImageOps.pad(read_crop(crop), (_SIDE, _SIDE), color=_MOUNT) if crop else None
 
 
 def pruned(service: Service, entries: Iterable[Entry]) -> set[int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from msgspec import Struct
@@ -61,13 +61,13 @@ def sightings(service: Service, search: str) -> list[Sighting]:
             truth=(simulator.really_at(best.position, storey) or "nothing") if simulator else "",
         )
         found.append(sighting)
-    return sorted(_marked(service, record, found), key=lambda s: (s.category != record.request.target, s.score))
+    return sorted(found, key=lambda s: (s.category != record.request.target, s.score))
 
 
-def mark(service: Service, search: str, verdicts: Mapping[int, bool]) -> list[Entry]:
-    """By `Sighting.number`."""
+def mark(service: Service, search: str, verdicts: Mapping[int, bool], seen: Sequence[Sighting]) -> list[Entry]:
+    """By `Sighting.number`, among those that the operator was shown."""
     service.require(Role.OPERATOR)
-    record, known = searches.get(service, search), {each.number: each for each in sightings(service, search)}
+    record, known = searches.get(service, search), {each.number: each for each in seen}
     if record.world != record.scene:
         raise Conflict("This search was a trial on a copy of the building, so it teaches nothing.")
     if unknown := verdicts.keys() - known.keys():
@@ -91,10 +91,12 @@ def _find(sighting: Sighting, search: Search, *, is_true: bool) -> Find:
     return Find(sighting.category, is_true, sighting.place, finds.digest(sighting.evidence), search.simulated)
 
 
-def _marked(service: Service, search: Search, found: list[Sighting]) -> list[Sighting]:
-    cues = {each.number: lessons.cue(_find(each, search, is_true=True)) for each in found}
+def marked(service: Service, search: str, found: Sequence[Sighting]) -> list[Sighting]:
+    """With the verdicts that they have been given."""
+    record = searches.get(service, search)
+    cues = {each.number: lessons.cue(_find(each, record, is_true=True)) for each in found}
     with service.database.read() as connection:
-        kept = entries.cued(connection, search.scene, set(cues.values()))
+        kept = entries.cued(connection, record.scene, set(cues.values()))
     verdicts = {lessons.cue(entry.lesson): entry.lesson.is_true for entry in kept if isinstance(entry.lesson, Find)}
     return [replace(each, marked=verdicts.get(cues[each.number])) for each in found]
 

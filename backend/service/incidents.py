@@ -42,6 +42,7 @@ class Incident(Struct, frozen=True, kw_only=True):
     happened: str
     fault: Fault  # the likeliest
     plan: Plan | None = None
+    step: int | None = None
     phrases: tuple[Phrase, ...] = ()
     suggested: tuple[Lesson, ...] = ()
     recalled: tuple[Recalled, ...] = ()  # what memory had to do with it
@@ -118,6 +119,7 @@ def _of_plan(service: Service, source: Source, plan: PlanRecord, number: int | N
         or (f"The plan: {labels}." if number is None else f"The step: {say(Names(scene), steps[number])}"),
         fault=fault_of(suggested[0]) if suggested else Fault.WRONG_THING,
         plan=plan.plan,
+        step=number,
         phrases=_phrases(said, survey(scenes.open_scene(service, plan.scene).scene, plan.asked_by)),
         suggested=suggested,
         recalled=turns[-1].reply.recalled if turns[-1].reply else (),

@@ -62,6 +62,16 @@ def get(service: Service, entry: int) -> Entry:
         return _permitted(service, stored.get(connection, entry))
 
 
+def holding(service: Service, scene: str, lesson: Lesson) -> Entry | None:
+    """The enabled entry that this actor would get by teaching the lesson."""
+    kinds = lessons.kinds(lesson, scenes.open_scene(service, scene).scene)
+    owner = service.actor.name * is_personal(lesson)
+    wanted = Entry(id=0, scene=scene, lesson=lesson, text="", kinds=kinds, owner=owner, author="", at=now())
+    with service.database.read() as connection:
+        known = twin(connection, wanted)
+    return known if known and known.enabled else None
+
+
 def in_words(entry: Entry, scene: Scene) -> str:
     return entry.text if banks.is_gone(entry, scene) else lessons.described(entry.lesson, scene)
 

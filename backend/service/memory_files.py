@@ -41,6 +41,14 @@ class Imported(Struct, frozen=True):
     annotations: int
     contradictions: int
 
+    def __str__(self) -> str:
+        sentences = (
+            f"Entries added: {self.added}; there already: {self.known}. Annotations added: {self.annotations}.",
+            f"Flagged, since the building lacks what they name: {self.gone}." * bool(self.gone),
+            f"Contradictions to settle on the Memory page: {self.contradictions}." * bool(self.contradictions),
+        )
+        return " ".join(filter(None, sentences))
+
 
 def exported(service: Service, scene: str) -> bytes:
     entries = [entry for entry in memory.visible(service, scene) if entry.scene == scene]

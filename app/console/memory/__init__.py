@@ -1,0 +1,1 @@
+"""Annotating failures, and what memory shows of itself."""
