@@ -27,7 +27,7 @@ class Simulation(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 class SearchRequest(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What is approved. Rooms and things are given by id."""
 
-    target: Annotated[str, Meta(min_length=1, max_length=100)]
+    target: Annotated[str, Meta(max_length=100)]
     spaces: tuple[str, ...] = ()  # the rooms to search; otherwise all that the robot can reach
     minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] = 15.0
     expected: tuple[str, ...] = ()  # rooms to try first

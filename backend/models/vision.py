@@ -65,5 +65,5 @@ def _model() -> Any:
     from transformers import AutoModel
     from transformers.utils import logging
 
-    logging.disable_progress_bar()
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     return AutoModel.from_pretrained(MODEL, local_files_only=True)

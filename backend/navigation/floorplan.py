@@ -22,7 +22,7 @@ class Floorplan:
     frame: Frame
     cells: Cells  # a closed door is a wall, and so is all outside
     rooms: Ints  # 1 + the index in `spaces`; 0 outside
-    barred: Mask  # no-go places
+    barred: Mask  # no-go places and closed doors
     spaces: tuple[str, ...]
 
     def room_at(self, x: float, y: float) -> str | None:
@@ -38,11 +38,15 @@ def floorplan(scene: Scene, storey: str, step: float, no_go: frozenset[str] = fr
     cells = np.where(_edges(rooms) | (rooms == 0), WALL, FLOOR).astype(np.uint8)
     barred = np.isin(rooms, [numbers[space] for space in no_go if space in numbers])
     for portal in scene.portals.values():
-        if portal.box and len(portal.spaces) > 1 and numbers.keys() >= set(portal.spaces) and _is_passable(portal):
+        if portal.box and len(portal.spaces) > 1 and numbers.keys() >= set(portal.spaces):
             rows, columns = _doorway(frame, rooms, portal.box)
             ours = np.isin(rooms[rows, columns], [0, *(numbers[space] for space in portal.spaces)])
-            cells[rows[ours], columns[ours]] = FLOOR
-            barred[rows[ours], columns[ours]] |= portal.id in no_go
+            doorway = rows[ours], columns[ours]
+            if _is_passable(portal):
+                cells[doorway] = FLOOR
+                barred[doorway] |= portal.id in no_go
+            else:  # a range finder may see through glass
+                barred[doorway] |= cells[doorway] == WALL
     ground = scene.storeys[storey].elevation or 0.0
     for space in outlines:
         for thing in (scene.things[child] for child in scene.children(space)):

@@ -52,7 +52,7 @@ class Itinerary:
     def _hinted(self, outlook: Outlook) -> Mask:
         landmarks = outlook.landmarks
         numbers = [number for number, room in enumerate(outlook.survey.floor.rooms, 1) if room.id in self.hinted]
-        if self.hinted_kind:
+        if self.hinted_kind and not outlook.survey.floor.rooms:
             rooms = set(landmarks.rooms.tolist())
             numbers += [room for room in rooms if self.hinted_kind in dict(outlook.graph.kinds(room)[:1])]
         if not numbers:

@@ -17,6 +17,7 @@ _CERTAIN, _UNCERTAIN = np.array((13, 148, 136)), np.array((192, 38, 211))
 _KEY = "Blue: the path.  Orange: where the target may still be.  Dots: objects, teal if certain and purple if not."
 _CELLS = np.full((2 * BARRED, 3), (244, 200, 200), np.uint8)
 _CELLS[[UNKNOWN, FLOOR, LOW, WALL]] = (203, 210, 220), (226, 230, 236), (190, 196, 206), (100, 110, 126)
+_CELLS[[BARRED + WALL, BARRED + SEEN + WALL]] = _INK
 _CELLS[[SEEN + FLOOR, SEEN + LOW, SEEN + WALL]] = (255, 255, 255), (200, 190, 175), _INK
 
 

@@ -202,3 +202,12 @@ def test_a_bad_observation_is_refused_and_the_search_goes_on(observation, messag
 def test_a_bad_parameter_is_named(setting):
     with pytest.raises(InputError, match=setting.partition("=")[0]):
         adjusted([setting])
+
+
+def test_a_closed_door_bars_the_way_even_if_the_range_finder_sees_through_it():
+    mission, *_ = searched(bungalow(), request(absent=True, minutes=0.01))
+    navigator = mission.navigator(EmbeddedSense(), ())
+    navigator.observe(Observation(0, Pose(1.5, 3, math.pi / 2), Scan(-0.3, 0.01, 3, (3.0,) * 60)))
+    terrain = Outlook(navigator.survey, EmbeddedSense()).terrain
+    assert terrain.cells[terrain.frame.cell(1.5, 4)] == FLOOR
+    assert not terrain.reachable[terrain.frame.cell(1.5, 5)]

@@ -99,6 +99,7 @@ def test_stopping_frees_the_robot(service):
         ({"spaces": ("bathroom",)}, "the way there is closed"),
         ({"spaces": ("attic",)}, "no room with the id “attic”"),
         ({"minutes": 0}, "minutes"),
+        ({"target": ""}, "Say what to search for"),
         ({"target": " ? "}, "Say what to search for"),
         ({"lost": "bed"}, "no movable object"),
         ({"hide_in": "toilet"}, "no spot there"),

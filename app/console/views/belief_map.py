@@ -19,6 +19,7 @@ _UNSEEN_FLOOR, _SEEN_FLOOR, _FURNITURE, _WALL, _NO_GO = range(5)
 _SHADES = ("line", "surface", "furniture", "muted", "no-go")
 _SHADE = np.full(2 * BARRED, _NO_GO, np.float32)
 _SHADE[[UNKNOWN, FLOOR, LOW, WALL]] = np.nan, _UNSEEN_FLOOR, _FURNITURE, _WALL
+_SHADE[BARRED + SEEN + WALL] = _WALL
 _SHADE[[SEEN + FLOOR, SEEN + LOW, SEEN + WALL, BARRED + WALL]] = _SEEN_FLOOR, _FURNITURE, _WALL, _WALL
 
 
