@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from backend.messages.body import Grasp
 from backend.messages.geometry import Point3
 from backend.messages.goal import And, Atom, Condition, Goal, Or, Subgoal, swapped
-from backend.messages.plan import NoPlan, Outcome, Plan
+from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
 from backend.messages.rehearsal import Failure, Origin, Repair
 from backend.messages.scene import Scene
 from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill, moves_of
 from backend.physics.wording import Words
 from backend.planning.planner import solve
+from backend.planning.wording import listed
 
 PLANNING_SECONDS = 3.0
 CLEARING = "In rehearsal it was in the way."
@@ -62,9 +63,8 @@ class Brancher:
         if (goal := self._edited(plan.goal, edit)) != plan.goal:
             outcome = self._solve(goal)
             if not isinstance(outcome, Plan):
-                why = outcome.reason if isinstance(outcome, NoPlan) else "The planner ran out of time."
                 if origin is not Origin.PRIOR:
-                    self.refused[change] = Repair(change, why)
+                    self.refused[change] = Repair(change, _why_not(goal, outcome))
                 return None
             plan = self._explained(outcome, (*parent.edits, edit))
         return Branch(plan, origin, (*parent.edits, edit), (*parent.repairs, Repair(change, reason)), parent.met)
@@ -113,6 +113,13 @@ class Brancher:
             ),
             Subgoal(Atom(resting, (edit.obstacle, edit.onto)), f"Put {name} out of the way", False, (lifted,)),
         ]
+
+
+def _why_not(goal: Goal, outcome: NoPlan | OutOfTime) -> str:
+    if isinstance(outcome, OutOfTime):
+        return "The planner ran out of time."
+    broken = [f"“{label}”" for index in outcome.constraints if (label := goal.constraints[index].label)]
+    return f"That would break {listed(list(dict.fromkeys(broken)))}." if broken else outcome.reason
 
 
 def earlier_than(goal: Goal, subgoal: int) -> set[int]:

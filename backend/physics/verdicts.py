@@ -37,7 +37,7 @@ def findings(search: Search, given: Plan, winner: Winner | None) -> Rehearsal:
         repairs=winner.branch.repairs if winner else (),
         swaps=tuple((e.old, e.new) for e in winner.branch.edits if isinstance(e, Swap)) if winner else (),
         refused=tuple(search.brancher.refused.values()),
-        recalled=search.experience.recalled(winner and winner.branch, search.site.scene),
+        recalled=search.experience.recalled(winner.branch if winner else None, search.site.scene),
         lessons=learnt(winner.branch, search.site.scene) if winner else (),
         confirmation=winner.confirmation if winner else None,
         nodes=nodes,

@@ -71,6 +71,7 @@ def test_a_repair_never_breaks_the_operators_constraint():
     rehearsal = rehearse(workcell(1), plan)
     assert (rehearsal.blocks, rehearsal.plan) == (True, plan)
     assert "Move the tennis ball" in rehearsal.refused[0].change
+    assert rehearsal.refused[0].reason == "That would break “Leave the ball alone”."
 
 
 def test_another_instance_is_used_only_if_the_words_left_it_open():
