@@ -8,7 +8,9 @@ import streamlit as st
 from app.console import navigation, stopped
 from app.console.acting import button, show_refusal
 from app.console.layout import when
+from app.console.memory import wrong
 from app.console.text import plain
+from backend.messages.annotation import Occasion, Source
 from backend.messages.robot import REAL
 from backend.messages.run import Run, RunStatus, Wish
 from backend.messages.search import SEARCH
@@ -41,6 +43,8 @@ def panel(service: Service, run: Run, *, titled: bool = False) -> None:
         _standing(run)
         if run.status is not RunStatus.FINISHED:
             stopped.panel(service, run)
+        if run.plan_id and not run.on_copy:
+            wrong.button(Source(Occasion.EXECUTION, run.id))
 
 
 def badge(run: Run) -> str:

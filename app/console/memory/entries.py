@@ -79,13 +79,14 @@ def _row(service: Service, opened: OpenScene, row: Listed, *, linked: bool) -> N
 
 def _account(service: Service, entry: Entry) -> str:
     annotation = annotations.behind(service, entry)
+    said, note = (annotation.said, annotation.note) if annotation else ("", "")
     facts = (
         f"Memory {entry.id}",
         sentence(entry.lesson.bank),
         f"added by {entry.author}, {when(entry.at)}",
         f"helped {count(entry.helped, 'time')}" + f", misled {count(entry.misled, 'time')}" * bool(entry.misled),
-        annotation and annotation.said and f"after “{annotation.said[:80]}”",
-        annotation and annotation.note and f"note: {annotation.note}",
+        said and f"after “{said[:80]}”",
+        note and f"note: {note}",
     )
     return " · ".join(filter(None, facts))
 

@@ -97,8 +97,9 @@ class Fields:
 
     def _home(self) -> Home | None:
         given, things = self._given if isinstance(self._given, Home) else None, self._scene.things
-        example = given and next(iter(self._scene.by_category.get(given.thing, ())), None)
-        thing = self._guess("The thing", self._movable, given and (example if given.every else given.thing))
+        example = given.thing if given else None
+        example = next(iter(self._scene.by_category.get(example or "", ())), None) if given and given.every else example
+        thing = self._guess("The thing", self._movable, example)
         label = plain(f"And every other {things[thing].category}") if thing else "And every other of its kind"
         every = st.checkbox(label, bool(given and given.every), key=f"{self._key}-every")
         holders = [id for id, it in things.items() if any(needed in it.affordances for needed, _ in _WAYS.values())]
@@ -123,7 +124,7 @@ class Fields:
 
     def _slips(self) -> Slips | None:
         given = self._given if isinstance(self._given, Slips) else None
-        thing, grasps = self._guess("The thing", self._movable, given and given.thing), list(Grasp)
+        thing, grasps = self._guess("The thing", self._movable, given.thing if given else None), list(Grasp)
         index, key = grasps.index(given.grasp) if given else 0, f"{self._key}-grasp"
         grasp = st.radio("The grasp that fails", grasps, index, lambda it: f"From the {it}", key, horizontal=True)
         return Slips(thing, grasp) if thing else None
@@ -135,22 +136,24 @@ class Fields:
 
     def _misfit(self) -> Misfit | None:
         given = self._given if isinstance(self._given, Misfit) else None
-        thing = self._guess("The thing", self._movable, given and given.thing)
-        holder = self._guess("Does not fit in or on", self._others(thing), given and given.holder)
+        thing = self._guess("The thing", self._movable, given.thing if given else None)
+        holder = self._guess("Does not fit in or on", self._others(thing), given.holder if given else None)
         return Misfit(thing, holder) if thing and holder else None
 
     def _obstructs(self) -> Obstructs | None:
         given = self._given if isinstance(self._given, Obstructs) else None
         obstacle = self._choose("The obstacle", self._movable, given.obstacle if given else None)
-        thing = self._guess("Is in the way of", self._others(obstacle), given and given.thing)
+        thing = self._guess("Is in the way of", self._others(obstacle), given.thing if given else None)
         if given and (obstacle, thing) == (given.obstacle, given.thing):
             return given
         return Obstructs(obstacle, thing) if obstacle and thing else None
 
     def _precedes(self) -> Precedes | None:
         given = self._given if isinstance(self._given, Precedes) else None
-        second = self._guess("This was moved too soon", self._movable, given and given.second)
-        first = self._guess("This has to go first", [id for id in self._movable if id != second], given and given.first)
+        second = self._guess("This was moved too soon", self._movable, given.second if given else None)
+        first = self._guess(
+            "This has to go first", [id for id in self._movable if id != second], given.first if given else None
+        )
         return Precedes(first, second) if first and second else None
 
     def _words(self, label: str, heard: Sequence[str], example: str) -> str:

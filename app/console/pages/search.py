@@ -179,6 +179,7 @@ def _controls(service: Service, search: Search, wish: Wish) -> None:
 
 def _outcome(service: Service, search: Search) -> None:
     st.markdown(plain(search.summary))
+    navigation.link("detections", "Mark its detections true or false", search=search.id)
     if search.status is SearchStatus.FOUND and search.world != search.scene:
         st.caption("This was a trial on a copy, so the building's map is as it was.")
     elif search.conversation:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from app.console import navigation
 from app.console.text import count, plain, sentence
 from app.console.views.belief_map import LETTERS, label_of, world_map
 from app.console.views.chart import chart
@@ -111,7 +112,7 @@ def _judgement(judgement: Judgement, name: str) -> None:
     for recall in judgement.recalls:
         kind = "confirmed" if recall.is_true else "refused"
         text = f"Memory {recall.memory}: {recall.similarity:.0%} like a find that was {kind} {recall.place}"
-        st.markdown(f":material/history: :small[{plain(text)}]")
+        navigation.link("memory", plain(text), entry=str(recall.memory))
 
 
 def _reading(setting: Setting) -> str:
