@@ -24,7 +24,7 @@ from backend.formats.inventory_rooms import Rooms
 from backend.formats.inventory_rows import Row, read_rows
 from backend.formats.problems import MAX_ENTITIES, SHOWN, choose_from, quoted, too_many
 from backend.messages.scene import Affordance, Placement, Scene, Thing
-from backend.world.taxonomy import singular
+from backend.world.taxonomy import singular, taxonomy
 
 _COUNT = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?(?: ?(?:x|×|pcs\.?))?", re.IGNORECASE)
 _STATE_WORDS = {"shut": "closed", "opened": "open"} | {state: state for state in STATES}
@@ -59,7 +59,7 @@ class _Inventory:
         self.evident: dict[str, set[Affordance]] = defaultdict(set)
         self.unclaimed: dict[tuple[str, str], list[Thing]] = defaultdict(list)
         for thing in self.things.values():
-            self.unclaimed[self.room_of[thing.id], thing.category].append(thing)
+            self.unclaimed[self.room_of[thing.id], _kind(thing.category)].append(thing)
         self.holders = Holders(rows)
         self.unmatched: set[tuple[Thing, str]] = set()
 
@@ -135,7 +135,7 @@ class _Inventory:
                 self._repeated(row, self.row_of[id], room != self.room_of[id])
                 return
             known = self.things.get(id) if id else self._claim(said, row)
-            if known and known.category != said.category:
+            if known and _kind(known.category) != _kind(said.category):
                 cause = f"The id {quoted(id)} is that of the scene's {known.category}, not of a {said.category}."
                 self.draft.error(row.where, cause, "Change or remove the id.")
             thing = _updated(known, said) if known else replace(said, id=id or self.draft.ids.numbered(said.category))
@@ -173,7 +173,7 @@ class _Inventory:
         if self.base is None or (said, holder) in self.unmatched:
             return None
         for room in [said.parent] if said.parent else self.base.spaces:
-            for index, known in enumerate(candidates := self.unclaimed.get((room, said.category), [])):
+            for index, known in enumerate(candidates := self.unclaimed.get((room, _kind(said.category)), [])):
                 if _agree(said, known) and known.id not in self.row_of and self._rests_on(known, holder):
                     return candidates.pop(index)
         self.unmatched.add((said, holder))
@@ -206,6 +206,7 @@ class _Inventory:
     def _holder(self, words: str, id: str, row: Row, known: Thing | None) -> str | None:
         room = self.room_of[id]
         found = self.holders.called(words, room, but=id)
+        found = [listed for listed in found if listed in self.row_of] or found  # the file's own come first
         if words in self.things and words != id and (not found or words in found):
             found = [words]
         elif known and self._rests_on(known, words) and room in ("", self.room_of[known.parent]):
@@ -253,6 +254,11 @@ class _Inventory:
         robot = base.robot
         hands = tuple(replace(h, holds=None) if h.holds and self._moved(base, h.holds) else h for h in robot.hands)
         self.draft.add(replace(robot, hands=hands, near=frozenset(i for i in robot.near if not self._moved(base, i))))
+
+
+def _kind(category: str) -> str:
+    """The same for synonyms: a list's "fridge" is the scene's refrigerator."""
+    return next((concept.name for concept in taxonomy().lookup(category) if not concept.is_room), category)
 
 
 def _agree(said: Thing, known: Thing) -> bool:

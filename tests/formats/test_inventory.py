@@ -169,6 +169,7 @@ def test_bad_files_are_explained(tmp_path, name, data, message):
 def test_merging_the_same_list_changes_nothing(tmp_path):
     scene = scene_from(tmp_path, INVENTORY)
     assert merged(tmp_path, INVENTORY, scene).scene == scene
+    assert merged(tmp_path, INVENTORY.replace("fridge", "refrigerator"), scene).scene == scene
 
 
 def test_merging_adds_moves_and_keeps_the_rest(tmp_path):

@@ -115,6 +115,7 @@ def _review(source: Source) -> None:
                 "final", (shaping.key, corrections, ways), lambda: corrected(merged, ways, (), source.options)
             )
             _accept(source, report, shaping.key)
+        findings(report.errors)
     with preview:
         scene, named = report.scene, reshaped(proposed, corrections)
         if scene and proposal and questions.has_proposed_rooms(named) and scene.spaces.keys() - named.spaces.keys():
@@ -122,7 +123,7 @@ def _review(source: Source) -> None:
             st.info(plain(f"Which rooms on the map are these of the inventory: {waiting}?"), icon=":material/help:")
             scene = named
         _preview(scene or named, source, shaping)
-        findings([problem for problem in report.problems if problem.topic is not Topic.ROBOT])
+        findings([problem for problem in report.warnings if problem.topic is not Topic.ROBOT])
 
 
 def _preview(scene: Scene, source: Source, shaping: questions.Shaping) -> None:
@@ -142,6 +143,9 @@ def _accept(source: Source, report: Report, key: str) -> None:
     if source.into is None:
         suggested = importing.suggested_name(service, report)
         name = st.text_input("Name of the building", suggested, key=f"{key}-name")
+    elif report.scene:
+        added = len(report.scene.things) - len(source.into.scene.things)
+        st.markdown(f"This adds {count(added, 'object')} and removes nothing. It can be undone.")
     if st.button("Merge" if source.into else "Import", type="primary", disabled=report.scene is None):
         with refusals():
             opened = importing.accept(service, source, report, name)

@@ -110,6 +110,8 @@ class Editor:
         made = scenes.revisions(session.service(), after.name, self.opened.revision)
         st.toast(plain(f"{made[-1].summary}.") if made else "Nothing was changed.")
         before, self.scene = self.scene, after.scene
+        if self.selection.thing in self.scene.things:
+            self.select(self.selection.thing)  # the plan follows it to another floor
         for kind in ("spaces", "portals", "things"):
             if added := getattr(after.scene, kind).keys() - getattr(before, kind).keys():
                 self.select(min(added))
