@@ -32,8 +32,8 @@ function fanned(edges) {
   const groups = Map.groupBy(edges, pair);
   return edges.map((edge) => {
     const group = groups.get(pair(edge));
-    const bow = (group.indexOf(edge) - (group.length - 1) / 2) * (edge.from < edge.to ? 0.4 : -0.4);
-    return bow ? { ...edge, smooth: { type: bow > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bow) } } : edge;
+    const bow = (group.indexOf(edge) - (group.length - 1) / 2) * (edge.from < edge.to ? 0.5 : -0.5);
+    return bow ? { ...edge, smooth: { enabled: true, type: bow > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bow) } } : edge;
   });
 }
 

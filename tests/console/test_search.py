@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from backend.messages.run import PLAN, RunStatus
 from backend.messages.search import SearchRequest
-from backend.service import robots, runs, scenes, searches, searching, tasks
+from backend.service import robots, runs, scenes, searches, searching, steering, tasks
 from benchmarks.browser import say, settled
 from tests.browser import MARKUP
 from tests.navigation.bungalow import bungalow, look_at
@@ -19,13 +19,14 @@ def test_keys_that_are_not_on_the_map_are_found_confirmed_and_delivered(server, 
     page.goto(server.url(scene="keyless", operator="Ann"))
     say(page, "bring me my keys")
     page.get_by_text("Rooms, time and robot").click()
-    page.get_by_label("Where the simulator hides it").click()
-    page.get_by_role("option", name="Bedroom").click()
-    for label, value in (("Times as fast as life", "1000"), ("Seed", "1")):
+    for label, value in (("Times as fast as life", "1000"), ("Seed", "SEED")):
         page.get_by_label(label).fill(value)
         page.keyboard.press("Enter")
         settled(page)
     press(page, "Approve the search")
+    (search,) = until(lambda: searches.recent(service, "keyless"))
+    while (candidate := until(lambda: searches.get(service, search.id).candidate)).truth != "keys":
+        steering.refuse(service, search.id, candidate.object)
     expect(page.get_by_text("What is really there: keys")).to_be_visible()
     assert "keys" not in scenes.open_scene(service, "keyless").scene.by_category
     press(page, "Yes, that is it")

@@ -41,10 +41,10 @@ def page() -> None:
                 _comparison(change, audit)
         if audit.lines:
             _steps(record, audit, change)
+            _differences(audit)
     with right:
         viewer(audit.timeline, key="plan-viewer", height=380, clock=record.id)
         _panels(panels.BESIDE_PLAN, record)
-        _differences(audit)
     _panels(panels.BELOW_PLAN, record)
     _pddl(record)
 
@@ -121,13 +121,14 @@ def _panels(slot: tuple[str, ...], record: PlanRecord) -> None:
 
 
 def _differences(audit: Audit) -> None:
-    if audit.lines:
-        with st.container(border=True, key="differences", gap="xsmall"):
-            st.subheader("What will change", anchor=False)
-            if audit.differences:
-                table(("", "Before", "After"), ((row.name, row.before, row.after) for row in audit.differences))
-            else:
-                st.caption("Nothing: everything ends as it began.")
+    with st.container(border=True, key="differences", gap="xsmall"):
+        if audit.differences:
+            table(
+                ("What will change", "Before", "After"),
+                ((row.name, row.before, row.after) for row in audit.differences),
+            )
+        else:
+            st.caption("Nothing will change: everything ends as it began.")
 
 
 @st.fragment
