@@ -9,7 +9,7 @@ from backend.agents import abilities, features
 from backend.agents.abilities import Spot
 from backend.agents.destinations import Destinations
 from backend.agents.intents import assembly
-from backend.agents.matching import Matcher, tightest
+from backend.agents.matching import Catalogue, Matcher, tightest
 from backend.agents.objections import Objection
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
@@ -65,7 +65,7 @@ class Errands:
         self._salience.in_hand -= {errand.subject for errand in errands if errand.spots}
         self._done += errands
         if any(errand.spots for errand in errands):
-            self._settler.later = Matcher(self._destinations.after(errands), self._survey.matcher.operator)
+            self._settler.later = Matcher(Catalogue(self._destinations.after(errands)), self._survey.matcher.operator)
         return errands
 
     def _themes(self, task: Task, theme: Description, need: Need) -> list[str]:
@@ -169,6 +169,13 @@ class Errands:
             or any(runs_a_cycle(scene.things[id].category) for id in changed if id in scene.things),
             everywhere=True,
         )
+        if (
+            theme.sort == Sort.PORTAL
+            and theme.relations
+            and theme.relations[0].other.sort == Sort.THING
+            and theme.relations[0].link != Link.NEAR
+        ):
+            theme = theme.relations[0].other  # "the door on the dishwasher"
         is_a_lid = (theme.sort == Sort.PORTAL and not task.behind) or theme.noun == "lid"
         if (
             is_a_lid

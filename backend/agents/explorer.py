@@ -12,7 +12,7 @@ from backend.agents.destinations import Destinations
 from backend.agents.errands import Errand, Errands
 from backend.agents.matching import tightest
 from backend.agents.objections import Objection
-from backend.agents.rewriting import descriptions, pinned
+from backend.agents.rewriting import descriptions
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
@@ -39,6 +39,8 @@ from backend.messages.request import (
 from backend.world.routes import Router
 from backend.world.search import SearchResult, semantic_search
 from backend.world.taxonomy import taxonomy
+
+_ABOUT_THINGS = (Limit.SPARE, Limit.LEAVE, Limit.KEEP)
 
 
 class Bound(NamedTuple):
@@ -117,7 +119,10 @@ class Explorer:
         if subject.sort == Sort.PERSON:
             place = claim.relation.other if claim and claim.relation else None
             return self.mention(Mention(place)) if place else None
-        claimed, role = with_claim(claim) if claim else subject, Role.MENTIONED if mention.words else Role.ASIDE
+        claimed, role = (
+            with_claim(claim) if claim else subject,
+            Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE,
+        )
         for attempt in dict.fromkeys((claimed, subject)):
             meant, fits = self.settler.lookup(attempt, Need())
             if fits:
@@ -201,7 +206,7 @@ class Explorer:
             ids = matcher.best(subject) if subject and not subject.pronoun and not restriction.when else []
             if restriction.limit == Limit.AVOID and not restriction.implied:
                 avoided.update(self._places(ids))
-            elif restriction.limit in (Limit.SPARE, Limit.KEEP):
+            elif restriction.limit in _ABOUT_THINGS:
                 self.settler.spared.update(ids)
             self.settler.one_handed |= restriction.limit == Limit.FREE_HAND
         for rule in self._context.rules:
@@ -220,23 +225,18 @@ class Explorer:
             return [
                 bound for part in subject.parts for bound in self._bind(replace(restriction, subject=part), narrowly)
             ]
-        if restriction.limit == Limit.SPARE and subject.pronoun in ("it", "them"):  # "the door is wet: don't use it"
-            latest = next(
-                (r for r in reversed(self.salience.referents) if r.role in (Role.THEME, Role.MENTIONED)), None
-            )
-            if latest and latest.ids[0] not in scene.things:
-                subject = pinned(subject, latest.ids)
-                restriction = replace(restriction, limit=Limit.AVOID)
+        if subject.pronoun in ("it", "them") and not restriction.state and (place := self._place_before(subject)):
+            subject, restriction = place, replace(restriction, limit=Limit.AVOID, subject=place)
         need = self._need(restriction)
         meant, fits = self.settler.lookup(subject, need)
         ids = [id for id in tightest(fits, plural=True) if need.able(id)]
-        if not ids and (restriction.implied or restriction.limit in (Limit.SPARE, Limit.KEEP)):
+        if not ids and (restriction.implied or restriction.limit in _ABOUT_THINGS):
             self.settler.notes.append(f"Nothing in the scene fits “{subject.words}”, so I cannot be in its way.")
             return []
         is_one = subject.quantity in (Quantity.THE, Quantity.BARE) and not subject.plural
         if not ids or (narrowly and is_one and len(ids) > 1 and (meant.noun != "stairs" or meant.relations)):
             return self._bind_narrowly(restriction, subject, need, ids)
-        if restriction.limit in (Limit.KEEP, Limit.SPARE) and is_one and restriction.state:
+        if restriction.limit in _ABOUT_THINGS and is_one and restriction.state:
             ids = self.salience.recalled(ids)
         if restriction.limit == Limit.PASS and ids[0] not in scene.storeys:
             ids = (
@@ -246,6 +246,16 @@ class Explorer:
             )
         self.salience.note(meant, ids, Role.MENTIONED)
         return [Bound(restriction, tuple(self._places(ids) if restriction.limit in (Limit.AVOID, Limit.PASS) else ids))]
+
+    def _place_before(self, pronoun: Description) -> Description | None:
+        """In "the door is wet, so don't use it", the door."""
+        about = (s.theme if isinstance(s, Task) else s.subject for s in self._request.statements)
+        before = [
+            d
+            for d in about
+            if d and d.at < pronoun.at and (d.noun or d.ids) and (d.sort != Sort.THING or d.quantity != Quantity.ANY)
+        ]
+        return before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL) else None
 
     def _bind_narrowly(self, restriction: Restriction, subject: Description, need: Need, ids: list[str]) -> list[Bound]:
         here = [
@@ -264,7 +274,7 @@ class Explorer:
             return Need(
                 Role.MENTIONED, lambda id: abilities.can_be(scene, id, state), f"cannot be {STATES.get(state, state)}"
             )
-        if restriction.limit == Limit.SPARE:
+        if restriction.limit in (Limit.SPARE, Limit.LEAVE):
             return Need(Role.MENTIONED, scene.things.__contains__)
         return Need(
             Role.MENTIONED, lambda id: id not in scene.things and bool(features.entity(scene, id)), "is not a place"

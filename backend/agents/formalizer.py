@@ -207,9 +207,9 @@ class _Writer:
                 away = [Not(Atom("robotIsInSpace", (self._robot, place))) for place in places]
                 verb = "Do not use" if places[0] in self._scene.portals else "Stay out of"
                 yield Constraint(_all(away), f"{verb} {self._called(restriction, places, 'or')}")
-            case Limit.SPARE if spared := self._spared(bound, grounding):
+            case Limit.SPARE | Limit.LEAVE if spared := self._spared(bound, grounding):
                 yield Constraint(
-                    _all([part for id in spared for part in self._untouched(id)]),
+                    _all([part for id in spared for part in self._untouched(id, restriction.limit)]),
                     f"Leave {self._called(restriction, spared, 'and')} alone",
                 )
             case Limit.KEEP if restriction.state:
@@ -258,9 +258,11 @@ class _Writer:
         is_firm = len(bound.ids) == 1 and not bound.restriction.implied
         return bound.ids if is_firm else tuple(id for id in bound.ids if id not in used)[:200]
 
-    def _untouched(self, id: str) -> Iterator[Condition]:
+    def _untouched(self, id: str, limit: Limit) -> Iterator[Condition]:
         thing = self._scene.things[id]
         yield Not(Atom("carries", (self._robot, id)))
+        if limit == Limit.LEAVE:
+            return
         if Affordance.SWITCHABLE in thing.affordances:
             yield in_state(self._scene, id, State.ON if thing.is_on else State.OFF)
         if Affordance.OPENABLE in thing.affordances:

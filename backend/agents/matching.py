@@ -1,7 +1,7 @@
 """Everything in a scene that fits a description: exactly, exhaustively, and without regard to the conversation."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from backend.agents import features
 from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
@@ -21,24 +21,58 @@ _PORTALS = {
 }
 _RANKS = {Link.NEAREST: "nearest", Link.FARTHEST: "farthest"}
 _LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
-_CACHED = 20_000
+_CACHED = 4096
+
+
+class Catalogue:
+    """What each noun may mean in one scene. It is shared between turns, and its results are never changed."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.named = lru_cache(maxsize=_CACHED)(self._named)
+
+    @cached_property
+    def owners(self) -> frozenset[str]:
+        holders = (*self.scene.things.values(), *self.scene.spaces.values())
+        return frozenset(holder.owner.casefold() for holder in holders if holder.owner)
+
+    def _named(self, sort: Sort, noun: str, use: str, lenient: bool) -> Fits:
+        scene = self.scene
+        if use:
+            return _union(self._named(sort, concept.name, "", lenient) for concept in taxonomy().used_for(use))
+        if sort == Sort.PORTAL:
+            kinds = _PORTALS.get(noun) or dict.fromkeys(PortalKind, 0)
+            return {id: kinds[portal.kind] for id, portal in scene.portals.items() if portal.kind in kinds}
+        if sort in (Sort.ROBOT, Sort.PERSON):
+            return {scene.robot.id: 0}
+        if not noun:
+            return dict.fromkeys(scene.storeys if sort == Sort.BUILDING else scene.spaces, 0)
+        if sort == Sort.ANY:
+            return self._named(Sort.THING, noun, "", lenient) | self._named(Sort.SPACE, noun, "", lenient)
+        index = scene.spaces_by_category if sort == Sort.SPACE else scene.by_category
+        looseness = _LOOSENESS | ({Match.RELATED: STRETCHED} if lenient else {})
+        matches = taxonomy().match(noun, index, sort == Sort.SPACE)
+        return {id: looseness[fit] for category, fit in matches.items() if fit in looseness for id in index[category]}
 
 
 class Matcher:
     """A lenient matcher also takes what people often call by that noun, to be offered and never assumed."""
 
-    def __init__(self, scene: Scene, operator: str = "", *, lenient: bool = False) -> None:
+    def __init__(self, catalogue: Catalogue, operator: str = "", *, lenient: bool = False) -> None:
+        scene, self._catalogue = catalogue.scene, catalogue
         self.scene, self.names, self.router = scene, Names(scene), Router(scene)
         self.operator, self._lenient = operator, lenient
         self._relater = Relater(scene, self.router)
         self._found: dict[Description, Fits] = {}
-        self._kinds: dict[tuple[Sort, str, str], Fits] = {}
+
+    @property
+    def knows_the_operator(self) -> bool:
+        """Whether "my" can be looked up, because the scene lists the operator as an owner."""
+        return self.operator.casefold() in self._catalogue.owners
 
     def find(self, description: Description) -> Fits:
         """The looseness of each match. An unresolved pronoun inside the description narrows nothing."""
         if description not in self._found:
-            if len(self._found) > _CACHED:
-                self._found.clear()
             parts = description.parts
             found = _union(map(self.find, parts)) if parts else self.among(description, self._kind(description))
             self._found[description] = found
@@ -89,10 +123,7 @@ class Matcher:
             return storeys_at(scene, description.level)
         if sort in (Sort.THING, Sort.ANY) and not description.noun and not description.use:
             return self._anything(description)
-        key = sort, description.noun, description.use
-        if key not in self._kinds:
-            self._kinds[key] = self._named(*key)
-        return self._kinds[key]
+        return self._catalogue.named(sort, description.noun, description.use, self._lenient)
 
     def _anything(self, description: Description) -> Fits:
         """Where the description says where to look, only there."""
@@ -102,24 +133,6 @@ class Matcher:
                 if not holders.keys() & self.scene.storeys and relation.other.sort != Sort.BUILDING:
                     return {id: 0 for holder in holders for id in self.scene.contents(holder)}
         return dict.fromkeys(self.scene.things, 0)
-
-    def _named(self, sort: Sort, noun: str, use: str) -> Fits:
-        scene = self.scene
-        if use:
-            return _union(self._named(sort, concept.name, "") for concept in taxonomy().used_for(use))
-        if sort == Sort.PORTAL:
-            kinds = _PORTALS.get(noun) or dict.fromkeys(PortalKind, 0)
-            return {id: kinds[portal.kind] for id, portal in scene.portals.items() if portal.kind in kinds}
-        if sort in (Sort.ROBOT, Sort.PERSON):
-            return {scene.robot.id: 0}
-        if not noun:
-            return dict.fromkeys(scene.storeys if sort == Sort.BUILDING else scene.spaces, 0)
-        if sort == Sort.ANY:
-            return self._named(Sort.THING, noun, "") | self._named(Sort.SPACE, noun, "")
-        index = scene.spaces_by_category if sort == Sort.SPACE else scene.by_category
-        looseness = _LOOSENESS | ({Match.RELATED: STRETCHED} if self._lenient else {})
-        matches = taxonomy().match(noun, index, sort == Sort.SPACE)
-        return {id: looseness[fit] for category, fit in matches.items() if fit in looseness for id in index[category]}
 
     def _related(self, fits: Fits, relation: Relation) -> Fits:
         other = relation.other
@@ -157,12 +170,7 @@ class Matcher:
 
     def _owner(self, id: str, wanted: str) -> int | None:
         it = features.entity(self.scene, id)
-        return features.owner(it, wanted, self.operator, self.owners) if it else None
-
-    @cached_property
-    def owners(self) -> frozenset[str]:
-        holders = (*self.scene.things.values(), *self.scene.spaces.values())
-        return frozenset(holder.owner.casefold() for holder in holders if holder.owner)
+        return features.owner(it, wanted, self.operator, self._catalogue.owners) if it else None
 
     @staticmethod
     def _keep(fits: Fits, verdicts: Iterable[tuple[str, int | None]]) -> Fits:

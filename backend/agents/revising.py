@@ -155,8 +155,10 @@ class _Reviser:
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
         for task, slot in self._slots():
-            if not is_unresolved(slot) and (
-                task.act == Act.CLEAR or self._matcher.within(subject, self._matcher.find(slot))
+            is_them = slot is task.theme and slot.pronoun and (slot.plural or slot.same) and not fragment.link
+            if is_them or (
+                not is_unresolved(slot)
+                and (task.act == Act.CLEAR or self._matcher.within(subject, self._matcher.find(slot)))
             ):
                 return substituted(
                     self._request, slot, replace(slot, excepting=(*slot.excepting, *(subject.parts or (subject,))))

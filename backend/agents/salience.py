@@ -60,12 +60,13 @@ class Salience:
         description = replace(description, relations=tuple(map(self._relation, description.relations)))
         if description.ids:
             return description
-        if description.pronoun == "one" and description == Description(
-            description.words, description.at, pronoun="one", plural=description.plural, quantity=Quantity.THE
-        ):
-            description = replace(description, pronoun="them" if description.plural else "it")  # "that one"
+        unfeatured = replace(description, words="", at=0, plural=False, count=None, quantity=Quantity.BARE)
+        if unfeatured == Description(pronoun="one") and description.quantity in (Quantity.THE, Quantity.ALL):
+            description = replace(
+                description, pronoun="them" if description.plural else "it"
+            )  # "that one", "both pairs"
         if description.pronoun == "one":
-            description = self._with_a_noun(description)
+            description = self._with_a_noun(description, suits)
         elif description.pronoun in ("it", "them") and (ids := self._antecedent(description, suits, holders_first)):
             plural = len(ids.ids) > 1 and (description.plural or _is_plural(ids))
             settled = ids.role == Role.THEME or ids.description.quantity == Quantity.ALL or bool(ids.description.parts)
@@ -176,13 +177,15 @@ class Salience:
             return together
         appliances = {r.ids for r in own if r.role == Role.HOLDER and not self._is_luggage(r.ids[0])}
 
+        any_thing = [r.ids[0] for r in (*self._earlier, *own) if r.ids[0] not in scene.spaces]
+
         def order(referent: Referent) -> tuple[bool, ...]:
             is_place = referent.ids[0] not in scene.things and referent.ids[0] not in scene.portals
             is_prominent = (
                 referent.role in ((Role.HOLDER,) if as_holder else (Role.THEME,)) or referent.role == Role.MENTIONED
             )
             return (
-                is_place,
+                is_place and (suits is None or not suits(referent.ids[0]) or any(map(suits, any_thing))),
                 suits is not None
                 and not any(map(suits, referent.ids))
                 and referent.role not in (Role.THEME, Role.MENTIONED),
@@ -191,6 +194,7 @@ class Salience:
                 and not (pronoun.count and pronoun.count < len(referent.ids)),
                 suits is not None and not any(map(suits, referent.ids)),
                 referent not in own,
+                referent.role == Role.ANCHOR and not as_holder,
                 referent.role == Role.ASIDE,
                 not is_prominent and not (as_holder and self._holds_the_last_theme(referent)),
                 not as_holder and referent.ids in appliances,
@@ -244,20 +248,19 @@ class Salience:
                 return referent.ids
         return ()
 
-    def _with_a_noun(self, description: Description) -> Description:
-        """ "The red one" is of the last kind spoken of that has a red one."""
-        before = sorted((d for d in self._said if d.noun and d.at < description.at), key=lambda d: -d.at)
+    def _with_a_noun(self, description: Description, suits: Suits | None) -> Description:
+        """ "The red one" is of the last kind spoken of that has a red one: a thing before a place, and before its holder."""
+        holders = {anchor for said in self._said for anchor in _anchors(said)}
+        before = sorted(
+            (d for d in self._said if d.noun and d.at < description.at), key=lambda d: (d in holders, -d.at)
+        )
         kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in reversed(self._earlier))) if d.noun]
-        kinds += [
-            (Sort.THING, self._scene.things[r.ids[0]].category)
-            for r in self._earlier[::-1]
-            if r.ids[0] in self._scene.things
-        ]
+        things = self._scene.things
+        kinds += [(Sort.THING, things[r.ids[0]].category) for r in reversed(self._earlier) if r.ids[0] in things]
         kinds.sort(key=lambda kind: kind[0] != Sort.THING)
         options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
-        return next(
-            (option for option in options if self._matcher.find(option)), options[0] if options else description
-        )
+        fitting = (option for option in options if any(map(suits or bool, self._matcher.find(option))))
+        return next(fitting, options[0] if options else description)
 
     def _without_the_known(self, description: Description) -> Description:
         fits = self._matcher.find(description)

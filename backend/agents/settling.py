@@ -163,9 +163,7 @@ class Settler:
     def _the_one(
         self, slot: Description, meant: Description, ids: list[str], fits: dict[str, int], need: Need
     ) -> list[str]:
-        is_private = bool(meant.private) or (
-            meant.owner == ME and self._survey.matcher.operator.casefold() not in self._survey.matcher.owners
-        )
+        is_private = bool(meant.private) or (meant.owner == ME and not self._survey.matcher.knows_the_operator)
         spoken_of = [id for r in self._salience.referents if len(r.ids) == 1 for id in r.ids if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
         likely = useful if is_private and not spoken_of else self._salience.recalled(useful)

@@ -1,34 +1,28 @@
-"""What the agents work out once for each state of a scene."""
+"""What the agents work out about a scene: once for each of its states, and once for each turn."""
 
-from functools import cached_property
-
-from backend.agents.matching import Matcher
+from backend.agents.matching import Catalogue, Matcher
 from backend.agents.plausibility import Plausibility
 from backend.language.vocabulary import Vocabulary
 from backend.messages.scene import Scene
 
 _KEPT = 8
+_known: list[tuple[Scene, Vocabulary, Catalogue]] = []  # latest first
 
 
 class Survey:
-    def __init__(self, scene: Scene, operator: str, vocabulary: Vocabulary) -> None:
-        self.scene, self.vocabulary = scene, vocabulary
-        self.matcher = Matcher(scene, operator)
-        self.lenient = Matcher(scene, operator, lenient=True)
+    """Its matchers hold routers, so it is for one thread."""
+
+    def __init__(self, vocabulary: Vocabulary, catalogue: Catalogue, operator: str) -> None:
+        self.scene, self.vocabulary = catalogue.scene, vocabulary
+        self.matcher = Matcher(catalogue, operator)
+        self.lenient = Matcher(catalogue, operator, lenient=True)
         self.names = self.matcher.names
-
-    @cached_property
-    def plausibility(self) -> Plausibility:
-        return Plausibility(self.matcher, self.lenient)
-
-
-_vocabularies: list[tuple[Scene, Vocabulary]] = []
+        self.plausibility = Plausibility(self.matcher, self.lenient)
 
 
 def survey(scene: Scene, operator: str = "") -> Survey:
-    """The vocabulary is shared between turns. The matchers cache within one turn, so no two threads share them."""
-    vocabulary = next((known for other, known in tuple(_vocabularies) if other is scene), None)
-    if vocabulary is None:
-        vocabulary = Vocabulary(scene)
-        _vocabularies[:] = [(scene, vocabulary), *_vocabularies[: _KEPT - 1]]
-    return Survey(scene, operator, vocabulary)
+    known = next((known for known in tuple(_known) if known[0] is scene), None)
+    if known is None:
+        known = scene, Vocabulary(scene), Catalogue(scene)
+        _known[:] = [known, *_known[: _KEPT - 1]]
+    return Survey(known[1], known[2], operator)

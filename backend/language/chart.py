@@ -105,9 +105,18 @@ class _Column:
             cheapest = [self._weighed(edge) for edge in sorted(cheapest, key=lambda edge: edge.cost)[: 4 * self._beam]]
         return sorted(cheapest, key=lambda edge: edge.cost + edge.misfit)[: self._beam]
 
+    def _is_unlikely_alone(self, edge: Edge) -> bool:
+        """ "Can" and "leave" are seldom nouns without a determiner, unless the scene has such things."""
+        at = self._lattice.at
+        if at(edge.start, "ONE"):
+            return not at(edge.end, '"in"', '"on"', '"from"', '"inside"')
+        return bool(at(edge.start, "VERB", "MUST", "HEDGE", "LINK")) and all(
+            noun.cost > 0 for noun in at(edge.start, "NOUN")
+        )
+
     def _weighed(self, edge: Edge) -> Edge:
         words, at = self._lattice.text(edge.start, edge.end), self._lattice.tokens[edge.start].start
         value = replace(edge.value, words=words, at=at)
         is_split = edge.symbol == "base" and not self._lattice.mid_noun.isdisjoint((edge.start, edge.end))
-        is_empty = edge.symbol == "base" and words.lower() in ("one", "1", "set", "pair")
-        return edge._replace(value=value, cost=edge.cost + 2.5 * is_split + 0.8 * is_empty, misfit=self._misfit(value))
+        is_empty = edge.symbol == "base" and edge.end == edge.start + 1 and self._is_unlikely_alone(edge)
+        return edge._replace(value=value, cost=edge.cost + 2.5 * is_split + 1.5 * is_empty, misfit=self._misfit(value))

@@ -1,12 +1,14 @@
 """Cutting a sentence into clauses: the cheapest path through every reading of every stretch."""
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from backend.language import commands, fragments, questions, restrictions
+from backend.language import commands, fragments, questions, remarks, restrictions
 from backend.language.chart import add_phrases
-from backend.language.frames import MINOR_SKIP, Construction, Frame, Judge, Reading, bags
+from backend.language.frames import MINOR_SKIP, Bags, Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
-from backend.language.remarks import remark
+from backend.language.tagger import KINDS, Opinion
 
 _CONSTRUCTIONS = (
     commands.COMMAND,
@@ -21,89 +23,134 @@ _CONSTRUCTIONS = (
     fragments.SIGNAL,
 )
 _CLAUSE_COST = 0.8
+_KIND_WEIGHT = 0.3  # of the tagger's surprise at each word
+_MOST_DOUBT = 4.0  # so that a reading which the grammar and the scene agree on can outweigh the tagger
+_MOST_DOUBT_OF_A_REMARK = 12.0  # whereas anything at all can be read as a remark
+_CUT_WEIGHT = 0.5
+_LEAST_CUT = 0.04  # the tagger's belief in a cut that no word suggests
 _LONGEST_CLAUSE = 60  # words
 _LONG_SENTENCE = 70  # words; beyond it fewer readings are kept alive, so that the cost stays in proportion
 _OPENERS = {
     0.0: ("LINK", "REASON", "NEVER", "AVOID", '"("'),
-    0.5: ("PLEASE", "WANT", "VERB", "SUBJECT", "ASK", "handling", "FILLER", '"for"', "THERE", "EXCEPT", "SIGNAL"),
-    1.8: ("DETERMINER", "NOUN", "COLOUR", "POSSESSIVE", "NAME"),
+    0.4: ("PLEASE", "WANT", "VERB", "SUBJECT", "ASK", "handling", "FILLER", '"for"', "THERE", "EXCEPT", "SIGNAL"),
 }
+_UNMARKED_CUT = 0.8
 
 
-def clauses(lattice: Lattice, judge: Judge, is_answer: bool) -> list[Reading]:
-    is_long = len(lattice) > _LONG_SENTENCE
-    add_phrases(lattice, judge.of_description, beam=1 if is_long else 3)
+class _Path(NamedTuple):
+    cost: float
+    readings: tuple[Reading, ...]
+
+
+def clauses(lattice: Lattice, opinion: Opinion, judge: Judge, is_answer: bool) -> tuple[Reading, ...]:
+    add_phrases(lattice, judge.of_description, beam=1 if len(lattice) > _LONG_SENTENCE else 3)
     restrictions.add_handling(lattice)
     restrictions.add_rejections(lattice)
-    _add_guessed_verbs(lattice)
-    cuts = _cuts(lattice)
-    best: dict[int, tuple[float, list[Reading]]] = {0: (0.0, [])}
+    commands.add_guesses(lattice, opinion.kinds[:, KINDS.index("D")].tolist())
+    return _Search(lattice, opinion, judge, is_answer).run()
 
-    def offer(end: int, before: tuple[float, list[Reading]], reading: Reading) -> None:
-        total = before[0] + reading.cost + _CLAUSE_COST + cuts[end]
-        if end not in best or total < best[end][0]:
-            best[end] = total, [*before[1], reading]
 
-    for start in sorted(cuts)[:-1]:
-        before = best[start]
-        ends = [end for end in cuts if start < end][: 8 if is_long else None]
-        if any(best[end][0] + 4.0 < before[0] for end in ends if end in best):
-            continue  # a clause already runs past this cut far more cheaply
+class _Search:
+    def __init__(self, lattice: Lattice, opinion: Opinion, judge: Judge, is_answer: bool) -> None:
+        self._lattice, self._opinion, self._judge, self._is_answer = lattice, opinion, judge, is_answer
+        self._is_long = len(lattice) > _LONG_SENTENCE
+        self._cutting, self._not_cutting = opinion.cut_surprise()
+        self._destination = opinion.destination_surprise()
+        self._surprises: dict[str, list[float]] = {}
+        self._cuts = self._find_cuts()
+        self._bags = [Bags(lattice, construction, 6 if self._is_long else 16) for construction in _CONSTRUCTIONS]
+        self._best = {0: _Path(0.0, ())}
+
+    def run(self) -> tuple[Reading, ...]:
+        for start in list(self._cuts)[:-1]:
+            ends = [end for end in self._cuts if start < end][: 8 if self._is_long else None]
+            ends = [end for end in ends if end - start <= _LONGEST_CLAUSE] or ends[:1]
+            if start in self._best and any(self._slack(start, end, KINDS) > 0 for end in ends):
+                self._read_from(start, ends)
+        return self._best[len(self._lattice)].readings
+
+    def _read_from(self, start: int, ends: list[int]) -> None:
         for end in ends:
-            offer(end, before, remark(lattice, start, end, is_answer))
-        kinds = {kind for edges in lattice.edges[start : start + _LONGEST_CLAUSE] for kind in edges}
-        for construction in _CONSTRUCTIONS:
-            if kinds.isdisjoint(construction.triggers):
-                continue
-            for end, found in bags(lattice, start, construction, beam=6 if is_long else 20):
-                for bag in found if end in cuts and end > start else ():
-                    if end in best and before[0] + bag.cost + _CLAUSE_COST + cuts[end] - 0.5 >= best[end][0]:
+            if self._slack(start, end, KINDS) > remarks.LEAST_COST:
+                for kinds, reading in remarks.readings(self._lattice, start, end, self._is_answer):
+                    self._offer(start, end, kinds + "F" * self._is_answer, reading)
+        for bags in self._bags:
+            construction = bags.construction
+            hopeful = [end for end in ends if self._slack(start, end, construction.kinds) > 0]
+            for end, found in bags.covering(start, hopeful):
+                for cost, parts in found:
+                    if cost > self._slack(start, end, construction.kinds) + 0.5:
                         break
-                    for reading in _readings(Frame(lattice, start, end, bag.parts), construction, judge):
-                        bonus = 1.0 if is_answer and construction is fragments.FRAGMENT else 0.0
-                        bonus -= 2.0 * (is_answer and construction is questions.QUESTION and not lattice.asks)
-                        offer(end, before, reading._replace(cost=reading.cost + bag.cost - min(bonus, reading.cost)))
-    return best[len(lattice)][1]
+                    for reading in self._readings(Frame(self._lattice, start, end, parts), construction):
+                        self._offer(start, end, construction.kinds, reading._replace(cost=reading.cost + cost))
 
+    def _readings(self, frame: Frame, construction: Construction) -> Iterator[Reading]:
+        skipped = frame.all("skip")
+        minor = [part for part in skipped if part.cost <= MINOR_SKIP]
+        unclear = (frame.words,) if len(minor) < len(skipped) or len(minor) > 2 else ()
+        notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
+        links = frame.links | ({"standing"} if frame.is_standing else set())
+        for reading in construction.read(frame, self._judge):
+            cost = reading.cost + self._misplacing(frame, reading.goal) * (construction is commands.COMMAND)
+            if self._is_answer and construction is fragments.FRAGMENT:
+                cost = max(cost - 1.0, 0.0)
+            elif self._is_answer and construction is questions.QUESTION and not frame.lattice.asks:
+                cost += 2.0
+            yield reading._replace(cost=cost, links=reading.links | links, unclear=unclear, notes=reading.notes + notes)
 
-def _readings(frame: Frame, construction: Construction, judge: Judge) -> Iterator[Reading]:
-    skipped = frame.all("skip")
-    minor = [part for part in skipped if part.cost <= MINOR_SKIP]
-    unclear = (frame.words,) if len(minor) < len(skipped) or len(minor) > 2 else ()
-    notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
-    standing = {"standing"} if frame.is_standing else set()
-    for reading in construction.read(frame, judge):
-        yield reading._replace(
-            links=reading.links | frame.links | standing, unclear=unclear, notes=reading.notes + notes
+    def _misplacing(self, frame: Frame, goal: Edge | None) -> float:
+        """How far the tagger disagrees about which words are the destination."""
+        inside, outside = self._destination
+        parts = frame.all("np", "modifier")
+        surprise = sum(
+            (inside if part is goal else outside)[part.end] - (inside if part is goal else outside)[part.start]
+            for part in parts
         )
+        return min(0.12 * surprise, 1.2)
 
+    def _offer(self, start: int, end: int, kinds: str, reading: Reading) -> None:
+        if reading.cost < self._slack(start, end, kinds):
+            before = self._best[start]
+            self._best[end] = _Path(
+                before.cost + self._overhead(start, end, kinds) + reading.cost, (*before.readings, reading)
+            )
 
-def _cuts(lattice: Lattice) -> dict[int, float]:
-    """Where a clause may begin, and at what cost. The ends of the sentence are among them."""
-    cuts = {0: 0.0}
-    for position in range(1, len(lattice)):
-        if lattice.words[position] == ",":
-            continue
-        if lattice.words[position - 1] in (",", ")"):
-            cuts[position] = -0.7  # the clause before pays as much to step over the comma
-        elif costs := [cost for cost, kinds in _OPENERS.items() if lattice.at(position, *kinds)]:
-            cuts[position] = costs[0] + 3.0 * _is_mid_phrase(lattice, position)
-    return cuts | {len(lattice): 0.0}
+    def _slack(self, start: int, end: int, kinds: str) -> float:
+        """What a reading of this stretch may cost and still be the best way to reach its end."""
+        if end not in self._best:
+            return float("inf")
+        return self._best[end].cost - self._best[start].cost - self._overhead(start, end, kinds)
 
+    def _overhead(self, start: int, end: int, kinds: str) -> float:
+        if kinds not in self._surprises:
+            self._surprises[kinds] = self._opinion.surprise("".join(set(kinds)))
+        surprise = self._surprises[kinds]
+        unbroken = self._not_cutting[end] - self._not_cutting[start + 1]
+        doubt = _KIND_WEIGHT * (surprise[end] - surprise[start])
+        most = _MOST_DOUBT_OF_A_REMARK if kinds.startswith(remarks.REMARK) else _MOST_DOUBT
+        return _CLAUSE_COST + self._cuts[end] + most * math.tanh(doubt / most) + _CUT_WEIGHT * unbroken
 
-def _is_mid_phrase(lattice: Lattice, position: int) -> bool:
-    """After "the", or inside "could you"."""
-    set_phrases = (
-        lattice.at(start, "PLEASE", "NEVER", "AVOID", "WANT") for start in range(max(position - 3, 0), position)
-    )
-    dangles = lattice.at(position - 1, "DETERMINER", "POSSESSIVE") and not lattice.at(position - 1, "PRONOUN")
-    return bool(dangles) or any(edge.end > position for edges in set_phrases for edge in edges)
+    def _find_cuts(self) -> dict[int, float]:
+        """Where a clause may begin, and at what cost. The ends of the sentence are among them."""
+        lattice, cuts = self._lattice, {0: 0.0}
+        for position in range(1, len(lattice)):
+            marked = [cost for cost, kinds in _OPENERS.items() if lattice.at(position, *kinds)]
+            if lattice.words[position - 1] in (",", ")"):
+                marked = [-0.7]  # the clause before pays as much to step over the comma
+            elif self._is_mid_phrase(position):
+                marked = []
+            is_believed = self._opinion.begins[position] > _LEAST_CUT or (
+                self._is_long and position % _LONGEST_CLAUSE == 0
+            )
+            if lattice.words[position] != "," and (marked or is_believed):
+                # The tagger was not taught to set a filler or a trailing link apart, so its doubt counts for less there.
+                doubt = min(_CUT_WEIGHT * self._cutting[position], 1.0 if marked and marked[0] <= 0 else 9.0)
+                cuts[position] = (marked[0] if marked else _UNMARKED_CUT) + doubt
+        return cuts | {len(lattice): 0.0}
 
-
-def _add_guessed_verbs(lattice: Lattice) -> None:
-    """An unknown word before a determiner may be a verb: "schlep the chair to the hall"."""
-    for position in range(len(lattice) - 1):
-        word = lattice.words[position]
-        is_unknown = lattice.at(position, "UNKNOWN") and not lattice.at(position, "VERB", "ADJECTIVE", "AUXILIARY")
-        if is_unknown and not word.endswith(("ing", "ed", "ly", "s")):
-            lattice.add(Edge("GUESS", position, position + 1, word))
+    def _is_mid_phrase(self, position: int) -> bool:
+        """After "the", or inside "could you"."""
+        at = self._lattice.at
+        set_phrases = (at(start, "PLEASE", "NEVER", "AVOID", "WANT") for start in range(max(position - 3, 0), position))
+        dangles = at(position - 1, "DETERMINER", "POSSESSIVE") and not at(position - 1, "PRONOUN")
+        return bool(dangles) or any(edge.end > position and edge.cost < 1 for edges in set_phrases for edge in edges)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 from backend.language.phrases import located
 from backend.messages.request import (
@@ -15,6 +16,7 @@ from backend.messages.request import (
     Fragment,
     Limit,
     Link,
+    Mention,
     Quantity,
     Relation,
     Restriction,
@@ -31,6 +33,8 @@ _STATE_VERBS = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off"
 _MOVING = {"put", "bring", "get", "return", "stow", "discard", "leave", "keep", "find", "hold", "none", "guess"}
 _NO_VERB_COST = 1.4
 _UNUSED = 7.0
+_LONGEST_COURTESY = 12  # words
+_NO_COURTESY = ("NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
 class _Roles(NamedTuple):
@@ -43,15 +47,40 @@ class _Roles(NamedTuple):
     goal: Relation | None
     state: State | None
     frame: Frame
+    said_goal: Relation | None  # before other phrases were added to it
 
 
 _Tasks = Iterator[tuple[Task, float]]
+
+
+def add_guesses(lattice: Lattice, is_an_order: list[float]) -> None:
+    """Add edges for what the lexicon lacks: a verb ("schlep the chair") or a courtesy ("do me the kindness of")."""
+    for position, word in enumerate(lattice.words[:-1]):
+        is_unknown = lattice.at(position, "UNKNOWN") and not lattice.at(position, "VERB", "ADJECTIVE")
+        if is_unknown and not word.endswith(("ing", "ed", "ly", "s")):
+            lattice.add(Edge("GUESS", position, position + 1, word))
+        for end in range(position + 1, min(position + _LONGEST_COURTESY, len(lattice))):
+            last = end - 1
+            is_named = lattice.at(last, "NOUN", "ROOM", "FLOOR") and not lattice.at(
+                last, "VERB", "PLEASE", "MUST", "FILLER"
+            )
+            is_an_errand = lattice.at(last, "PREPOSITION") and lattice.at(end, "DETERMINER", "POSSESSIVE")
+            if is_an_order[last] < 0.5 or is_named or is_an_errand or lattice.at(last, *_NO_COURTESY):
+                break
+            if end - position > 1 and lattice.at(end, "VERB"):
+                lattice.add(Edge("preamble", position, end, "", 2.0 + 0.15 * (end - position)))
 
 
 def read(frame: Frame, judge: Judge) -> Iterator[Reading]:
     mood = _mood(frame)
     if mood >= _UNUSED:
         return
+    if (
+        "VERB" in frame
+        and "check" in lexicon().meanings(frame.one("VERB").lemma)
+        and len(frame.all("np", "modifier")) == len(frame.phrases) == 1
+    ):
+        yield Reading((Mention(frame.phrases[0], words=frame.words),), mood + 0.8)  # "Check the oven. If it is on, ..."
     for roles, asides, cost in _roles(frame):
         for sense in _SENSES:
             for task, own in sense(roles):
@@ -64,7 +93,10 @@ def read(frame: Frame, judge: Judge) -> Iterator[Reading]:
                 notes = (f"I took “{roles.verb}” to mean “{_plainly(task)}”.",) if "guess" in roles.meanings else ()
                 links = frozenset({"verbless"} if "none" in roles.meanings else ())
                 total = mood + cost + own + judge.of_task(task)
-                yield Reading((task, *asides), total, links, notes=notes if task.act != Act.UNKNOWN else ())
+                goal = next(
+                    (part for part in frame.all("modifier") if part.value.relations[0] is roles.said_goal), None
+                )
+                yield Reading((task, *asides), total, links, notes=notes if task.act != Act.UNKNOWN else (), goal=goal)
 
 
 def _plainly(task: Task) -> str:
@@ -87,7 +119,11 @@ def _mood(frame: Frame) -> float:
         return 2.0 if frame.all("WANT") and frame.all("WANT")[0].end == frame.end else _UNUSED
     if any(phrase.sort == Sort.PERSON for phrase in frame.phrases[:1]) and not _leads(frame):
         return _UNUSED  # "I put it in the drawer"
-    if ("BE" in frame and not wished) or frame.links & {"if", "unless"}:
+    if (
+        ("preamble" in frame and not frame.precedes("VERB", "np") and "np" in frame)
+        or ("BE" in frame and not wished)
+        or frame.links & {"if", "unless"}
+    ):
         return _UNUSED
     if verb is None:
         if "GUESS" in frame:
@@ -97,12 +133,21 @@ def _mood(frame: Frame) -> float:
         return 0.3 if wished else _NO_VERB_COST - 0.7 * bool(frame.links & {"and", "then", "otherwise"})
     if "GUESS" in frame:
         return _UNUSED
-    is_late = frame.precedes("np", "VERB")
+    is_late = frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
     inverted = 3.0 if is_late and (not wished or ("MUST" not in frame and verb.form == Form.BASE)) else 0.0
     subordinate = frame.links & {"before", "after", "first", "last", "then", "restating"}
-    licensed = wished or verb.form == Form.BASE or subordinate or (verb.form == Form.GERUND and "PLEASE" in frame)
+    licensed = (
+        wished
+        or verb.form == Form.BASE
+        or subordinate
+        or (verb.form == Form.GERUND and "PLEASE" in frame)
+        or "preamble" in frame
+    )
     return (
-        inverted + (0.0 if licensed else 2.2 + inverted) + 0.8 * ("WANT" in frame and not frame.precedes("np", "VERB"))
+        0.5 * frame.precedes("modifier", "np")
+        + inverted
+        + (0.0 if licensed else 2.2 + inverted)
+        + 0.8 * ("WANT" in frame and not frame.precedes("np", "VERB"))
     )
 
 
@@ -141,8 +186,8 @@ def _roles(frame: Frame) -> Iterator[tuple[_Roles, tuple[Statement, ...], float]
     for verb, meanings, state, cost in _verb_readings(frame):
         for goal in (None, *relations):
             if shared := _share_out(frame, theme, [relation for relation in relations if relation is not goal], goal):
-                placed, goal, asides, extra = shared
-                yield _Roles(verb, meanings, placed, second, goal, state, frame), asides, cost + extra
+                placed, whole_goal, asides, extra = shared
+                yield _Roles(verb, meanings, placed, second, whole_goal, state, frame, goal), asides, cost + extra
 
 
 def _share_out(
@@ -314,7 +359,7 @@ def _clear(roles: _Roles) -> _Tasks:
     if roles.state or roles.second:
         return
     if "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
-        cost = 0.3 if goal is None or goal.link in _DIRECTED else 1.0
+        cost = 0.3 if goal is None or goal.link in _DIRECTED else 2.6 if goal.other.sort in _PLACES else 1.0
         yield Task(Act.CLEAR, theme, goal, verb=roles.verb), cost + (0.0 if theme else 1.0)
     if "load" in roles.meanings and theme and goal and goal.link == Link.WITH:
         yield Task(Act.MOVE, goal.other, Relation(Link.IN, theme), verb=roles.verb), 0.0
@@ -368,13 +413,14 @@ def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 _SENSES: tuple[Callable[[_Roles], _Tasks], ...] = (_set, _move, _hold, _go, _process, _swap, _clear, _wait, _unknown)
-_POLITE = {"PLEASE": 3, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "rejection": 1}
+_POLITE = {"PLEASE": 3, "preamble": 1, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "rejection": 1}
 COMMAND = Construction(
+    "D",
     ("VERB", "GUESS", "np"),
     _POLITE
     | {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "STATE": 1, "np": 2, "modifier": 4}
     | {"HEDGE": 1, "duration": 1, "BEHIND": 2, "handling": 2},
     read,
 )
-EXIT = Construction(("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)
-ROUTE = Construction(("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _pass)
+EXIT = Construction("D", ("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)
+ROUTE = Construction("ND", ("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _pass)

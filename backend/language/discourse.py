@@ -1,5 +1,7 @@
 """From a run of clauses to one request: order, conditions, corrections and what was left unsaid."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from backend.language.frames import Reading
@@ -21,7 +23,7 @@ from backend.messages.request import (
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
 
 
-def compose(sentences: list[list[Reading]]) -> Request:
+def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
     discourse = _Discourse()
     for sentence in sentences:
         discourse.read(sentence)
@@ -53,7 +55,7 @@ class _Discourse:
         self._ordered = False
         self._first = 0  # the first statement of this sentence
 
-    def read(self, sentence: list[Reading]) -> None:
+    def read(self, sentence: Sequence[Reading]) -> None:
         self._first, self._when = len(self.statements), ()
         self._ordered = any("ordered" in reading.links for reading in sentence) or self._ordered
         for index, reading in enumerate(sentence):
@@ -105,7 +107,7 @@ class _Discourse:
         if reading.signal:
             self.signals.append(reading.signal)
 
-    def _condition(self, reading: Reading, links: frozenset[str], rest: list[Reading]) -> None:
+    def _condition(self, reading: Reading, links: frozenset[str], rest: Sequence[Reading]) -> None:
         if "and if" in links and not self._when:  # a plain claim after all
             self.statements += [Mention(check.subject, check) for check in reading.checks]
             return
@@ -186,7 +188,11 @@ class _Discourse:
             and task.act == Act.MOVE
             and "then" not in links
         )
-        if explains_a_swap or ("purpose" in links and is_complete and not (task.act == Act.MOVE and task.target)):
+        if explains_a_swap or (
+            "purpose" in links
+            and is_complete
+            and not (task.act == Act.MOVE and (task.target or (task.theme and task.theme.noun)))
+        ):
             self.purposes.append(task.words)  # "put it in the fridge to chill"
             return
         if links & {"after", "before"} and (restated := self._restated(task)) is not None:

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from backend.language.clauses import clauses
 from backend.language.discourse import compose
 from backend.language.frames import Judge
-from backend.language.lattice import Lattice
+from backend.language.lattice import Lattice, lattices_of
 from backend.language.spelling import is_english
-from backend.language.tokens import Sentence, sentences
+from backend.language.tagger import opinions
 from backend.language.vocabulary import Vocabulary
 from backend.messages.request import Request
 
@@ -16,20 +16,20 @@ _FOREIGN_SHARE = 0.5
 
 def interpret(message: str, vocabulary: Vocabulary, judge: Judge, *, is_answer: bool = False) -> Request:
     """`is_answer` says that a question is open, which makes a bare description likelier than an order."""
-    cut = list(sentences(message))
-    lattices: list[Lattice] = []
-    for sentence in cut:
-        lattices.append(Lattice(message, sentence, vocabulary, lattices[-1].named if lattices else ""))
-    if _is_foreign(cut, lattices, vocabulary):
+    lattices = lattices_of(message, vocabulary)
+    if not lattices:
+        return Request()
+    if _is_foreign(lattices, vocabulary):
         return Request(unclear=(message,), foreign=True)
-    request = compose([clauses(lattice, judge, is_answer) for lattice in lattices])
+    tagged = zip(lattices, opinions(lattices), strict=True)
+    request = compose([clauses(lattice, opinion, judge, is_answer) for lattice, opinion in tagged])
     corrections = [f"I read “{typed}” as “{word}”." for lattice in lattices for typed, word in lattice.corrections()]
     return replace(request, notes=tuple(dict.fromkeys((*corrections, *request.notes))))
 
 
-def _is_foreign(cut: list[Sentence], lattices: list[Lattice], vocabulary: Vocabulary) -> bool:
+def _is_foreign(lattices: list[Lattice], vocabulary: Vocabulary) -> bool:
     """Short foreign words are often one slip from English ones, so a corrected word counts as half known."""
-    typed = [token.word for sentence in cut for token in sentence.tokens]
+    typed = [token.word for lattice in lattices for token in lattice.tokens]
     read = [word for lattice in lattices for word in lattice.words]
     pairs = [pair for pair in zip(typed, read, strict=True) if pair[0].isalpha()]
     unknown = [pair for pair in pairs if not vocabulary.knows(pair[0])]

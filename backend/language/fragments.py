@@ -18,7 +18,12 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading((Fragment(rejected[1], rejected[0], excludes=True, words=frame.words),), 0.2)
         return
     link, subject = described[0]
-    if link in (Link.FOR, Link.VIA) or subject.sort == Sort.ROBOT or (subject.pronoun in ("it", "them") and not link):
+    if (
+        link in (Link.FOR, Link.VIA)
+        or (link == Link.WITH and "with" not in frame.words.lower())
+        or subject.sort == Sort.ROBOT
+        or (subject.pronoun in ("it", "them") and not link)
+    ):
         return
     if frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"):
         return
@@ -49,9 +54,10 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 FRAGMENT = Construction(
-    ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "rejection": 1}, _fragment
+    "FDR", ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "rejection": 1}, _fragment
 )
 SIGNAL = Construction(
+    "DNIQFR",
     ("SIGNAL", "FILLER", "LINK", "PLEASE", "NAME", "STANDING"),
     {"PLEASE": 2, "SIGNAL": 1, "SPEAKER": 1, "NAME": 1, "PLACE": 1},
     _signal,

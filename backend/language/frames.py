@@ -3,8 +3,8 @@
 People leave words out and move them about ("both wall lights on pls"), so word order is evidence, not law.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from backend.language.lattice import Edge, Lattice
@@ -12,6 +12,10 @@ from backend.messages.request import Check, Description, Relation, Signal, State
 
 _PHRASE_COST = 0.5  # so that one long phrase beats two short ones
 _CUE_COST = 0.2
+_CUE_COSTS = {"HEDGE": 0.4, "FILLER": 0.25}
+_LEADING = ("LINK", "preamble")  # these come before any of the substance
+_SUBSTANCE = {"np", "modifier", "VERB"}
+_MOST_SKIPS = 4
 _WORST = 22.0
 _MARGIN = 9.0  # how far a bag may trail the best at the same word
 _EVERYWHERE = {"FILLER": 9, "LINK": 3, "TRAILER": 2, "STANDING": 1}
@@ -54,6 +58,7 @@ class Reading(NamedTuple):
     background: str = ""
     unclear: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    goal: Edge | None = None  # the part that was taken as the destination
 
 
 class Frame:
@@ -100,56 +105,65 @@ class Frame:
 class Construction(NamedTuple):
     """A kind of clause: what must be in it, what may be and how often, and what a bag of those parts means."""
 
+    kinds: str  # of the tagger's, those that it may be
     triggers: tuple[str, ...]
     allows: Mapping[str, int]
     read: Callable[[Frame, Judge], Iterator[Reading]]
     is_harmless: bool = False  # nothing moves because of it, so words that name nothing may be passed over cheaply
 
 
-class _Bag(NamedTuple):
-    cost: float
-    parts: tuple[Edge, ...]
+Bag = tuple[float, tuple[Edge, ...], tuple[str, ...]]  # its cost, its parts and their kinds
 
 
-def bags(lattice: Lattice, start: int, construction: Construction, beam: int) -> Iterator[tuple[int, list[_Bag]]]:
-    """The cheapest ways to cover the words from `start` with the construction's parts, for each place to stop."""
-    allows = {**_EVERYWHERE, **construction.allows}
-    waiting: dict[int, list[_Bag]] = {start: [_Bag(0.0, ())]}
-    for position in range(start, len(lattice) + 1):
-        if not waiting:
+class Bags:
+    """The cheapest ways to cover stretches of a sentence with one construction's parts."""
+
+    def __init__(self, lattice: Lattice, construction: Construction, beam: int) -> None:
+        self.construction, self._lattice, self._beam = construction, lattice, beam
+        self._allows = {**_EVERYWHERE, **construction.allows}
+        self._steps: dict[int, list[tuple[Edge, float, int]]] = {}
+        self._triggers = [
+            at for at, kinds in enumerate(lattice.edges) if not kinds.keys().isdisjoint(construction.triggers)
+        ]
+
+    def covering(self, start: int, ends: list[int]) -> Iterator[tuple[int, list[tuple[float, tuple[Edge, ...]]]]]:
+        """For each of `ends` that can be reached from `start`, cheapest first."""
+        trigger = next((at for at in self._triggers if at >= start), None)
+        if trigger is None or not ends or ends[-1] <= trigger:
             return
-        if position not in waiting:
-            continue
-        best = sorted(waiting.pop(position), key=lambda bag: bag.cost)[:beam]
-        best = [bag for bag in best if bag.cost <= min(best[0].cost + _MARGIN, _WORST)]
-        yield position, best
-        if position < len(lattice):
-            skip = _skip(lattice, position)
-            is_cheap = construction.is_harmless and skip.symbol == "skip" and not lattice.at(position, *_TELLING)
-            edges = [*lattice.at(position, *allows), skip._replace(symbol="aside", cost=1.3) if is_cheap else skip]
-            for bag in best:
-                used = Counter(part.symbol for part in bag.parts)
-                for edge in edges:
-                    if used[edge.symbol] < allows.get(edge.symbol, 4) and (cost := _cost(edge, used)) is not None:
-                        waiting.setdefault(edge.end, []).append(_Bag(bag.cost + cost, (*bag.parts, edge)))
+        waiting: dict[int, list[Bag]] = {start: [(0.0, (), ())]}
+        while waiting and (position := min(waiting)) <= ends[-1]:
+            best = sorted(waiting.pop(position), key=itemgetter(0))[: self._beam]
+            limit = min(best[0][0] + _MARGIN, _WORST)
+            if position > trigger and position in ends:
+                yield position, [(cost, parts) for cost, parts, _ in best if cost <= limit]
+            for edge, extra, most in self._steps_at(position) if position < ends[-1] else ():
+                symbol = edge.symbol
+                for cost, parts, kinds in best:
+                    if cost + extra > _WORST or cost > limit:
+                        break
+                    if kinds.count(symbol) < most and (symbol not in _LEADING or _SUBSTANCE.isdisjoint(kinds)):
+                        waiting.setdefault(edge.end, []).append((cost + extra, (*parts, edge), (*kinds, symbol)))
+
+    def _steps_at(self, position: int) -> list[tuple[Edge, float, int]]:
+        """What may come next, its cost, and how many of its kind a clause may have."""
+        if position not in self._steps:
+            lattice, skip = self._lattice, _skip(self._lattice, position)
+            if self.construction.is_harmless and skip.symbol == "skip" and not lattice.at(position, *_TELLING):
+                skip = skip._replace(symbol="aside", cost=1.3)
+            parts = [(edge, _cost(edge), self._allows[edge.symbol]) for edge in lattice.at(position, *self._allows)]
+            self._steps[position] = [*parts, (skip, skip.cost, _MOST_SKIPS)]
+        return self._steps[position]
 
 
-def _cost(edge: Edge, used: Counter[str]) -> float | None:
-    if edge.symbol == "LINK" and (used["np"] or used["modifier"] or used["VERB"]):
-        return None
-    if edge.symbol == "modifier" and edge.value.relations[0].link == "for":
-        other = edge.value.relations[0].other
-        is_simple = not (other.parts or other.private) and edge.end - edge.start < 6
-        return _PHRASE_COST + (
-            min(edge.cost + edge.misfit, 1.0) if is_simple else edge.cost + edge.misfit
-        )  # "for the guests" need not be in the scene
-    if edge.symbol == "HEDGE":
-        return 0.6
-    if edge.symbol in ("np", "modifier"):
-        return _PHRASE_COST + edge.cost + edge.misfit
-    return edge.cost + (
-        0.0 if edge.symbol in ("skip", "aside", "pause") else _CUE_COST + 0.05 * (edge.symbol == "FILLER")
-    )
+def _cost(edge: Edge) -> float:
+    if edge.symbol not in ("np", "modifier"):
+        return edge.cost + _CUE_COSTS.get(edge.symbol, _CUE_COST)
+    cost = edge.cost + edge.misfit
+    if edge.symbol == "modifier" and (relation := edge.value.relations[0]).link == "for":
+        is_simple = not (relation.other.parts or relation.other.private) and edge.end - edge.start < 6
+        cost = min(cost, 1.0) if is_simple else cost  # "for the guests" need not be in the scene
+    return _PHRASE_COST + cost
 
 
 def _skip(lattice: Lattice, position: int) -> Edge:

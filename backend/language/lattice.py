@@ -69,7 +69,7 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
 }
 _IDIOMS = ("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF")
-_COMPARING = ("near", "nearest", "farthest")
+_TWO_WORDS = ("from", "near", "nearest", "farthest")
 _SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER"}
 _RELUCTANCE = {  # readings that are possible and rare
     ("PREPOSITION", "2"): 1.0,
@@ -77,12 +77,13 @@ _RELUCTANCE = {  # readings that are possible and rare
     ("PREPOSITION", "around"): 0.3,
     ("PREPOSITION", "over"): 0.8,
     ("PREPOSITION", "across"): 0.8,
-    **{("PREPOSITION", finite): 1.0 for finite in ("has", "have", "has got", "have got", "contains", "holds", "got")},
+    **{("PREPOSITION", finite): 1.2 for finite in ("has", "have", "has got", "have got", "contains", "holds", "got")},
     ("PART", "drawer"): 2.0,
     ("PART", "shelf"): 1.0,
     ("PREPOSITION", "until"): 1.0,
     ("WANT", "get"): 0.8,
     ("LINK", "by"): 0.8,
+    ("IDLE", "on"): 0.5,
     ("MADE", "from"): 0.3,
     ("PLEASE", "do"): 0.4,
     ("PLEASE", "go"): 0.3,
@@ -176,7 +177,10 @@ class Lattice:
             value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
             is_a_storey = category == "GROUND" and self.words[max(start - 1, 0)] in ("that", "this", "which")
             reluctance = _RELUCTANCE.get((category, " ".join(self.words[start:end])), 1.5 * is_a_storey)
-            yield Edge(category, start, end, value, reluctance)
+            is_a_means = self.words[start] == "by" and "".join(self.words[end : end + 1]).endswith(
+                "ing"
+            )  # "by opening it"
+            yield Edge(category, start, end, value, reluctance + 3.0 * (is_a_means and category == "PREPOSITION"))
         for verb in lexicon().verbs.get(self.words[start], ()):
             yield Edge("VERB", start, start + 1, verb)
         if use := uses().get(self.words[start]):
@@ -185,7 +189,7 @@ class Lattice:
     def _favour_idioms(self) -> None:
         """The "to" of "next to" and the "stay" of "stay out of" are seldom meant on their own."""
         idioms = [edge for edges in self.edges for kind in _IDIOMS for edge in edges.get(kind, ())]
-        idioms += [edge for edges in self.edges for edge in edges.get("PREPOSITION", ()) if edge.value in _COMPARING]
+        idioms += [edge for edges in self.edges for edge in edges.get("PREPOSITION", ()) if edge.value in _TWO_WORDS]
         for idiom in idioms:
             for edges in self.edges[idiom.start : idiom.end] if idiom.end - idiom.start > 1 else ():
                 for kind in edges.keys() & _SPLINTERS:

@@ -268,6 +268,10 @@ def where_is(thing: Description, *_: str) -> Readings:
     yield _relation(Link.NEAR, thing), 0.7  # "put it where the book is"
 
 
+def having(thing: Description, *_held: str) -> Readings:
+    yield _relation(Link.WITH, thing), 0.0
+
+
 def adjoining(place: Description) -> Readings:
     yield _relation(Link.NEAR, place), 0.2
 
@@ -372,7 +376,11 @@ def timed(amount: str, unit: str = "1") -> Iterator[tuple[float, float]]:
 
 def _apposed(host: Description, aside: Description) -> Readings:
     """ "The mug, the white one", "a spoon (either)"."""
-    if not host.parts and (aside.pronoun == "one" or aside.ids or (aside.noun and aside.noun == host.noun)):
+    if (
+        not host.parts
+        and host.sort != Sort.PERSON
+        and (aside.pronoun == "one" or aside.ids or (aside.noun and aside.noun == host.noun))
+    ):
         merged = unify(replace(host, quantity=Quantity.BARE), replace(aside, pronoun="", plural=host.plural))
         yield from _costing(merged, 0.5)
 

@@ -10,7 +10,7 @@ from backend.messages.request import Check, Description, Link, Mention, Quantity
 
 _EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
-_INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
+INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
@@ -19,6 +19,8 @@ def _check(frame: Frame) -> Check | None:
     phrases = frame.phrases[1:] if frame.precedes("np", "RECALL") else frame.phrases  # "Tom left..."
     if len(phrases) != 1 or (frame.precedes("modifier", "np") and "THERE" not in frame and "BE" not in frame):
         return None
+    if any(be.start > modifier.start for be in frame.all("BE")[1:] for modifier in frame.all("modifier")):
+        return None  # a second verb: there are two clauses here
     subject, relations = phrases[0], frame.relations
     state = frame.one("STATE").states[0] if "STATE" in frame else None
     if any(relation.link in (Link.TO, Link.INTO, Link.ONTO, Link.VIA, Link.FOR) for relation in relations):
@@ -49,6 +51,8 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
         return
+    if frame.one("MUST") == "firm" or ("MUST" in frame and not (frame.phrases and frame.phrases[0].pronoun)):
+        return  # "it should be in the drawer" is a guess, where "the mug should be in the drawer" may be a wish
     if "HAS" in frame:
         yield from _having(frame)
         return
@@ -66,7 +70,11 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
         subject = unify(check.subject, looks[0].value) or check.subject
         yield Reading((Mention(subject, words=frame.words),), 0.3, background=frame.words)
-    elif "THERE" in frame or was_seen or ("BE" in frame and (check.state or check.relation)):
+    elif (
+        "THERE" in frame
+        or was_seen
+        or (("BE" in frame or frame.one("MUST") == "soft") and (check.state or check.relation))
+    ):
         mention = Mention(check.subject, check, frame.words)
         yield Reading((mention,), 0.3 + 2.0 * check.negated * (check.state is None), background=frame.words)
 
@@ -90,7 +98,7 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         frame.lattice.at(opening.start, "PLEASE") and frame.lattice.at(opening.start + 1, "VERB")
     )  # "do put"
     is_inverted = (
-        frame.lattice.words[opening.start] in _INVERTING
+        frame.lattice.words[opening.start] in INVERTING
         and not is_polite
         and (frame.lattice.asks or "aside" not in frame)
     )
@@ -142,7 +150,7 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
     if not phrases and not (topic in (Topic.LIST, Topic.COUNT) and (relations or "STATE" in frame)):
         return None
     subject = phrases[0] if phrases else _EVERYTHING
-    for relation in relations:
+    for relation in (relation for relation in relations if relation.link != Link.FOR):
         subject = unify(subject, Description(relations=(relation,))) or subject
     for part in frame.all("STATE", "RANK", "COLOUR"):
         subject = unify(subject, part.value) or subject
@@ -156,13 +164,15 @@ def _route(frame: Frame) -> Query | None:
 
 
 _STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
-CONDITION = Construction(("LINK",), _STATED | {"IDLE": 1}, _condition)
+CONDITION = Construction("I", ("LINK",), _STATED | {"IDLE": 1}, _condition)
 CLAIM = Construction(
-    ("BE", "THERE", "RECALL", "HAS"),
-    _STATED | {"np": 2, "HAS": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "RECALL": 2, "REASON": 1},
+    "FR",
+    ("BE", "THERE", "RECALL", "HAS", "MUST"),
+    _STATED | {"np": 2, "HAS": 1, "MUST": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "RECALL": 2, "REASON": 1},
     _claim,
 )
 QUESTION = Construction(
+    "Q",
     ("ASK", "BE", "THERE", "STATE", "np"),
     _STATED | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1},
     _question,

@@ -1,6 +1,7 @@
-"""Clauses that ask for nothing: reasons, chatter and news. What they speak of is still noted.
+"""Readings of a stretch of words that need no grammar: a remark, the gist of a question or a ban, or a puzzle.
 
-Reading an order as a remark would drop it in silence, so whatever looks like an order makes a remark dear.
+Reading an order as a remark would drop it in silence. So a remark that looks like an order is dear, and what
+has no cheaper reading is put to the operator as not understood.
 """
 
 from collections.abc import Iterator
@@ -8,192 +9,170 @@ from collections.abc import Iterator
 from backend.language.frames import Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
-from backend.messages.request import Fragment, Link, Mention, Query, Sort, Statement, Topic
+from backend.language.questions import INVERTING
+from backend.language.tagger import KINDS
+from backend.messages.request import Check, Fragment, Limit, Link, Mention, Query, Restriction, Sort, Statement, Topic
 
-UNCLEAR_COST = 8.5
+REMARK = "R"
+LEAST_COST = 0.5
+_GIST_COST = 5.0
+_UNCLEAR_COST = 9.0
 _SKILLS = {"put", "bring", "get", "hold", "open", "close", "switch", "on", "off", "process", "swap", "go", "avoid"}
-_JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
-_FORBIDDING = ("NEVER", "AVOID", "BARRED", "MUST", "EXCEPT")
 _DIRECTED = (Link.TO, Link.INTO, Link.ONTO, Link.FROM, Link.VIA)
-_OPENERS = ("LINK", "FILLER")
+_JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
+_PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
+_GISTS = (Topic.WHERE, Topic.COUNT, Topic.OWNER, Topic.STATE, Topic.DESCRIBE, Topic.ROUTE)
 
 
-def remark(lattice: Lattice, start: int, end: int, is_answer: bool) -> Reading:
-    words = lattice.text(start, end)
-    spoken_of = _spoken_of(lattice, start, end)
-    present = [edge for edge in spoken_of if not edge.misfit and _is_named(edge)]
-    opening = _opening(lattice, start, end)
-    if (
-        any(edge.value == "why" for edge in lattice.at(opening, "ASK"))
-        and not lattice.at(opening, "PLEASE")
-        and _is_about_the_plan(lattice, opening, end)
-    ):
-        return Reading((_why(lattice, start, end, spoken_of),), 0.5)
-    statements = tuple(_statements(lattice, spoken_of, opening, is_answer))
-    swallowed = sum(_swallowing(lattice, position) for position in range(opening + 1, end))
-    cost = _opening_cost(lattice, opening, end, present) + swallowed + 0.08 * (end - start)
-    cues = {kind for position in range(start, end) for kind in lattice.edges[position]}
-    hands = (edge for position in range(start, end) for edge in lattice.at(position, "HAND"))
-    if not lattice.at(opening, "POSSESSIVE") and any(
-        edge.value != "one" and lattice.words[edge.end - 1] != "one" for edge in hands
-    ):
-        cost += 5.0
-    if "HAND" in cues or (present and not is_answer and not cues.isdisjoint(_FORBIDDING)):
-        cost += 2.0
-    if start and lattice.words[start - 1] not in (",", ")") and not lattice.at(start, "LINK", "REASON", '"for"', '"("'):
-        cost += 2.0 + 3.0 * bool(lattice.at(start, "THAT"))  # nothing marks it off from the words before
-    if cost < UNCLEAR_COST:
-        # "Once it is cooked, ..." asks for nothing, but does say what comes when.
-        joints = {edge.value for position in range(start, opening) for edge in lattice.at(position, "LINK")}
+def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterator[tuple[str, Reading]]:
+    """Each with the kinds of clause, of the tagger's, that it may be."""
+    stretch = _Stretch(lattice, start, end)
+    yield KINDS if stretch.is_a_reason else REMARK, stretch.as_a_remark(is_answer)
+    if query := stretch.as_a_question():
+        yield "Q", Reading((query,), LEAST_COST if query.topic == Topic.WHY else _GIST_COST + stretch.swallowing())
+    if restriction := stretch.as_a_ban():
+        yield "N", Reading((restriction,), _GIST_COST + stretch.swallowing())
+    cost = _UNCLEAR_COST + 0.3 * (end - start) + stretch.swallowing() / 2
+    yield KINDS, Reading(tuple(stretch.statements(is_answer)), cost, unclear=(stretch.words,))
+
+
+class _Stretch:
+    def __init__(self, lattice: Lattice, start: int, end: int) -> None:
+        self._lattice, self._start, self._end = lattice, start, end
+        self.words = lattice.text(start, end)
+        self._spoken_of = list(self._descriptions())
+        self._present = [edge for edge in self._spoken_of if not edge.misfit and _is_named(edge)]
+        self._opening = self._after_the_joints()
+
+    @property
+    def is_a_reason(self) -> bool:
+        """ "So I can read" needs no second opinion."""
+        return bool(self._lattice.at(self._opening, "REASON")) and not self._within(
+            "NEVER", "BARRED", "HAND", "PLEASE", '","'
+        )
+
+    def as_a_remark(self, is_answer: bool) -> Reading:
+        """ "Once it is cooked, ..." asks for nothing, but does say what comes when."""
+        joints = {edge.value for edge in self._within("LINK") if edge.end <= self._opening}
         links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
-        return Reading(() if "then" in links else statements, cost, links, background=words)
-    return Reading(statements, UNCLEAR_COST + 0.35 * (end - start) + swallowed / 2, unclear=(words,))
+        statements = () if "after" in joints else tuple(self.statements(is_answer))
+        cost = self._likeness_to_an_order() + self.swallowing() + 0.08 * (self._end - self._start)
+        return Reading(statements, cost, links, background=self.words)
 
+    def as_a_question(self) -> Query | None:
+        asked = [edge.value for edge in self._within("ASK")]
+        is_opened = any(edge.start < self._opening + 5 or edge.end == self._end for edge in self._within("ASK"))
+        if (
+            not (is_opened or self._lattice.asks or self._lattice.words[self._opening] in INVERTING)
+            or self._opens_an_order()
+        ):
+            return None
+        named = [edge.value for edge in self._spoken_of if _is_named(edge)]
+        if "why" in asked and not self._lattice.at(self._opening, "PLEASE") and not self._within("THERE"):
+            numbers = [edge.value for edge in self._within("NUMBER") if edge.value.isdigit()]
+            step = int(numbers[0]) if numbers and "step" in self.words.lower() else None
+            return Query(Topic.WHY, self._present[0].value if self._present else None, step=step, words=self.words)
+        pronouns = [edge.value for edge in self._spoken_of if edge.value.pronoun in ("it", "them")]
+        subject = next(iter([edge.value for edge in self._present] or named or pronouns), None)
+        if subject is None:
+            return None
+        topic = next((Topic(meaning) for meaning in asked if meaning in _GISTS), None)
+        if topic is None and (
+            states := [e for e in self._within("STATE") if not self._lattice.at(e.end, "DETERMINER", "POSSESSIVE")]
+        ):
+            return Query(Topic.WHETHER, subject, Check(subject, states[-1].value.states[0]), words=self.words)
+        return Query(topic or Topic.DESCRIBE, subject, words=self.words)
 
-def _opening(lattice: Lattice, start: int, end: int) -> int:
-    """The first word after any "and", "well" or comma."""
-    while start < end - 1 and not lattice.at(start, "REASON"):
-        skipped = [edge.end for edge in lattice.at(start, *_OPENERS, '","', '"("') if edge.end < end]
-        if not skipped or any(edge.value in ("if", "unless", "purpose") for edge in lattice.at(start, "LINK")):
-            break
-        start = max(skipped)
-    return start
+    def as_a_ban(self) -> Restriction | None:
+        """One place and a word of refusal, however they are joined: "I'd rather you didn't wander into the study"."""
+        is_about_a_state = any(edge.value.states[0] in ("open", "closed") for edge in self._within("STATE"))
+        if len(self._present) != 1 or not self._within("NEVER", "AVOID", "BARRED") or is_about_a_state:
+            return None
+        subject = self._present[0].value
+        is_a_place = all(part.sort in (Sort.SPACE, Sort.PORTAL) for part in subject.parts or (subject,))
+        return Restriction(Limit.AVOID, subject, words=self.words) if is_a_place else None
 
+    def statements(self, is_answer: bool) -> Iterator[Statement]:
+        for edge in self._spoken_of:
+            described, before = edge.value, self._lattice.words[max(edge.start - 2, 0) : edge.start]
+            is_doubtful = edge.misfit and edge.cost > 0.9
+            if is_answer and not is_doubtful and (_is_named(edge) or described.pronoun == "one" or described.owner):
+                link = _PREPOSITIONS.get(before[-1]) if before else None
+                yield Fragment(described, link, excludes="not" in before, words=described.words)
+            elif _is_named(edge) and not is_doubtful and described.words.lower() not in lexicon().words:
+                is_the_subject = edge.start == self._opening
+                if is_the_subject or not edge.misfit:
+                    is_a_place = bool(before) and before[-1] in ("in", "inside", "on", "from", "at", "under")
+                    yield Mention(described, words=described.words if is_the_subject else "", is_a_place=is_a_place)
 
-def _opening_cost(lattice: Lattice, opening: int, end: int, present: list[Edge]) -> float:
-    names_something = bool(present)
-    orders = [edge for edge in lattice.at(opening, "PLEASE", "AVOID", "ASK") if edge.end < end]
-    if any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK")) and not lattice.at(
-        opening, "REASON"
-    ):
-        return UNCLEAR_COST if names_something or "it" in lattice.words[opening:end] else 2.5
-    if lattice.at(opening, "REASON"):
-        return 0.6
-    if _forbids(lattice, opening) and (
-        names_something or {"it", "them", "that", "there"} & set(lattice.words[opening:end])
-    ):
-        return UNCLEAR_COST
-    if _is_an_order(lattice, opening) or any(_is_an_order(lattice, edge.end) for edge in orders):
-        refers = names_something or {"it", "them", "the", "my"} & set(lattice.words[opening:end])
-        return UNCLEAR_COST if refers or orders else 5.5
-    if lattice.words[opening] == "to" and _is_an_order(lattice, opening + 1) and not opening:
-        return UNCLEAR_COST
-    if lattice.words[opening] == "for" or (
-        lattice.words[opening] == "to" and not lattice.at(opening + 1, "DETERMINER", "POSSESSIVE", "NOUN")
-    ):
-        return 1.6
-    if any(edge.value.relations[0].link in _DIRECTED for edge in lattice.at(opening, "modifier")):
-        return UNCLEAR_COST
-    if wishes := lattice.at(opening, "WANT", "INTEND"):
-        return 3.2 if names_something and not any(edge.symbol == "INTEND" for edge in wishes) else 2.0
-    if lattice.at(opening, "SUBJECT") or _has_a_finite_verb(lattice, opening, end):
-        return 1.6 + 2.0 * bool(orders)
-    if not names_something:
-        return 2.4
-    things = sum(edge.value.sort != Sort.SPACE for edge in present)
-    return UNCLEAR_COST if _forbids(lattice, opening) else 3.4 + 1.4 * things + 1.2 * bool(things) * (len(present) - 1)
+    def swallowing(self) -> float:
+        """The cost of running on over words where an order may begin."""
+        lattice = self._lattice
+        begins = (
+            self._is_an_order(position) or self._forbids(position) or bool(lattice.at(position, "AVOID"))
+            for position in range(self._opening + 1, self._end)
+            if lattice.words[position - 1] in _JOINTS
+        )
+        return 3.0 * sum(begins) + 1.0 * lattice.words[self._opening : self._end - 1].count(",")
 
+    def _likeness_to_an_order(self) -> float:
+        lattice, opening = self._lattice, self._opening
+        refers = self._present or {"it", "them", "that", "there"} & set(lattice.words[opening : self._end])
+        hands = [edge for edge in self._within("HAND") if edge.value != "one" and lattice.words[edge.end - 1] != "one"]
+        if hands and not lattice.at(opening, "POSSESSIVE"):
+            return 6.0
+        if lattice.at(opening, "REASON"):
+            return LEAST_COST + 2.0 * bool(self._present and self._within("BARRED"))
+        is_a_test = any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK"))
+        is_polite = self._opens_an_order() and (lattice.at(opening, "PLEASE") or any(map(_is_named, self._spoken_of)))
+        is_polite = is_polite or (lattice.at(opening, "ASK") and lattice.asks and any(map(_is_named, self._spoken_of)))
+        is_directed = any(edge.value.relations[0].link in _DIRECTED for edge in lattice.at(opening, "modifier"))
+        if is_polite or is_directed or (refers and (is_a_test or self._forbids(opening) or self._is_an_order(opening))):
+            return 6.0
+        is_loaded = self._present and self._within("NEVER", "AVOID", "BARRED", "MUST", "WANT", "EXCEPT")
+        has_a_subject = lattice.at(opening, "SUBJECT", '"for"', '"to"')
+        return 1.6 + 1.4 * bool(is_loaded) + (0.0 if has_a_subject else 0.4 + 0.5 * len(self._present))
 
-def _forbids(lattice: Lattice, opening: int) -> bool:
-    return any(_is_an_order(lattice, edge.end) for edge in lattice.at(opening, "NEVER"))
+    def _opens_an_order(self) -> bool:
+        courtesies = (edge.end for edge in self._lattice.at(self._opening, "PLEASE") if edge.cost < 1)
+        return any(map(self._is_an_order, (self._opening, *courtesies)))
 
+    def _is_an_order(self, position: int) -> bool:
+        verbs = (edge.value for edge in self._lattice.at(position, "VERB"))
+        is_a_skill = any(verb.form == Form.BASE and lexicon().meanings(verb.lemma) & _SKILLS for verb in verbs)
+        return is_a_skill and position + 1 < self._end and not self._lattice.at(position + 1, "BE")
 
-def _is_an_order(lattice: Lattice, position: int) -> bool:
-    verbs = (edge.value for edge in lattice.at(position, "VERB"))
-    is_a_skill = any(verb.form == Form.BASE and lexicon().meanings(verb.lemma) & _SKILLS for verb in verbs)
-    return is_a_skill and position + 1 < len(lattice) and not lattice.at(position + 1, "BE")
+    def _forbids(self, position: int) -> bool:
+        return any(self._is_an_order(edge.end) for edge in self._lattice.at(position, "NEVER"))
 
+    def _within(self, *symbols: str) -> list[Edge]:
+        edges = (edge for position in range(self._start, self._end) for edge in self._lattice.at(position, *symbols))
+        return [edge for edge in edges if edge.end <= self._end]
 
-def _has_a_finite_verb(lattice: Lattice, opening: int, end: int) -> bool:
-    subjects = [edge.end for edge in lattice.at(opening, "np") if edge.end < end]
-    return any(
-        lattice.at(position, "AUXILIARY")
-        or (lattice.at(position, "UNKNOWN") and lattice.words[position].endswith(("s", "ed")))
-        for position in subjects
-    )
+    def _after_the_joints(self) -> int:
+        """The first word after any "and", "well" or comma."""
+        lattice, position = self._lattice, self._start
+        while position < self._end - 1 and not lattice.at(position, "REASON"):
+            skipped = [
+                edge.end for edge in lattice.at(position, "LINK", "FILLER", '","', '"("') if edge.end < self._end
+            ]
+            if not skipped or any(edge.value in ("if", "unless", "purpose") for edge in lattice.at(position, "LINK")):
+                break
+            position = max(skipped)
+        return position
 
-
-def _swallowing(lattice: Lattice, position: int) -> float:
-    """The cost of a remark's running on over a word where another clause may begin."""
-    before = lattice.words[position - 1]
-    if lattice.words[position] == ",":
-        return 2.6
-    if any(
-        edge.end - edge.start > 1 or lattice.words[position] in ("please", "pls")
-        for edge in lattice.at(position, "PLEASE")
-    ):
-        return 3.0 + 3.0 * any(_is_an_order(lattice, edge.end) for edge in lattice.at(position, "PLEASE"))
-    if before in _JOINTS:
-        begins = _is_an_order(lattice, position) or _forbids(lattice, position) or lattice.at(position, "AVOID", "WANT")
-        return 5.0 if begins else 0.4
-    takes_an_object = any(_is_named(edge) and not edge.misfit for edge in lattice.at(position + 1, "np"))
-    is_bare = before not in (
-        "to",
-        "i",
-        "we",
-        "you",
-        "they",
-        "can",
-        "will",
-        "not",
-        "could",
-        "might",
-        "me",
-        "us",
-        "would",
-    )
-    return (
-        2.5
-        if is_bare and takes_an_object and _is_an_order(lattice, position) and lattice.at(position + 1, "DETERMINER")
-        else 0.0
-    )
+    def _descriptions(self) -> Iterator[Edge]:
+        """The longest that the scene agrees with, from left to right."""
+        position = self._start
+        while position < self._end:
+            fitting = [edge for edge in self._lattice.at(position, "np") if edge.end <= self._end and edge.cost < 2.6]
+            best = max(fitting, key=lambda edge: (not edge.misfit, edge.end - 2 * edge.cost), default=None)
+            if best:
+                yield best
+            position = best.end if best and (not best.misfit or best.cost < 0.9) else position + 1
 
 
 def _is_named(edge: Edge) -> bool:
     described = edge.value
     is_picked_out = described.pronoun == "one" and edge.cost < 1 and (described.attributes or described.owner)
     return bool(described.noun or described.ids or described.parts or described.level or is_picked_out)
-
-
-def _spoken_of(lattice: Lattice, start: int, end: int) -> list[Edge]:
-    """The longest descriptions that the scene agrees with, from left to right."""
-    found = []
-    while start < end:
-        fitting = [edge for edge in lattice.at(start, "np") if edge.end <= end and edge.cost < 2.6]
-        if best := max(fitting, key=lambda edge: (not edge.misfit, edge.end - 2 * edge.cost), default=None):
-            found.append(best)
-        start = best.end if best and (not best.misfit or best.cost < 0.9) else start + 1
-    return found
-
-
-def _statements(lattice: Lattice, spoken_of: list[Edge], opening: int, is_answer: bool) -> Iterator[Statement]:
-    for edge in spoken_of:
-        described, before = edge.value, lattice.words[max(edge.start - 3, 0) : edge.start]
-        is_described = (
-            _is_named(edge) or described.pronoun == "one" or (described.sort == Sort.PERSON and described.owner)
-        )
-        if (
-            not is_described
-            or (edge.misfit and edge.cost > 0.9)
-            or (described.words.lower() in lexicon().words and not is_answer)
-        ):
-            continue
-        if is_answer:
-            link = {"in": Link.IN, "inside": Link.IN, "on": Link.ON}.get(before[-1]) if before else None
-            yield Fragment(described, link, excludes="not" in before[-2:], words=described.words)
-        elif described.sort != Sort.PERSON and _is_named(edge):
-            is_the_subject = edge.start == opening
-            if is_the_subject or not edge.misfit:
-                yield Mention(described, words=described.words if is_the_subject else "")
-
-
-def _is_about_the_plan(lattice: Lattice, opening: int, end: int) -> bool:
-    """ "Why is there a sock on the stairs" is a complaint."""
-    return not any(lattice.at(position, "THERE") for position in range(opening, end))
-
-
-def _why(lattice: Lattice, start: int, end: int, spoken_of: list[Edge]) -> Query:
-    numbers = [edge.value for position in range(start, end) for edge in lattice.at(position, "NUMBER")]
-    is_numbered = "step" in lattice.words[start:end] and numbers and numbers[0].isdigit()
-    subject = next((edge.value for edge in spoken_of if _is_named(edge) and not edge.misfit), None)
-    return Query(Topic.WHY, subject, step=int(numbers[0]) if is_numbered else None, words=lattice.text(start, end))

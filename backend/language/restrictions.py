@@ -79,6 +79,8 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     is_denied = "NEVER" in frame
     if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
         return
+    if not is_denied and any(part.value in ("on", "off", "open") for part in frame.all("PARTICLE")):
+        return
     if is_denied and (
         frame.precedes("modifier", "NEVER") or (frame.precedes("pause", "np") and frame.precedes("NEVER", "pause"))
     ):
@@ -89,6 +91,7 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         return
     state = frame.one("STATE").states[0] if "STATE" in frame else None
     is_place = all(part.sort in _PLACES or part.pronoun == "there" for part in subject.parts or (subject,))
+    is_place |= subject.pronoun == "it" and ("AVOID" in frame or lemma in ("enter", "go", "walk", "pass", "step"))
     shunned = "AVOID" in frame or "avoid" in meanings or "HANDS_OFF" in frame
     if is_denied and not shunned and (statement := _left_as_it_is(frame, subject, meanings, state)):
         yield Reading((statement,))
@@ -98,7 +101,7 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         if is_place or subject.pronoun == "it" or frame.one("BARRED") == "firm":
             implied = frame.one("BARRED") == "implied"
             yield Reading((_restriction(frame, subject, is_place or subject.pronoun == "it", implied),))
-    elif "BE" in frame and not (is_denied and lemma):
+    elif (("BE" in frame or "skip" in frame) and not (lemma or shunned)) or ("BE" in frame and not is_denied):
         return
     elif shunned or (is_denied and (not lemma or "enter" in meanings) and is_place):
         yield Reading(
@@ -115,7 +118,14 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 def _restriction(frame: Frame, subject: Description, is_place: bool, implied: bool = False) -> Restriction:
-    limit = Limit.AVOID if is_place else Limit.SPARE
+    is_about_lifting = "VERB" in frame and lexicon().meanings(frame.one("VERB").lemma) & {
+        "bring",
+        "get",
+        "hold",
+        "leave",
+        "keep",
+    }
+    limit = Limit.AVOID if is_place else Limit.LEAVE if is_about_lifting else Limit.SPARE
     implied = implied or (not is_place and "NEVER" not in frame)  # "leave it there" may be said of what was just moved
     return Restriction(limit, subject, implied=implied, standing=frame.is_standing, words=frame.words)
 
@@ -151,8 +161,9 @@ def _not_there(frame: Frame) -> Iterator[Reading]:
         yield Reading((excluded, Mention(frame.phrases[0], words=frame.words)), 0.3)
 
 
-HANDLING = Construction(("handling",), {"PLEASE": 2, "handling": 1, "WANT": 1, "REASON": 1}, _hands)
+HANDLING = Construction("NDR", ("handling",), {"PLEASE": 2, "handling": 1, "WANT": 1, "REASON": 1}, _hands)
 PROHIBITION = Construction(
+    "NDR",
     ("NEVER", "AVOID", "BARRED", "ALONE", "HANDS_OFF", "VERB"),
     {"PLEASE": 3, "NEVER": 1, "AVOID": 1, "BARRED": 1, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1}
     | {"PARTICLE": 1, "BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1},

@@ -67,7 +67,7 @@ def opinions(lattices: Sequence[Lattice]) -> list[Opinion]:
     for layer in range(LAYERS):
         forward, backward = _gru(hidden, weights, f"l{layer}"), _gru(hidden[::-1], weights, f"l{layer}_reverse")
         hidden = np.concatenate([forward, backward[::-1]], axis=1)
-    scores = hidden @ weights["head.weight"].T + weights["head.bias"]
+    scores = _times(hidden, weights["head.weight"]) + weights["head.bias"]
     kinds = np.exp(scores[:, :-2] - scores[:, :-2].max(axis=1, keepdims=True))
     kinds, flags = kinds / kinds.sum(axis=1, keepdims=True), _sigmoid(scores[:, -2:])
     starts = accumulate((len(lattice) + 1 for lattice in lattices), initial=0)
@@ -89,16 +89,22 @@ def _detail(symbol: str, value: object) -> str:
 
 def _gru(inputs: Floats, weights: dict[str, Floats], layer: str) -> Floats:
     """One direction of one layer, with the gates laid out as in `torch.nn.GRU`."""
-    driven = inputs @ weights[f"gru.weight_ih_{layer}"].T + weights[f"gru.bias_ih_{layer}"]
+    driven = _times(inputs, weights[f"gru.weight_ih_{layer}"]) + weights[f"gru.bias_ih_{layer}"]
     recurrent, bias = weights[f"gru.weight_hh_{layer}"], weights[f"gru.bias_hh_{layer}"]
     size = recurrent.shape[1]
     states = np.zeros((len(inputs) + 1, size), np.float32)
     for step, drive in enumerate(driven):
-        echo = recurrent @ states[step] + bias
+        echo = np.einsum("oi,i->o", recurrent, states[step]) + bias
         gates = _sigmoid(drive[: 2 * size] + echo[: 2 * size])
         fresh = np.tanh(drive[2 * size :] + gates[:size] * echo[2 * size :])
         states[step + 1] = fresh + gates[size:] * (states[step] - fresh)
     return states[1:]
+
+
+def _times(rows: Floats, weight: Floats) -> Floats:
+    """Not `@`: at this size BLAS spends longer waking its threads than multiplying."""
+    product: Floats = np.einsum("wi,oi->wo", rows, weight)
+    return product
 
 
 def _sigmoid(scores: Floats) -> Floats:

@@ -139,6 +139,7 @@ class Limit(StrEnum):
     AVOID = "avoid"  # a place
     PASS = "pass"  # through a place
     SPARE = "spare"  # do not touch a thing
+    LEAVE = "leave"  # do not lift it
     KEEP = "keep"  # a thing in `state`
     FREE_HAND = "free hand"  # `hand`, or at least one
     BOTH_HANDS = "both hands"
@@ -185,7 +186,8 @@ class Mention(Struct, frozen=True, omit_defaults=True, tag=True):
 
     subject: Description
     claim: Check | None = None
-    words: str = ""
+    words: str = ""  # of the remark, if this is what the remark is about
+    is_a_place: bool = False  # named only as where something else is
 
 
 class Fragment(Struct, frozen=True, omit_defaults=True, tag=True):

@@ -230,11 +230,6 @@ REASON:
     in order to, so as to, so as not to, before i, before we, before he, before she, before they, before it, before someone,
     before anyone, before people, before my, before our, for when, until, till, ready for, in time for, or it will, or i will,
     or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to
-AUXILIARY:
-  "": >-
-    is, are, was, were, am, 's, has, have, had, does, did, do not, will, would, can not, could not, might, keeps, keep, seems, seem,
-    looks, look, feels, sounds, smells, gets, got, says, said, likes, loves, hates, thinks, asked, called, came, went, left, just,
-    may be, arrive, arrives, arrived, wants to, needs to, would like to, told, forgot, lost, dropped, spilled, spilt, broke
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-
@@ -289,7 +284,8 @@ FILLER:
     in advance, ahead of time, take your time, get this, no worries, if you like, for a minute, for the moment, in the meantime, a bit, a little, as usual, please and thanks, for a change, for good, after all, as requested, on its own, on their own, by itself, for the time being,
     rn, atm, omg, tbh, pray, pardon me, i beg your pardon, side by side, upright, flat, neat, in a row, for good measure, quietly, if you are able, when you are free, whenever you are ready, at some point, while you can, before long, shortly, later today, tho, dude, bro, man, hun, babe, sweetheart, darling, my dear, old chap, sir, madam, g'day, oy, no dramas, thanks heaps, ty so much, tysm, k, kk, lmao, plzz, pretty please, safely away, out of reach, within reach, within easy reach, out of sight, out of the way,
     in either direction, either way, both ways, for a tick, for a mo, for a jiffy, righto, muchly, with the door closed, with its door closed, with the door shut, with its door shut, with the lid closed, with its lid closed, just long enough, on this trip, on this errand, for this errand, for this trip, on the way there or back, in the process, as you do so, as you work, by any means, in any way, on any account, after use, next time, yet, as normal,
-    itself, themselves
+    itself, themselves,
+    while you are in there, while you are there, while you are up there, while you are down there, while you are in it, mind
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

@@ -295,4 +295,5 @@ STRANDED:
     leads into, lead off, leads off, connect to, connects to, is connected to, are connected to, is off, are off, is next to,
     are next to, adjoins, adjoin, share, shares, lead up to, lead down to, come out in, lead onto, leads onto
 HAS:
-  "": has, have, has got, have got, contains, contain, holds, houses, still has, should have
+  "": has, have, has got, have got, contains, contain, holds, houses, still has, should have,
+    only has, has only, has just, also has

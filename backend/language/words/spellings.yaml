@@ -69,3 +69,16 @@ e.g.: like
 others: other ones
 dinning: dining
 form: from
+someones: someone has
+somebodys: somebody has
+whos: who is
+ill: i will
+havnt: have not
+youll: you will
+youd: you would
+wheredya: where did you
+where'd: where did
+y'all: you
+yall: you
+yer: your
+kinda: kind of

@@ -1,0 +1,1 @@
+"""What makes the weights that ship with the embedded interpreter. Not needed at run time."""
