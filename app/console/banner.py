@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.console import navigation, session
 from app.console.text import plain
+from backend.messages.search import SEARCH
 from backend.service import overview
 from backend.service.core import Service
 
@@ -19,7 +20,10 @@ def needs_help(service: Service) -> None:
         with st.container(key=f"help-{run.id}", horizontal=True, vertical_alignment="center", wrap=False):
             text = f":material/front_hand: **{plain(f'{run.robot}{where} needs help.')}** {plain(call.text)}"
             st.markdown(text, width="stretch")
-            if st.button("Show me", key=f"show-{run.id}"):
-                if where:
-                    session.choose_scene(run.scene)
-                navigation.go("overview")
+            searching = run.kind == SEARCH and not run.status.has_ended
+            page, address = ("search", {"search": run.id}) if searching else ("overview", {})
+            if not where:
+                navigation.link(page, "Show me", **address)
+            elif st.button("Show me", key=f"show-{run.id}"):  # a link cannot change this tab's building
+                session.choose_scene(run.scene)
+                navigation.go(page, conversation=None, **address)

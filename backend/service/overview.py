@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from backend.messages.records import PlanRecord
 from backend.messages.run import Run, RunStatus
+from backend.messages.search import SEARCH
 from backend.service import runs, scenes
 from backend.service.core import Service
 from backend.storage import conversations
@@ -35,6 +36,8 @@ def _need(service: Service, run: Run) -> str | None:
     match run.status:
         case RunStatus.READY if run.awaits_robot and (now() - run.heard_at).total_seconds() > silence:
             return "It has not asked for its next step. Is it connected?"
+        case RunStatus.SENT if run.kind == SEARCH and _has_a_candidate(service, run):
+            return "It has stopped at what may be the find, and asks whether that is it."
         case RunStatus.WITH_PERSON:
             return f"It waits for a person to do this: {runs.next_step(service, run)}."
         case RunStatus.WAITING if run.wait_until is None:
@@ -46,3 +49,9 @@ def _need(service: Service, run: Run) -> str | None:
         case RunStatus.CANCELLED | RunStatus.UNKNOWN:
             return "Its last run stopped part of the way."
     return None
+
+
+def _has_a_candidate(service: Service, run: Run) -> bool:
+    from backend.service import searches  # brings in NumPy, which a page without a search does not need
+
+    return searches.get(service, run.id).candidate is not None

@@ -138,7 +138,7 @@ def test_a_person_is_called_from_any_page_for_a_step_and_for_a_process(page, ser
     visit(page, server, "rules")
     cottage.work()
     expect(page.locator(".st-key-banners")).to_contain_text("Switch on the oven")
-    button(page, "Show me").click()
+    page.get_by_role("link", name="Show me").click()
     button(page, "I have done it").click()
     button(page, "It is done").click()
     expect(page.locator(f".st-key-run-{run.id}")).to_contain_text("Please do this for the robot: Switch off the oven")
