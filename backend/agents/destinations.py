@@ -9,14 +9,15 @@ from backend.agents.abilities import Spot
 from backend.agents.matching import is_unresolved, tightest
 from backend.agents.objections import Objection
 from backend.agents.recall import Recall
+from backend.agents.rewriting import substituted
 from backend.agents.salience import Salience
 from backend.agents.settling import Need, Settler
-from backend.agents.shared import Point, Role, SharedMemory
+from backend.agents.shared import Option, Point, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.phrases import located
 from backend.language.wording import capital, listed
 from backend.messages.request import ME, Description, Link, Mention, Quantity, Relation, Request, Sort, Task
-from backend.messages.scene import Placement, Scene
+from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.taxonomy import taxonomy
 
 _SAMPLE = 40
@@ -32,7 +33,7 @@ class Destinations:
         settler: Settler,
         recall: Recall,
     ) -> None:
-        self._recall = recall
+        self._request, self._recall = request, recall
         self._survey, self._scene, self._names = survey, survey.scene, survey.names
         self._salience, self._settler, self._memory = salience, settler, memory
         self._mentions = [statement for statement in request.statements if isinstance(statement, Mention)]
@@ -133,7 +134,21 @@ class Destinations:
             holders_first=not self._follows_a_vessel(other, link, themes),
         )
         (id, *_) = self._settler.settle(other, need, self._as_a_room(other, themes))
+        self._require_an_inside(task, target, id)
         return (Spot(id, Placement.FLOOR) if other.sort == Sort.GROUND else spot(id) or Spot(id),)
+
+    def _require_an_inside(self, task: Task, target: Relation, id: str) -> None:
+        """One sits "in" a chair and files books "in" a shelf, but nothing goes in a table."""
+        thing = self._scene.things.get(id)
+        if thing is None or target.link not in (Link.IN, Link.INTO) or Affordance.CONTAINMENT in thing.affordances:
+            return
+        is_flat = any(taxonomy().is_a(thing.category, kind) for kind in ("table", "desk", "counter", "bench"))
+        if (is_flat or "inside" in task.words.lower()) and not self._settler.points:
+            on_it = Option(
+                "Put it on top instead", request=substituted(self._request, target.other, target.other, Link.ON)
+            )
+            text = f"{capital(self._names.full(id))} cannot hold anything inside it. Shall I use the top of it?"
+            raise Objection(Point(text, options=(on_it,), default=(id,)), doubtful=True)
 
     def _follows_a_vessel(self, place: Description, link: Link, themes: list[str]) -> bool:
         """In "put the plate on the table, then the apple on it", the apple goes on the plate."""
@@ -211,7 +226,11 @@ class Destinations:
         """The one room that was spoken of in passing, if the things are not in it already."""
         subjects = [mention.subject for mention in self._mentions]
         claimed = [m.claim.relation.other for m in self._mentions if m.claim and m.claim.relation]
-        places = [place for d in subjects for place in (d, *(r.other for r in d.relations))] + claimed
+        places = [
+            place
+            for d in subjects
+            for place in (d, *(r.other for r in d.relations if r.link in (Link.IN, Link.AT, Link.ON)))
+        ] + claimed
         sources = {self._scene.place_of(id) for id in themes}
         rooms = {
             found: place

@@ -19,7 +19,7 @@ from backend.language.phrases import located
 from backend.language.wording import ORDERS, STATES, capital, listed
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Request, Sort, State, Task
 from backend.messages.scene import Affordance, Placement
-from backend.world.processes import Process, loading, runs_a_cycle
+from backend.world.processes import Process, loading, processes, runs_a_cycle
 from backend.world.taxonomy import taxonomy
 
 SKILLS = "move about, carry things, open and close them, switch them on and off, and run appliances"
@@ -244,7 +244,7 @@ class Errands:
         )
 
     def _process(self, task: Task, theme: Description) -> Iterator[Errand]:
-        scene, process = self._scene, abilities.process_named(task.verb)
+        scene, process = self._scene, abilities.process_named(task.verb) or self._process_of(task)
         if process is None:
             yield from self._refuse(task, theme)
             return
@@ -261,6 +261,21 @@ class Errands:
             spot = self._appliance(task, process, themes[0])
             self._destinations.require_fit(theme, themes, [spot])
             yield from (Errand(task, id, (spot,)) for id in themes)
+
+    def _process_of(self, task: Task) -> Process | None:
+        """What the appliance that was named is for."""
+        kinds = (
+            [
+                self._scene.things[id].category
+                for id in self._settler.lookup(task.target.other, Need())[1]
+                if id in self._scene.things
+            ]
+            if task.target
+            else []
+        )
+        return next(
+            (process for process in processes() for kind in kinds[:1] if abilities.can_run(process, kind)), None
+        )
 
     def _is_appliance(self, process: Process, id: str) -> bool:
         return abilities.can_run(process, self._scene.things[id].category) and abilities.can_be(

@@ -225,7 +225,11 @@ class Explorer:
             return [
                 bound for part in subject.parts for bound in self._bind(replace(restriction, subject=part), narrowly)
             ]
-        if subject.pronoun in ("it", "them") and not restriction.state and (place := self._place_before(subject)):
+        if (
+            subject.pronoun in ("it", "them", "one")
+            and not (restriction.state or subject.attributes or subject.relations)
+            and (place := self._place_before(subject))
+        ):
             subject, restriction = place, replace(restriction, limit=Limit.AVOID, subject=place)
         need = self._need(restriction)
         meant, fits = self.settler.lookup(subject, need)

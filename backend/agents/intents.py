@@ -85,7 +85,10 @@ def _weigh_a_wish(statements: list[Statement], index: int, wish: Task, survey: S
         return
     at, order = next(((at, task) for at, task in firm if at > index and _is_about(task, wish.theme, survey)), (0, None))
     is_present = is_unresolved(wish.theme) or bool(survey.matcher.find(wish.theme))
-    is_where_it_is = wish.target is not None and wish.words.lower().count("should") > 0 and order is not None
+    is_sent_there = order is not None and order.target is not None and order.target.other.pronoun == "there"
+    is_where_it_is = (
+        wish.target is not None and "should" in wish.words.lower() and order is not None and not is_sent_there
+    )
     if order and wish.act == Act.MOVE and not is_where_it_is:
         if order.act == Act.SET or (
             wish.target
@@ -146,10 +149,20 @@ def _is_about(task: Task, theme: Description, survey: Survey) -> bool:
 
 def _without_a_destination(task: Task, index: int, later: list[Task], survey: Survey) -> Statement:
     """Fetching is the first half of a later move, if there is one; otherwise it needs a destination."""
+    about = [
+        at
+        for at, other in enumerate(later)
+        if task.theme and _is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find")
+    ]
+    fetches = [
+        at
+        for at, other in enumerate(later)
+        if other.act in (Act.MOVE, Act.HOLD) and other.theme and not other.theme.pronoun
+    ]
+    # "It" is the last thing fetched, where "them" may be all.
     goes_on = any(
-        _is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find")
-        for other in later
-        if task.theme
+        (theme := later[at].theme) and (theme.pronoun != "it" or theme.same or at < min(fetches, default=at + 1))
+        for at in about
     )
     ends_somewhere = (
         bool(later) and later[-1].act == Act.GO and not (later[-1].theme and later[-1].theme.sort == Sort.PERSON)

@@ -1,6 +1,7 @@
 """Lessons from what an operator says: the answer to a question, or the correction of a request."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from backend.agents.remembering import is_a_category
 from backend.agents.rewriting import descriptions
@@ -50,10 +51,12 @@ def _from_answer(point: Point, after: SharedMemory, scene: Scene) -> Iterator[Le
         return
     if not point.objects:
         yield from [Name(slot.words, meant)] if slot.quantity in (Quantity.THE, Quantity.BARE) else []
-    elif slot.noun and not taxonomy().lookup(slot.noun) and not is_a_category(slot.noun, scene):  # else a substitute
+    elif (
+        (noun := typed_noun(slot)) and not taxonomy().lookup(noun) and not is_a_category(noun, scene)
+    ):  # else a substitute
         it = scene.things.get(meant[0]) or scene.spaces.get(meant[0])
         is_a_kind = it is not None and not (slot.attributes or slot.owner)
-        yield Word(singular(slot.noun), it.category) if it and is_a_kind else Name(slot.words, meant)
+        yield Word(singular(noun), it.category) if it and is_a_kind else Name(slot.words, meant)
 
 
 def homes_in(plan: Plan) -> Iterator[Home]:
@@ -64,6 +67,12 @@ def homes_in(plan: Plan) -> Iterator[Home]:
                 yield Home(thing, room)
             case Atom(predicate, (thing, holder)) if subgoal.lasting and predicate in tuple(Placement):
                 yield Home(thing, holder, Placement(predicate))
+
+
+def typed_noun(slot: Description) -> str:
+    """Before its spelling was corrected: a local word looks like a slip."""
+    typed = cues.spelling(cues.tokens(slot.words))
+    return " ".join(next(iter(get_close_matches(word, typed, 1)), word) for word in slot.noun.split())
 
 
 def is_nameable(slot: Description) -> bool:

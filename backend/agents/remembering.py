@@ -26,15 +26,9 @@ _OVERRULED = "Your words fit something else, so I went by them."
 
 
 class Remembering(Recall):
-    """With `spelt_out`, names are replaced in the text. It is for those that the grammar cannot read."""
-
-    def __init__(self, banks: Banks, *, spelt_out: bool = False) -> None:
-        self._banks, self._homes, self._spelt_out = banks, Homes(banks), spelt_out
-        self._unmet: set[int] = set()
-
-    @property
-    def missed_a_name(self) -> bool:
-        return bool(self._unmet)
+    def __init__(self, banks: Banks) -> None:
+        self._banks, self._homes = banks, Homes(banks)
+        self._spelt_out: list[tuple[Entry, Name]] = []  # names that the grammar cannot read, by what stands for them
 
     def reworded(self, message: str, survey: Survey) -> str:
         entries = self._banks.cued(cues.cues_in(message))
@@ -60,7 +54,6 @@ class Remembering(Recall):
 
     def named(self, request: Request, survey: Survey) -> Request:
         for slot, entry, name in reversed(self._names(list(descriptions(request.statements)))):
-            self._unmet.discard(entry.id)
             slot = next((now for now in descriptions(request.statements) if _is_same(now, slot)), slot)
             if _is_plain(slot, name, survey) or not self._banks.applies(entry):
                 continue
@@ -98,7 +91,7 @@ class Remembering(Recall):
         spoken = {slot: cues.bare(slot.words) for slot in slots if not slot.parts}
         heads = {cues.cue(words[: n + 1]) for words in spoken.values() for n in range(len(words[: cues.LONGEST]))}
         names = [(e, e.lesson) for e in (self._banks.cued(heads) if heads else ()) if isinstance(e.lesson, Name)]
-        found = []
+        names, found = names + self._spelt_out, []
         for slot, words in spoken.items():
             fitting = [(entry, name) for entry, name in names if _is_head(cues.bare(name.phrase), words, slot)]
             longest = max((len(cues.bare(name.phrase)) for _, name in fitting), default=0)
@@ -134,13 +127,12 @@ class Remembering(Recall):
                             yield found[0].start, found[-1].end, plural(category) if is_plural else category
                 case Name(phrase, entities):
                     for found in cues.occurrences(cues.bare(phrase), words):
-                        if cues.spelling(found) != cues.spelling(cues.bare(phrase)):
-                            continue
-                        self._unmet.add(entry.id)
-                        if self._spelt_out and self._banks.applies(entry):
+                        is_exact = cues.spelling(found) == cues.spelling(cues.bare(phrase))
+                        if is_exact and not _is_readable(entry.lesson, survey) and self._banks.applies(entry):
+                            plain = " and ".join(map(survey.names.of, entities))
                             self._banks.use(entry, settled=())
-                            start = cues.with_article(found[0], words).start
-                            yield start, found[-1].end, " and ".join(map(survey.names.full, entities))
+                            self._spelt_out.append((entry, Name(plain, entities)))
+                            yield cues.with_article(found[0], words).start, found[-1].end, plain
 
 
 def is_a_category(noun: str, scene: Scene) -> bool:
@@ -156,6 +148,15 @@ def _describes(words: str, survey: Survey) -> bool:
     (only,) = said.statements
     is_bare = isinstance(only, Fragment) and not (only.excludes or only.corrects or only.link)
     return is_bare or (isinstance(only, Mention) and only.claim is None)
+
+
+def _is_readable(name: Name, survey: Survey) -> bool:
+    """Whether the grammar takes it for one description, as it does "my room" and not "Mission Control"."""
+    is_a_thing = name.entities[0] in survey.scene.things
+    probe = f"Take {name.phrase} there" if is_a_thing else f"Take it to {name.phrase}"
+    said, wanted = interpret(probe, survey.vocabulary, survey.plausibility), cues.spelling(cues.bare(name.phrase))
+    slots = (slot for slot in descriptions(said.statements) if not slot.parts)
+    return not said.unclear and any(cues.spelling(cues.bare(slot.words)) == wanted for slot in slots)
 
 
 def _is_part_of_a_noun(first: cues.Token, last: cues.Token, words: list[cues.Token], survey: Survey) -> bool:

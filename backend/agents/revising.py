@@ -47,8 +47,9 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
                 isinstance(s, Task) for s in request.statements[index:]
             )
             is_present = not is_unresolved(statement.subject) and survey.matcher.find(statement.subject)
-            is_lax = statement.excludes or statement.subject.quantity == Quantity.ANY
-            unclear = (statement.words,) * (statement.corrects or bool(is_present and not is_context and not is_lax))
+            is_lax = statement.subject.quantity == Quantity.ANY or (statement.excludes and statement.subject.noun)
+            is_binding = statement.corrects or (statement.excludes and not statement.subject.noun)
+            unclear = (statement.words,) * (is_binding or bool(is_present and not is_context and not is_lax))
             done = replace(
                 done, statements=(*done.statements, Mention(statement.subject)), unclear=done.unclear + unclear
             )
@@ -132,10 +133,14 @@ class _Reviser:
         task, slot = next(
             ((t, slot) for t, slot in self._slots() if self._of_its_kind(fragment.subject, slot)), (None, None)
         )
+        stages = [other.stage for other in self._tasks]
+        stage = min(stages) - 1 if fragment.order == "first" else max(stages) + 1
+        if (last := self._tasks[-1]).theme and last.theme.pronoun == "them" and (task is None or task.target is None):
+            rest = replace(last.theme, count=None, excepting=(*last.theme.excepting, fragment.subject))
+            return self._replacing(last, replace(last, theme=rest), replace(last, theme=fragment.subject, stage=stage))
         if task is None or slot is None or task.theme is None:
             return None
-        stages = [other.stage for other in self._tasks]
-        moved = replace(task, stage=min(stages) - 1 if fragment.order == "first" else max(stages) + 1)
+        moved = replace(task, stage=stage)
         others = tuple(part for part in task.theme.parts if part != slot)
         if others and slot in task.theme.parts:
             return self._replacing(

@@ -177,7 +177,11 @@ class Salience:
             return together
         appliances = {r.ids for r in own if r.role == Role.HOLDER and not self._is_luggage(r.ids[0])}
 
-        any_thing = [r.ids[0] for r in (*self._earlier, *own) if r.ids[0] not in scene.spaces]
+        any_thing = [
+            r.ids[0]
+            for r in own or self._earlier
+            if r.ids[0] not in scene.spaces and r.role not in (Role.ASIDE, Role.ANCHOR)
+        ]
 
         def order(referent: Referent) -> tuple[bool, ...]:
             is_place = referent.ids[0] not in scene.things and referent.ids[0] not in scene.portals

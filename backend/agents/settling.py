@@ -168,6 +168,8 @@ class Settler:
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
         likely = useful if is_private and not spoken_of else self._salience.recalled(useful)
         likely = tightest({id: fits[id] for id in likely}, plural=False)
+        called_so = self._scene.by_category.get(meant.noun, ())
+        likely = [id for id in likely if id in called_so] or likely if " " in meant.noun else likely
         if meant.owner and meant.sort == Sort.SPACE and not meant.noun:  # "my room"
             likely = [id for id in likely if taxonomy().is_a(self._scene.spaces[id].category, "bedroom")] or likely
         preferred = [id for id in ids if id in self._memory.preferred]
@@ -180,7 +182,7 @@ class Settler:
             return self._pick(slot, likely, 1, need)
         first = self.nearest_first(likely, need)
         if is_private:  # nearness is no evidence then, but being called exactly so is
-            first.sort(key=lambda id: id not in self._scene.by_category.get(meant.noun, ()))
+            first.sort(key=lambda id: id not in called_so)
         rest = [] if is_private or self._salience.rooms else [id for id in useful if id not in likely]
         point = asking.which(slot, [*first, *self.nearest_first(rest, need)], self._scene, self._names)
         self.points.append(replace(point, candidates=tuple(dict.fromkeys((*point.candidates, *fits)))))

@@ -20,6 +20,7 @@ _CONSTRUCTIONS = (
     questions.CLAIM,
     questions.QUESTION,
     fragments.FRAGMENT,
+    fragments.PRECEDENCE,
     fragments.SIGNAL,
 )
 _CLAUSE_COST = 0.8

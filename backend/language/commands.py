@@ -34,7 +34,7 @@ _MOVING = {"put", "bring", "get", "return", "stow", "discard", "leave", "keep", 
 _NO_VERB_COST = 1.4
 _UNUSED = 7.0
 _LONGEST_COURTESY = 12  # words
-_NO_COURTESY = ("NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
+_NO_COURTESY = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
 class _Roles(NamedTuple):
@@ -59,6 +59,17 @@ def add_guesses(lattice: Lattice, is_an_order: list[float]) -> None:
         is_unknown = lattice.at(position, "UNKNOWN") and not lattice.at(position, "VERB", "ADJECTIVE")
         if is_unknown and not word.endswith(("ing", "ed", "ly", "s")):
             lattice.add(Edge("GUESS", position, position + 1, word))
+        for noun in (
+            (position + 1, position + 2)[: 1 + bool(lattice.at(position + 1, "ADJECTIVE", "FILLER"))]
+            if word == "a"
+            else ()
+        ):
+            if (
+                noun < len(lattice)
+                and "process" in lexicon().meanings(lattice.words[noun])
+                and "give" in lattice.words[:position]
+            ):
+                lattice.add(Edge("a process", position, noun + 1, lattice.words[noun]))
         for end in range(position + 1, min(position + _LONGEST_COURTESY, len(lattice))):
             last = end - 1
             is_named = lattice.at(last, "NOUN", "ROOM", "FLOOR") and not lattice.at(
@@ -82,7 +93,7 @@ def read(frame: Frame, judge: Judge) -> Iterator[Reading]:
     ):
         yield Reading((Mention(frame.phrases[0], words=frame.words),), mood + 0.8)  # "Check the oven. If it is on, ..."
     for roles, asides, cost in _roles(frame):
-        for sense in _SENSES:
+        for sense in (_process,) if "a process" in frame else _SENSES:
             for task, own in sense(roles):
                 task = replace(
                     task,
@@ -244,7 +255,7 @@ def _move(roles: _Roles) -> _Tasks:
         or (not is_in_need and ((theme and theme.sort not in (Sort.THING, Sort.ANY)) or _is_a_place(theme)))
     ):
         return
-    cost = (0.0 if theme else 1.5) + (0.0 if meanings - {"find", "hold"} else 1.0)
+    cost = (0.0 if theme else 1.5 + 1.0 * ("HEDGE" in roles.frame)) + (0.0 if meanings - {"find", "hold"} else 1.0)
     if roles.second and "MUST" in roles.frame and not goal:  # "the table needs two plates"
         if theme and roles.second.sort == Sort.THING and not roles.verb and "need" in roles.frame.words.lower():
             yield Task(Act.MOVE, roles.second, Relation(Link.TO, theme), tentative=True), 0.6
@@ -335,6 +346,10 @@ def _process(roles: _Roles) -> _Tasks:
     goal, verb = roles.goal, roles.verb
     if "make" in roles.meanings and roles.theme and roles.theme.noun.split()[-1:] in (["coffee"], ["tea"]):
         verb = "brew"
+    elif "a process" in roles.frame:  # "give it a wash"
+        verb = roles.frame.one("a process")
+    elif goal and goal.link == Link.VIA and goal.other.sort == Sort.THING and roles.meanings & {"put", "bring"}:
+        verb = "run"  # "put it through the dryer"
     elif "process" not in roles.meanings:
         return
     if not roles.state and (goal is None or goal.link in (Link.IN, Link.ON, Link.WITH, Link.AT, Link.VIA)):
@@ -374,7 +389,7 @@ def _wait(roles: _Roles) -> _Tasks:
 def _unknown(roles: _Roles) -> _Tasks:
     if roles.meanings & {"unknown", "guess"} and (roles.theme or roles.goal or "PLEASE" in roles.frame or roles.verb):
         guessed, verb = "guess" in roles.meanings, roles.frame.one("VERB")
-        if verb and verb.form == Form.THIRD_PERSON:
+        if (verb and verb.form == Form.THIRD_PERSON) or ("preamble" in roles.frame and not roles.theme):
             return
         if not (guessed and roles.theme and roles.theme.quantity == Quantity.BARE and not roles.theme.ids):
             yield (
@@ -419,7 +434,7 @@ COMMAND = Construction(
     ("VERB", "GUESS", "np"),
     _POLITE
     | {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "STATE": 1, "np": 2, "modifier": 4}
-    | {"HEDGE": 1, "duration": 1, "BEHIND": 2, "handling": 2},
+    | {"a process": 1, "HEDGE": 1, "duration": 1, "BEHIND": 2, "handling": 2},
     read,
 )
 EXIT = Construction("D", ("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)

@@ -289,13 +289,15 @@ class _Discourse:
     def _fragment(self, fragment: Fragment, links: frozenset[str]) -> None:
         previous = self._previous()
         subject = fragment.subject
-        if self._when and previous and previous.when != self._when:  # "otherwise on the bed", "failing that, the cup"
+        if fragment.order and not links & {"first", "last"}:
+            self.statements.append(fragment)
+        elif self._when and previous and previous.when != self._when:  # "otherwise on the bed", "failing that, the cup"
             target = Relation(fragment.link, subject) if fragment.link else previous.target
             self.statements.append(
                 replace(previous, theme=previous.theme if fragment.link else subject, target=target, when=self._when)
             )
         elif (
-            links & {"and", "then", "adding", "last"}
+            links & {"and", "then", "adding", "last", "before", "after"}
             and previous
             and not fragment.excludes
             and not fragment.corrects

@@ -42,6 +42,22 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     yield Reading((fragment,), (0.3 if is_marked else 1.3) + (1.0 if is_unknown else 0.0))
 
 
+def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    """ "Make sure the apple is delivered before the pear"."""
+    if (
+        len(frame.phrases) == 2
+        and frame.precedes("np", "SOONER")
+        and frame.all("SOONER")[0].end <= frame.all("np")[1].start
+    ):
+        if (
+            "VERB" not in frame
+            or not lexicon().meanings(frame.one("VERB").lemma) & {"switch", "open", "close", "on", "off", "process"}
+            or "BE" in frame
+        ):
+            sooner = frame.phrases[frame.one("SOONER") == "after"]
+            yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)
+
+
 def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if ("SPEAKER" in frame and "NAME" in frame) or ("NAME" in frame and frame.lattice.words[frame.end - 1] == "here"):
         yield Reading(speaker=frame.one("NAME").owner)
@@ -55,6 +71,12 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 FRAGMENT = Construction(
     "FDR", ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "rejection": 1}, _fragment
+)
+PRECEDENCE = Construction(
+    "FDN",
+    ("SOONER",),
+    {"PLEASE": 2, "WANT": 1, "MUST": 1, "BE": 1, "VERB": 1, "STATE": 1, "IDLE": 1, "np": 2, "SOONER": 1},
+    _precedence,
 )
 SIGNAL = Construction(
     "DNIQFR",

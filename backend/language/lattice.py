@@ -61,6 +61,7 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "MATERIAL": lambda _, said: Description(attributes=(said,)),
     "ADJECTIVE": lambda meaning, said: Description(attributes=() if meaning == "idle" else (said,)),
     "STATE": lambda meaning, _: Description(states=(State(meaning),)),
+    "EMPTY": lambda *_: Description(states=(State.EMPTY,)),
     "OTHER": lambda *_: Description(other=True),
     "SAME": lambda *_: Description(same=True),
     "RANK": lambda meaning, _: Description(rank=meaning),
@@ -157,8 +158,15 @@ class Lattice:
         nouns = (edge for edges in self.edges for edge in edges.get("NOUN", ()) if edge.cost < 0.3)
         gaps = {gap for e in nouns for gap in range(e.start + 1, e.end) if "of" not in self.words[e.start : e.end]}
         for gap in range(1, len(self)):
-            if self.words[gap] == "'s" and self.at(gap + 1, "NOUN", "COLOUR") and self.at(gap - 1, "NAME"):
-                gaps |= {gap, gap + 1}
+            if self.words[gap] == "'s" and self.at(gap - 1, "NAME"):
+                follows = self.at(gap + 1, "NOUN", "COLOUR")
+                gaps |= (
+                    {gap, gap + 1}
+                    if follows
+                    else set()
+                    if self.at(gap + 1, "UNKNOWN", "PREPOSITION", "VERB")
+                    else {gap}
+                )
             elif (
                 self.at(gap, "FLOOR")
                 and self.at(gap - 1, "ORDINAL", "LEVEL")

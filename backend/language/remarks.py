@@ -11,7 +11,19 @@ from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 from backend.language.questions import INVERTING
 from backend.language.tagger import KINDS
-from backend.messages.request import Check, Fragment, Limit, Link, Mention, Query, Restriction, Sort, Statement, Topic
+from backend.messages.request import (
+    Check,
+    Fragment,
+    Limit,
+    Link,
+    Mention,
+    Quantity,
+    Query,
+    Restriction,
+    Sort,
+    Statement,
+    Topic,
+)
 
 REMARK = "R"
 LEAST_COST = 0.5
@@ -27,12 +39,13 @@ _GISTS = (Topic.WHERE, Topic.COUNT, Topic.OWNER, Topic.STATE, Topic.DESCRIBE, To
 def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterator[tuple[str, Reading]]:
     """Each with the kinds of clause, of the tagger's, that it may be."""
     stretch = _Stretch(lattice, start, end)
-    yield KINDS if stretch.is_a_reason else REMARK, stretch.as_a_remark(is_answer)
+    remark, absent = stretch.as_a_remark(is_answer), stretch.absence()
+    yield KINDS if stretch.is_a_reason else REMARK, remark._replace(cost=remark.cost + absent)
     if query := stretch.as_a_question():
         yield "Q", Reading((query,), LEAST_COST if query.topic == Topic.WHY else _GIST_COST + stretch.swallowing())
     if restriction := stretch.as_a_ban():
         yield "N", Reading((restriction,), _GIST_COST + stretch.swallowing())
-    cost = _UNCLEAR_COST + 0.3 * (end - start) + stretch.swallowing() / 2
+    cost = _UNCLEAR_COST + absent + 0.3 * (end - start) + stretch.swallowing() / 2
     yield KINDS, Reading(tuple(stretch.statements(is_answer)), cost, unclear=(stretch.words,))
 
 
@@ -48,7 +61,7 @@ class _Stretch:
     def is_a_reason(self) -> bool:
         """ "So I can read" needs no second opinion."""
         return bool(self._lattice.at(self._opening, "REASON")) and not self._within(
-            "NEVER", "BARRED", "HAND", "PLEASE", '","'
+            "NEVER", "BARRED", "HAND", "PLEASE", '","', '"case"'
         )
 
     def as_a_remark(self, is_answer: bool) -> Reading:
@@ -105,6 +118,11 @@ class _Stretch:
                     is_a_place = bool(before) and before[-1] in ("in", "inside", "on", "from", "at", "under")
                     yield Mention(described, words=described.words if is_the_subject else "", is_a_place=is_a_place)
 
+    def absence(self) -> float:
+        """A reading with a grammar pays for naming what the scene lacks. Without the same here, it would never win."""
+        is_definite = (edge for edge in self._spoken_of if edge.value.quantity == Quantity.THE and _is_named(edge))
+        return 0.75 * max((edge.misfit for edge in is_definite), default=0.0)
+
     def swallowing(self) -> float:
         """The cost of running on over words where an order may begin."""
         lattice = self._lattice
@@ -121,6 +139,8 @@ class _Stretch:
         hands = [edge for edge in self._within("HAND") if edge.value != "one" and lattice.words[edge.end - 1] != "one"]
         if hands and not lattice.at(opening, "POSSESSIVE"):
             return 6.0
+        if lattice.at(opening, "THAT", '"where"') and opening and lattice.words[opening - 1] not in _JOINTS:
+            return 6.0  # it says which one is meant
         if lattice.at(opening, "REASON"):
             return LEAST_COST + 2.0 * bool(self._present and self._within("BARRED"))
         is_a_test = any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK"))

@@ -57,6 +57,7 @@ def words(text: str) -> tuple[str, ...]:
 
 def _folded(word: str) -> str:
     """Without case or accents, which people leave out when they type."""
+    word = re.sub(r"([^\W\d])\1{2,}$", r"\1", word)  # "onnn"
     letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'").replace("`", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

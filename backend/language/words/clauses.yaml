@@ -35,7 +35,8 @@ WANT:
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
     i would rather have, would like, would love, i will want, i wanna, i am craving, i feel like, wants, needs,
-    has asked for, asked for, is asking for, has requested, would prefer, could use, could do with, fancies, is after, is waiting for
+    has asked for, asked for, is asking for, has requested, would prefer, could use, could do with, fancies, is after, is waiting for,
+    i am needing, we are needing, i am wanting, i would be wanting, i will be needing, i require, we require, i should like, i should love, i would quite like, i would really like, i really need, i just need, i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with, i am dying for, i would appreciate
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -51,7 +52,8 @@ MUST:
     should live, must go, needs to go, need to go, has to go, have to go, to go, needs to come, can come, needs to end up,
     must end up, has to end up, ought to go, is required, is to go, are to go, is meant to go, is supposed to go, is due,
     has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer,
-    can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, is better, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying
+    can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, is better, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
+    are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -216,6 +218,9 @@ TRAILER:
   adding: too, as well, also
   otherwise: otherwise
   so: though, then, however, while you are at it, while you are there, at the same time
+SOONER:
+  before: before, ahead of, earlier than, prior to
+  after: after, later than, only after
 INSTEAD:
   "": instead of, rather than, in place of, not, and not, but not
 # Openings of a remark that asks for nothing.
@@ -229,7 +234,8 @@ REASON:
     so people, so everyone, so you, so there, in case, while, whilst, now that, seeing as, given that, due to, because of,
     in order to, so as to, so as not to, before i, before we, before he, before she, before they, before it, before someone,
     before anyone, before people, before my, before our, for when, until, till, ready for, in time for, or it will, or i will,
-    or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to
+    or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to,
+    including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-
@@ -241,7 +247,8 @@ RECALL:
     you will find, you can find, you should find, someone left, somebody left, someone has left, someone put, i must have left,
     i might have left, i may have left, i accidentally left, i have, i have got, i spotted, i found, you will see, i just put,
     i moved, i have moved, i just moved, we moved, i just left, he left, she left, they left, i noticed, i see,
-    i remember leaving, i remember seeing, i think i saw, i last had, i was using, you will spot, you should see, we store, we have left, i usually keep, i normally keep, i keep forgetting
+    i remember leaving, i remember seeing, i think i saw, i last had, i was using, you will spot, you should see, we store, we have left, i usually keep, i normally keep, i keep forgetting,
+    so was, so is, so are, so were, as is, as was, as are
   report: >-
     left, has left, have left, had left, put, has put, keeps, dropped, has dropped, forgot, stores, thinks, says, said, is sure,
     must have left, seems to have left, leaves, keeps leaving
@@ -285,7 +292,8 @@ FILLER:
     rn, atm, omg, tbh, pray, pardon me, i beg your pardon, side by side, upright, flat, neat, in a row, for good measure, quietly, if you are able, when you are free, whenever you are ready, at some point, while you can, before long, shortly, later today, tho, dude, bro, man, hun, babe, sweetheart, darling, my dear, old chap, sir, madam, g'day, oy, no dramas, thanks heaps, ty so much, tysm, k, kk, lmao, plzz, pretty please, safely away, out of reach, within reach, within easy reach, out of sight, out of the way,
     in either direction, either way, both ways, for a tick, for a mo, for a jiffy, righto, muchly, with the door closed, with its door closed, with the door shut, with its door shut, with the lid closed, with its lid closed, just long enough, on this trip, on this errand, for this errand, for this trip, on the way there or back, in the process, as you do so, as you work, by any means, in any way, on any account, after use, next time, yet, as normal,
     itself, themselves,
-    while you are in there, while you are there, while you are up there, while you are down there, while you are in it, mind
+    while you are in there, while you are there, while you are up there, while you are down there, while you are in it, mind,
+    do one thing, do the needful, for safety purpose, one sec, real fast, if you get a chance
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -344,7 +352,8 @@ ASK:
   state: status of, the status of, state of, the state of, what is the state of, what is the status of, what state, status, on or off,
     off or on, open or closed, open or shut, closed or open, shut or open
   owner: whose, who owns, who does, owner of, who is the owner of, to whom does, the owner of,
-    to who belongs, to whom belongs, who belongs, who is the owner, owner, to who
+    to who belongs, to whom belongs, who belongs, who is the owner, owner, to who,
+    whos
   describe: >-
     what colour, what color, which colour, which color, what material, describe, tell me about, the colour of, the color of,
     colour of, color of, what is the colour of, what is the color of, how big

@@ -168,7 +168,7 @@ STATE:
     on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
     in use, operating, started, activated, blazing
   "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped
-  empty: empty, bare, with nothing on it, with nothing in it, with nothing on, with nothing inside, unoccupied
+  empty: empty, bare, unoccupied, unfurnished, vacant
 OTHER:
   "": other
 SAME:
@@ -297,3 +297,8 @@ STRANDED:
 HAS:
   "": has, have, has got, have got, contains, contain, holds, houses, still has, should have,
     only has, has only, has just, also has
+EMPTY:
+  "": >-
+    with nothing in it, with nothing on it, with nothing on, with nothing inside, that has nothing in it, which has nothing in it,
+    that has nothing on it, that has nothing in it at all, that contains nothing, with no furniture, that has no furniture,
+    without furniture, without any furniture, with nothing in it at all, with no furniture in it, that has nothing inside

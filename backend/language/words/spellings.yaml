@@ -71,7 +71,6 @@ dinning: dining
 form: from
 someones: someone has
 somebodys: somebody has
-whos: who is
 ill: i will
 havnt: have not
 youll: you will
