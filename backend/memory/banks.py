@@ -90,10 +90,6 @@ class Banks:
     def tell(self, text: str) -> None:
         self._said[text] = Recalled(text)
 
-    def adopt(self, other: "Banks") -> None:
-        """The decision was made again, with `other`."""
-        self._said, self.used = other._said, other.used
-
     def _mine(self, entries: list[Entry]) -> list[Entry]:
         own = [entry for entry in entries if entry.owner and entry.owner.casefold() == self.operator.casefold()]
         answered = {lessons.claim(entry.lesson)[0] for entry in own}

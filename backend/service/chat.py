@@ -139,7 +139,7 @@ def _take_turn(
     )
 
     def in_full(before: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
-        answered = _within_means(service, opened, partial(recalling.with_names, banks, answer), before, context)
+        answered = _within_means(service, opened, partial(recalling.with_names, answer), before, context)
         answered = recalling.with_precautions(service, banks, answered, context)
         return recalling.accounted(banks, answered, before, earlier), answered[1]
 

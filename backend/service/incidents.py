@@ -149,7 +149,7 @@ def _phrases(said: str, seen: Survey) -> tuple[Phrase, ...]:
     """Those that are least certain come first."""
 
     def phrase(slot: Description) -> Phrase:
-        return Phrase(slot.words, slot.noun, tuple(seen.lenient.find(slot))[:_CANDIDATES])
+        return Phrase(slot.words, learning.typed_noun(slot), tuple(seen.lenient.find(slot))[:_CANDIDATES])
 
     slots = descriptions(learning.read(said, seen).statements)
     found = {s.words: phrase(s) for s in slots if learning.is_nameable(s) and s.quantity != Quantity.ALL}

@@ -27,18 +27,11 @@ Turn = tuple[Reply, SharedMemory]
 Answer = Callable[[SharedMemory, Context], Turn]
 
 
-def with_names(banks: Banks, answer: Answer, memory: SharedMemory, context: Context) -> Turn:
-    """`context.recall` draws on `banks`."""
+def with_names(answer: Answer, memory: SharedMemory, context: Context) -> Turn:
+    """A question that memory has the answer to is not put to the operator."""
     recall = context.recall
     assert isinstance(recall, Remembering)
     reply, after = answer(memory, context)
-    is_lost = reply.kind is Kind.INFEASIBLE or (after.request is None and reply.kind is Kind.QUESTION)
-    if recall.missed_a_name and (is_lost or (after.request and after.request.unclear)):
-        spelt = Banks(banks.database, banks.name, banks.scene, banks.operator)
-        other, later = answer(memory, dataclasses.replace(context, recall=Remembering(spelt, spelt_out=True)))
-        if other.kind in (Kind.PLAN, Kind.ANSWER):
-            banks.adopt(spelt)
-            reply, after = other, later
     if request := recall.answered(reply, after):
         context.emit(Note(Agent.ORCHESTRATOR, "Memory has the answer to that."))
         reply, after = orchestrator.replan(replace(after, request=request), context)

@@ -71,7 +71,7 @@ class _Replayer:
         banks = Banks(service.database, self._opened.name, world.scene, annotation.owner or annotation.speaker)
         standing = rules.in_force(service, self._opened)
         context = Context(world, banks.operator, standing, service.settings.engine, recall=Remembering(banks))
-        turn = recalling.with_names(banks, partial(orchestrator.respond, message), SharedMemory(), context)
+        turn = recalling.with_names(partial(orchestrator.respond, message), SharedMemory(), context)
         if turn[0].kind is Kind.QUESTION and isinstance(annotation.lesson, Home | Slips | Sticks | Misfit):
             turn = self._as_answered(annotation, turn, context)
         return recalling.with_precautions(service, banks, turn, context)
