@@ -5,8 +5,8 @@ import { placed, within } from "./poses.js";
 
 const UNIT = {
   Cuboid: new THREE.BoxGeometry(1, 1, 1),
-  Cylinder: new THREE.CylinderGeometry(1, 1, 1, 20).rotateX(Math.PI / 2),
-  Sphere: new THREE.SphereGeometry(1, 18, 12),
+  Cylinder: new THREE.CylinderGeometry(1, 1, 1, 14).rotateX(Math.PI / 2),
+  Sphere: new THREE.SphereGeometry(1, 14, 10),
 };
 const HIDDEN = new THREE.Matrix4().makeScale(0, 0, 0);
 
@@ -28,25 +28,33 @@ function scaleOf({ size, radius = 1, length = radius }) {
   return new THREE.Vector3(...(size ?? [radius, radius, length]));
 }
 
-function batches(actors) {
+function batches(actors, paint) {
   const found = new Map();
   for (const actor of actors) {
     for (const { solid, position, rotation, colour = "thing", opacity = 1 } of actor.parts) {
       const name = solid.type in UNIT ? `${solid.type} ${opacity}` : Symbol();
       if (!found.has(name)) found.set(name, { geometry: geometryOf(solid), opacity, members: [] });
-      found.get(name).members.push({ actor, colour, offset: placed(position, rotation), scale: scaleOf(solid) });
+      const member = { actor, colour: new THREE.Color(paint(colour)), offset: placed(position, rotation), scale: scaleOf(solid) };
+      found.get(name).members.push(member);
     }
   }
   return [...found.values()];
 }
 
-function meshOf({ geometry, opacity, members }, colour) {
+function meshOf({ geometry, opacity, members }) {
   const material = new THREE.MeshLambertMaterial({ opacity, transparent: opacity < 1, depthWrite: opacity === 1 });
   const mesh = new THREE.InstancedMesh(geometry, material, members.length);
-  members.forEach((member, index) => mesh.setColorAt(index, new THREE.Color(colour(member.colour))));
   mesh.frustumCulled = false;
-  mesh.userData.members = members;
+  mesh.userData = { all: members, members: [] };
   return mesh;
+}
+
+// Scenery on other floors is left out altogether.
+function enlist(mesh, floor) {
+  const members = mesh.userData.all.filter(({ actor }) => floor === undefined || (actor.level ?? floor) === floor);
+  members.forEach((member, index) => mesh.setColorAt(index, member.colour));
+  if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+  Object.assign(mesh, { count: members.length, visible: members.length > 0 }).userData.members = members;
 }
 
 const moves = ({ keys }) => keys.length > 1 || Boolean(keys[0][3]);
@@ -56,7 +64,7 @@ export class Cast extends THREE.Group {
 
   constructor(actors, colour) {
     super();
-    for (const batch of batches(actors)) this.add(meshOf(batch, colour));
+    for (const batch of batches(actors, colour)) this.add(meshOf(batch));
   }
 
   // Shows what is on `floor`. Scenery is only placed again when that changes.
@@ -65,6 +73,7 @@ export class Cast extends THREE.Group {
     this.#floor = floor;
     const matrix = new THREE.Matrix4();
     for (const mesh of this.children) {
+      if (everything) enlist(mesh, floor);
       mesh.userData.members.forEach(({ actor, offset, scale }, index) => {
         if (!everything && !moves(actor)) return;
         const shown = floor === undefined || floor === (actor.level ?? levelOf(poseOf(actor.id)));
