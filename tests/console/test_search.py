@@ -19,7 +19,7 @@ def test_keys_that_are_not_on_the_map_are_found_confirmed_and_delivered(server, 
     page.goto(server.url(scene="keyless", operator="Ann"))
     say(page, "bring me my keys")
     page.get_by_text("Rooms, time and robot").click()
-    for label, value in (("Times as fast as life", "1000"), ("Seed", "SEED")):
+    for label, value in (("Times as fast as life", "1000"), ("Seed", "3")):
         page.get_by_label(label).fill(value)
         page.keyboard.press("Enter")
         settled(page)
