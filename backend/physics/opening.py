@@ -6,7 +6,7 @@ import math
 from msgspec import Struct
 
 from backend.messages.body import Manner
-from backend.physics.frames import Frame, Y, heading, wrapped
+from backend.physics.frames import Frame, Y, along, heading, level, wrapped
 from backend.physics.grasps import hand_at
 from backend.physics.motion import (
     STRIDE,
@@ -26,9 +26,10 @@ from backend.physics.stances import arrive, stances
 from backend.physics.twin import Twin
 
 WIDTH = 0.04  # of the gripper, around a handle
+BITE = 0.005  # m: the pads close this far behind a handle, so that a pull does not draw it over their edge
 PULL_SPEED = 0.25  # m/s
 PITCHES = (45, 65, 85, 20, 0)
-TURNS = (0.5, 1.0, 0.0)  # how much of a door's turn the hand makes: a round handle turns between the fingers
+TURNS = (1.0, 0.5, 0.0)  # how much of a door's turn the hand makes: with less, the handle rolls between the pads
 
 
 class Pull(Struct, frozen=True):
@@ -65,9 +66,10 @@ def plan_pull(twin: Twin, move: Move) -> Pull:
     inwards, shut = heading(seen.axis(Y)), (seen @ joint.origin).angles[2]
     contents = twin.in_drawer(thing)
 
-    def with_style(planner: Planner, pitch: float, turn: float) -> Pull:
+    def with_style(planner: Planner, turn: float, pitch: float) -> Pull:
         yaws = (inwards + turn * wrapped(handle.angles[2] - shut) for handle in handles)
-        hands = [hand_at(h.position, yaw, math.radians(pitch)) for h, yaw in zip(handles, yaws, strict=True)]
+        points = ((along(handle.position, level(yaw), BITE), yaw) for handle, yaw in zip(handles, yaws, strict=True))
+        hands = [hand_at(point, yaw, math.radians(pitch)) for point, yaw in points]
         free, holding = Hand(WIDTH), Hand(WIDTH, touches=(thing,))
         twin.slide(thing, start, contents)
         stroke = [planner.reach(hands[0], holding)]
@@ -83,7 +85,7 @@ def plan_pull(twin: Twin, move: Move) -> Pull:
 
     def from_base(base: Frame) -> Pull:
         arrive(twin, base, None)
-        styles = itertools.product(PITCHES, TURNS if joint.hinged else TURNS[:1])
+        styles = itertools.product(TURNS if joint.hinged else TURNS[:1], PITCHES)
         with planning(twin) as planner:
             return first_that_works(twin, styles, lambda style: with_style(planner, *style))
 
