@@ -7,6 +7,7 @@ from typing import NamedTuple
 from backend.language import commands, fragments, questions, remarks, restrictions
 from backend.language.chart import add_phrases
 from backend.language.frames import MINOR_SKIP, Bags, Construction, Frame, Judge, Reading
+from backend.language.guesses import add_guesses
 from backend.language.lattice import Edge, Lattice
 from backend.language.tagger import KINDS, Opinion
 
@@ -35,6 +36,7 @@ _OPENERS = {
     0.0: ("LINK", "REASON", "NEVER", "AVOID", '"("'),
     0.4: ("PLEASE", "WANT", "VERB", "SUBJECT", "ASK", "handling", "FILLER", '"for"', "THERE", "EXCEPT", "SIGNAL"),
 }
+_ANYTHING = "*"  # after the kinds of a reading that any words could have
 _UNMARKED_CUT = 0.8
 
 
@@ -47,7 +49,7 @@ def clauses(lattice: Lattice, opinion: Opinion, judge: Judge, is_answer: bool) -
     add_phrases(lattice, judge.of_description, beam=1 if len(lattice) > _LONG_SENTENCE else 3)
     restrictions.add_handling(lattice)
     restrictions.add_rejections(lattice)
-    commands.add_guesses(lattice, opinion.kinds[:, KINDS.index("D")].tolist())
+    add_guesses(lattice, opinion.kinds[:, KINDS.index("D")].tolist())
     return _Search(lattice, opinion, judge, is_answer).run()
 
 
@@ -74,7 +76,7 @@ class _Search:
         for end in ends:
             if self._slack(start, end, KINDS) > remarks.LEAST_COST:
                 for kinds, reading in remarks.readings(self._lattice, start, end, self._is_answer):
-                    self._offer(start, end, kinds + "F" * self._is_answer, reading)
+                    self._offer(start, end, kinds + "F" * self._is_answer + _ANYTHING, reading)
         for bags in self._bags:
             construction = bags.construction
             hopeful = [end for end in ends if self._slack(start, end, construction.kinds) > 0]
@@ -124,11 +126,11 @@ class _Search:
 
     def _overhead(self, start: int, end: int, kinds: str) -> float:
         if kinds not in self._surprises:
-            self._surprises[kinds] = self._opinion.surprise("".join(set(kinds)))
+            self._surprises[kinds] = self._opinion.surprise("".join(set(kinds) - {_ANYTHING}))
         surprise = self._surprises[kinds]
         unbroken = self._not_cutting[end] - self._not_cutting[start + 1]
         doubt = _KIND_WEIGHT * (surprise[end] - surprise[start])
-        most = _MOST_DOUBT_OF_A_REMARK if kinds.startswith(remarks.REMARK) else _MOST_DOUBT
+        most = _MOST_DOUBT_OF_A_REMARK if kinds.endswith(_ANYTHING) else _MOST_DOUBT
         return _CLAUSE_COST + self._cuts[end] + most * math.tanh(doubt / most) + _CUT_WEIGHT * unbroken
 
     def _find_cuts(self) -> dict[int, float]:

@@ -1,10 +1,11 @@
-"""From a run of clauses to one request: order, conditions, corrections and what was left unsaid."""
+"""From a run of clauses to one request: conditions, corrections and what was left unsaid."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from backend.language.frames import Reading
+from backend.language.script import Script
 from backend.messages.request import (
     Act,
     Check,
@@ -12,15 +13,19 @@ from backend.messages.request import (
     Fragment,
     Link,
     Mention,
+    Query,
     Relation,
     Request,
     Restriction,
     Signal,
+    Sort,
     Statement,
     Task,
 )
 
+Links = frozenset[str]
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
+_GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
 def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
@@ -29,11 +34,11 @@ def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
         discourse.read(sentence)
     readings = [reading for sentence in sentences for reading in sentence]
     return Request(
-        tuple(_with_themes(discourse.statements)),
+        tuple(_with_themes(discourse.script.statements)),
         tuple(discourse.signals),
         speaker=next((reading.speaker for reading in readings if reading.speaker), ""),
-        amends=discourse.amends,
-        corrects=discourse.corrects,
+        amends=bool(discourse.opening & {"correction", "adding", "and", "but", "then"}),
+        corrects="correction" in discourse.opening,
         background=(*(reading.background for reading in readings if reading.background), *discourse.purposes),
         unclear=(*(words for reading in readings for words in reading.unclear), *discourse.dangling),
         notes=tuple(note for reading in readings for note in reading.notes),
@@ -42,325 +47,208 @@ def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
 
 class _Discourse:
     def __init__(self) -> None:
-        self.statements: list[Statement] = []
+        self.script = Script()
         self.signals: list[Signal] = []
         self.purposes: list[str] = []
-        self.dangling: list[str] = []
-        self.amends = self.corrects = False
-        self._carried: frozenset[str] = frozenset()  # links that stood in a clause of their own
-        self._stage = 0
-        self._postponed: list[int] = []  # "before you do A, ...": A waits for the rest of its sentence
+        self.dangling: list[str] = []  # conditions with nothing to govern
+        self.opening: Links = frozenset()  # how the message joins the one before
+        self._carried: Links = frozenset()  # links that stood in a clause of their own
         self._tested: tuple[Check, ...] = ()  # the latest condition, for "otherwise"
         self._when: tuple[Check, ...] = ()
-        self._ordered = False
-        self._first = 0  # the first statement of this sentence
 
     def read(self, sentence: Sequence[Reading]) -> None:
-        self._first, self._when = len(self.statements), ()
-        self._ordered = any("ordered" in reading.links for reading in sentence) or self._ordered
+        self.script.begin_sentence()
+        self.script.is_in_order |= any("ordered" in reading.links for reading in sentence)
+        self._when = ()
         for index, reading in enumerate(sentence):
-            links, self._carried = reading.links | self._carried, frozenset()
-            if self._when or links & {"otherwise", "if_so"}:  # "..., otherwise use the basket instead"
-                links -= {"correction", "instead"}
-            if "instead" in links and self._is_a_second_thought(reading):
-                links |= {"correction"}
-            if "otherwise" in links and self._tested:
-                self._when = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
-            elif "if_so" in links:
-                self._when = self._tested = self._tested or self._asked()
+            links = self._links_of(reading)
             if reading.checks:
-                self._condition(reading, links, sentence[index + 1 :])
+                self._condition(reading.checks, links, sentence[index + 1 :])
             elif "after" in links and all(isinstance(statement, Mention) for statement in reading.statements):
                 self._carried = frozenset({"then"})  # "once it is there, ..."
             elif reading.statements:
                 self._say(reading, links)
             else:
-                self._interject(reading, links)
-        for index in self._postponed:
-            self._restage(index, self._stage + 1)
-        self._stage += bool(self._postponed)
-        self._postponed = []
-        if self._carried & {"then", "first"} and len(sentence) > 1 and self._tasks(self._first):  # "..., afterwards."
-            self._restage(self._tasks()[-1], self._stage + 1 if "then" in self._carried else self._lowest() - 1)
-        self._carried &= {"correction", "standing"} if len(sentence) > 1 else self._carried
+                self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
+                self.signals += [reading.signal] if reading.signal else []
+        self.script.end_sentence()
+        if len(sentence) > 1:
+            self.script.move_last(self._carried)
+            self._carried &= {"correction", "standing"}
 
-    def _is_a_second_thought(self, reading: Reading) -> bool:
-        """ "Put it on the bed instead" is one. "Switch these off and that one on instead" is not."""
-        said, previous = next(iter(reading.statements), None), self._previous()
-        if not isinstance(said, Task) or previous is None:
-            return True
-        is_about_it = (
-            said.theme is None
-            or said.theme.pronoun
-            or (said.target and previous.target and said.target.other.noun == previous.target.other.noun)
-        )
-        return (
-            bool(is_about_it)
-            and (said.act, said.state) == (previous.act, previous.state)
-            and self.statements[-1] is previous
-        )
-
-    def _interject(self, reading: Reading, links: frozenset[str]) -> None:
-        self._carried = links
-        if reading.signal in _WITHDRAWING:
-            self._carried |= {"correction"}
-        if reading.signal:
-            self.signals.append(reading.signal)
-
-    def _condition(self, reading: Reading, links: frozenset[str], rest: Sequence[Reading]) -> None:
-        if "and if" in links and not self._when:  # a plain claim after all
-            self.statements += [Mention(check.subject, check) for check in reading.checks]
-            return
-        self._carried = links - {"if", "unless", "and if", "otherwise"}
-        if self._tested and reading.checks[0].subject.pronoun in ("it", "them"):  # "if the oven is on... if it is off"
-            reading = reading._replace(checks=(replace(reading.checks[0], subject=self._tested[0].subject),))
-        following = next(
-            (other for other in rest if any(isinstance(s, Task | Fragment) for s in other.statements)), None
-        )
-        leads = (following is not None and not following.links & {"otherwise", "and", "but"}) or "and if" in links
-        leads = leads and not (
-            following and "then" in following.links and self._tasks(self._first) and not links & {"and", "but", "then"}
-        )
-        earlier = self._tasks(self._first)
-        if leads or not earlier:
-            kept = self._when if links & {"and if", "otherwise"} else ()
-            self._when, self._tested = (*kept, *reading.checks), reading.checks
-            if not leads and not any(other.statements for other in rest):
-                self.dangling += [f"if {check.subject.words}" for check in reading.checks]
-            return
-        task = self.statements[earlier[-1]]
-        assert isinstance(task, Task)
-        checks = tuple(_about_the_theme(check, task) for check in reading.checks)
-        self.statements[earlier[-1]], self._tested = replace(task, when=task.when + checks), checks
+    def _links_of(self, reading: Reading) -> Links:
+        """Its own and those carried to it. This also enters the branch that they open."""
+        links, self._carried = reading.links | self._carried, frozenset()
+        if links & {"otherwise", "if_so"}:
+            self._tested = self._tested or self._asked()
+            negated = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
+            self._when = negated if "otherwise" in links else self._tested
+        if self._when:  # "..., otherwise use the basket instead"
+            is_new = self.script.last is None or self.script.last.when != self._when
+            return links - {"correction", "instead"} - ({"then"} if is_new else set())  # "if ..., then ..."
+        return links | {"correction"} if "instead" in links and self._is_a_second_thought(reading) else links
 
     def _asked(self) -> tuple[Check, ...]:
-        """ "Is the fridge open? If so, ...": the question becomes the condition."""
-        check = getattr(self.statements[-1], "check", None) if self.statements else None
-        if check:
-            self.statements.pop()
-            self._first = min(self._first, len(self.statements))
-        return (check,) if check else ()
+        """In "Is the fridge open? If so, ...", the question becomes the condition."""
+        statements = self.script.statements
+        if statements and isinstance(asked := statements[-1], Query) and asked.check:
+            statements[-1] = Mention(Description())
+            return (asked.check,)
+        return ()
 
-    def _say(self, reading: Reading, links: frozenset[str]) -> None:
-        if "otherwise" in links and not self._tested and (asked := self._asked()):
-            self._when = (replace(asked[0], negated=True),)
-        if links & {"correction", "adding", "and", "but", "then"} and not self._tasks():
-            self.amends = True
-            self.corrects |= "correction" in links
-        for statement in reading.statements:
-            match statement:
-                case Task():
-                    self._task(statement, links)
-                case Fragment():
-                    self._fragment(statement, links)
-                case Restriction():
-                    standing = statement.standing or "standing" in links
-                    self.statements.append(replace(statement, when=self._when, standing=standing))
-                case Mention(subject, None) if (
-                    "correction" in links
-                    and self._tasks()
-                    and (
-                        subject.pronoun == "one"
-                        or (
-                            len(reading.statements) == 1
-                            and not statement.words
-                            and reading.background.endswith(subject.words)
-                        )
-                    )
-                ):
-                    self.statements.append(Fragment(subject, corrects=True, words=subject.words))
-                    links -= {"correction"}
-                case _:
-                    self.statements.append(statement)
-        if "correction" in links and not any(isinstance(s, Task | Fragment) for s in reading.statements):
-            self._carried = frozenset({"correction"})
-        self.signals = [s for s in self.signals if s not in _WITHDRAWING or "correction" not in links]
+    def _is_a_second_thought(self, reading: Reading) -> bool:
+        """As "put it on the bed instead" is, and "switch these off and that one on instead" is not."""
+        said, last = next(iter(reading.statements), None), self.script.last
+        if not isinstance(said, Task) or last is None:
+            return True
+        is_to_the_same_place = said.target and last.target and said.target.other.noun == last.target.other.noun
+        is_about_it = said.theme is None or bool(said.theme.pronoun or is_to_the_same_place)
+        return is_about_it and (said.act, said.state) == (last.act, last.state) and self.script.statements[-1] is last
 
-    def _task(self, task: Task, links: frozenset[str]) -> None:
-        previous = self._previous()
-        is_complete = (
-            previous and previous.act not in (Act.GO, Act.HOLD) and (previous.act != Act.MOVE or previous.target)
-        )
-        explains_a_swap = (
-            previous
-            and previous.act == Act.SWAP
-            and (task.theme is None or task.theme.pronoun)
-            and task.act == Act.MOVE
-            and "then" not in links
-        )
-        if explains_a_swap or (
-            "purpose" in links
-            and is_complete
-            and not (task.act == Act.MOVE and (task.target or (task.theme and task.theme.noun)))
-        ):
-            self.purposes.append(task.words)  # "put it in the fridge to chill"
+    def _condition(self, checks: tuple[Check, ...], links: Links, rest: Sequence[Reading]) -> None:
+        if "and if" in links and not self._when:  # a plain claim after all
+            self.script.statements += [Mention(check.subject, check, check.subject.words) for check in checks]
             return
-        if links & {"after", "before"} and (restated := self._restated(task)) is not None:
-            if "after" in links:  # "after cooking it, ..." says only when
-                self._stage = self._place(links) + 1
-            elif self._tasks(self._first):
-                self._restage(restated, self._stage + 1)
+        self._carried = links - {"if", "unless", "and if", "otherwise"}
+        if self._tested and checks[0].subject.pronoun in ("it", "them"):  # "if the oven is on... if it is off"
+            checks = (replace(checks[0], subject=self._tested[0].subject),)
+        if (last := self.script.last) and self.script.sentence_has_a_task and not _leads(links, rest):
+            self._tested = tuple(_about_the_theme(check, last) for check in checks)
+            self.script.change_last(replace(last, when=last.when + self._tested))
+            return
+        self._when, self._tested = (*(self._when if links & {"and if", "otherwise"} else ()), *checks), checks
+        if not any(reading.statements for reading in rest):
+            self.dangling += [f"if {check.subject.words}" for check in checks]
+
+    def _say(self, reading: Reading, links: Links) -> None:
+        if self.script.last is None:
+            self.opening |= links
+        if "correction" in links:
+            self.signals = [signal for signal in self.signals if signal not in _WITHDRAWING]
+        statements = self._as_a_correction(reading) if "correction" in links else reading.statements
+        for statement in statements:
+            if isinstance(statement, Task):
+                self._task(statement, links)
+            elif isinstance(statement, Fragment):
+                self._fragment(statement, links)
+            elif isinstance(statement, Restriction):
+                standing = statement.standing or "standing" in links
+                self.script.statements.append(replace(statement, when=self._when, standing=standing))
             else:
-                self._postponed.append(restated)
-            return
-        if (
-            "restating" in links and previous and previous.act in (Act.UNKNOWN, Act.CLEAR) and not previous.target
-        ):  # "air the room by opening the door"
-            self.statements[self._tasks()[-1]] = Mention(previous.theme or Description())
-        if (
-            previous
-            and previous.act == Act.CLEAR
-            and not previous.target
-            and task.act == Act.MOVE
-            and (
-                task.theme is None
-                or task.theme.pronoun == "them"
-                or (task.theme.sort == "thing" and not task.theme.noun and not task.theme.relations)
-            )
-        ):
-            self.statements[self._tasks()[-1]] = replace(
-                previous, target=task.target
-            )  # "clear the desk: it can all go in the box"
-            return
-        if "verbless" in links and previous and previous.act == Act.PROCESS and self._tasks(self._first):
-            if task.act == Act.MOVE and "and" in links and task.theme and not task.theme.pronoun:
-                task = replace(task, act=Act.PROCESS, verb=previous.verb)
-        if "correction" in links and previous:
-            task = self._correct(task, previous)
-        if task.act == Act.WAIT and previous:
-            self.statements[self._tasks()[-1]] = replace(previous, seconds=task.seconds)
-            self._stage += 1
-            return
-        self.statements.append(replace(task, stage=self._place(links), when=self._when))
-        if "after" in links and not self._tasks(self._first)[:-1]:
-            self._stage += 1
+                self.script.statements.append(statement)
+        if not any(isinstance(statement, Task | Fragment) for statement in statements):
+            self._carried = links & {"correction"}
 
-    def _restated(self, task: Task) -> int | None:
-        handling = {Act.MOVE, Act.HOLD}
-        for index in self._tasks():
-            earlier = self.statements[index]
-            assert isinstance(earlier, Task)
-            is_alike = (earlier.act, earlier.state) == (task.act, task.state) or {earlier.act, task.act} <= handling
-            nouns = {part.noun for part in (earlier.theme.parts or (earlier.theme,))} if earlier.theme else set()
-            is_same_thing = task.theme is None or task.theme.pronoun or task.theme.noun in nouns
-            is_same_place = (
-                not task.target
-                or task.target.other.pronoun
-                or (earlier.target and earlier.target.other.noun == task.target.other.noun)
-            )
-            if is_alike and is_same_thing and is_same_place:
-                return index
-        return None
+    def _as_a_correction(self, reading: Reading) -> tuple[Statement, ...]:
+        """After "no, wait", a remark that singles something out is the correction: "the green one would be nicer"."""
+        for mention in reading.statements if self.script.last else ():
+            if isinstance(mention, Mention) and mention.claim is None:
+                subject, is_alone = mention.subject, len(reading.statements) == 1 and not mention.words
+                if subject.pronoun == "one" or (is_alone and reading.background.endswith(subject.words)):
+                    return (Fragment(subject, corrects=True, words=subject.words),)
+        return reading.statements
 
-    def _correct(self, task: Task, previous: Task) -> Task:
-        """A second thought replaces the task before it, whose theme is still there to be referred to."""
-        index = self._tasks()[-1]
-        is_about_it = task.theme is None or bool(task.theme.pronoun)
-        self.statements[index] = Mention(previous.theme or Description())
-        if is_about_it and task.theme and task.theme.pronoun == "one" and previous.theme:
-            task = replace(
-                task, theme=replace(task.theme, noun=previous.theme.noun, sort=previous.theme.sort, pronoun="")
-            )
-        if task.act in (Act.MOVE, Act.HOLD) and task.target is None and previous.act == Act.MOVE:
-            task = replace(task, act=Act.MOVE, target=previous.target)
+    def _task(self, task: Task, links: Links) -> None:
+        script, last = self.script, self.script.last
+        if last is None:
+            script.add(replace(task, when=self._when), links)
+        elif _only_explains(task, last, links):
+            self.purposes.append(task.words)
+        elif task.act == Act.WAIT:
+            script.change_last(replace(last, seconds=task.seconds))
+            script.pause()
+        elif _says_where_to_clear(task, last):
+            script.change_last(replace(last, target=task.target))
+        elif not script.takes_as_a_time(task, links):
+            script.add(replace(self._following(task, last, links), when=self._when), links)
+
+    def _following(self, task: Task, last: Task, links: Links) -> Task:
+        """The task with what it takes over from the one before, which it may replace."""
+        is_gapped = {"verbless", "and"} <= links and self.script.sentence_has_a_task and task.act == Act.MOVE
+        if is_gapped and last.act == Act.PROCESS and task.theme and not task.theme.pronoun:
+            return replace(task, act=Act.PROCESS, verb=last.verb)  # "cook this in the oven and that on the hob"
+        if "restating" in links and last.act in (Act.UNKNOWN, Act.CLEAR) and not last.target:
+            self.script.withdraw_last()  # "air the room by opening the door"
+        elif "correction" in links:
+            self.script.withdraw_last()
+            if task.act in (Act.MOVE, Act.HOLD) and task.target is None and last.act == Act.MOVE:
+                return replace(task, act=Act.MOVE, target=last.target)
         return task
 
-    def _place(self, links: frozenset[str]) -> int:
-        """The stage of a new task."""
-        in_sentence = self._tasks(self._first)
-        if "before" in links and not in_sentence:
-            self._postponed.append(len(self.statements))
-        elif "after" in links and in_sentence:
-            for index in in_sentence[-1:]:
-                self._restage(index, self._stage + 1)
-            self._stage += 1
-            return self._stage - 1
-        elif "first" in links and not self._postponed:
-            return self._lowest() - 1
-        elif (links & {"then", "last", "before"} or self._ordered) and not self._opens_a_branch():
-            self._stage += 1
-        return self._stage
-
-    def _opens_a_branch(self) -> bool:
-        """The "then" of "if ..., then ..." says nothing about order."""
-        previous = self._previous()
-        return bool(self._when) and previous is not None and previous.when != self._when
-
-    def _fragment(self, fragment: Fragment, links: frozenset[str]) -> None:
-        previous = self._previous()
-        subject = fragment.subject
-        if fragment.order and not links & {"first", "last"}:
-            self.statements.append(fragment)
-        elif self._when and previous and previous.when != self._when:  # "otherwise on the bed", "failing that, the cup"
-            target = Relation(fragment.link, subject) if fragment.link else previous.target
-            self.statements.append(
-                replace(previous, theme=previous.theme if fragment.link else subject, target=target, when=self._when)
-            )
-        elif (
-            links & {"and", "then", "adding", "last", "before", "after"}
-            and previous
-            and not fragment.excludes
-            and not fragment.corrects
-            and "correction" not in links
-            and not (fragment.order and not links & {"and", "then"})
-        ):
-            self._repeat(previous, fragment, links)
-        else:
-            adds = bool(links & {"adding", "and"}) and "correction" not in links
-            self.statements.append(replace(fragment, corrects=fragment.corrects or "correction" in links, adds=adds))
-
-    def _repeat(self, previous: Task, fragment: Fragment, links: frozenset[str]) -> None:
-        """ "..., then the lamp", "... and then to the hall"."""
-        if fragment.link and previous.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
-            it = Description("it", fragment.subject.at - 1, pronoun="it", same=True)
-            task = Task(Act.MOVE, it, Relation(fragment.link, fragment.subject), words=fragment.words)
-        elif fragment.link is None or previous.act == Act.GO:
-            task = replace(previous, theme=fragment.subject, words=fragment.words)
-        else:
-            self.statements.append(fragment)
+    def _fragment(self, fragment: Fragment, links: Links) -> None:
+        last, corrects = self.script.last, fragment.corrects or "correction" in links
+        only_orders = fragment.order and not links & {"and", "then"}
+        if last and self._when and last.when != self._when and not only_orders:  # "otherwise on the bed"
+            target = Relation(fragment.link, fragment.subject) if fragment.link else last.target
+            theme = last.theme if fragment.link else fragment.subject
+            self.script.statements.append(replace(last, theme=theme, target=target, when=self._when))
             return
-        self.statements.append(replace(task, stage=self._place(links)))
+        goes_on = links & _GOING_ON and not (corrects or fragment.excludes or only_orders)
+        if last and goes_on and (repeated := _repeated(last, fragment)):
+            self.script.add(repeated, links)
+        else:
+            adds = bool(links & {"adding", "and"}) and not corrects
+            self.script.statements.append(replace(fragment, corrects=corrects, adds=adds))
 
-    def _tasks(self, since: int = 0) -> list[int]:
-        return [index for index in range(since, len(self.statements)) if isinstance(self.statements[index], Task)]
 
-    def _previous(self) -> Task | None:
-        return next((task for task in reversed(self.statements) if isinstance(task, Task)), None)
+def _leads(links: Links, rest: Sequence[Reading]) -> bool:
+    """Whether a condition governs what follows it, rather than the task before it."""
+    following = next((r for r in rest if any(isinstance(s, Task | Fragment) for s in r.statements)), None)
+    if following is None or following.links & {"otherwise", "and", "but"}:
+        return "and if" in links
+    return "then" not in following.links or bool(links & {"and", "but", "then", "and if"})
 
-    def _lowest(self) -> int:
-        return min((task.stage for task in self.statements if isinstance(task, Task)), default=0)
 
-    def _restage(self, index: int, stage: int) -> None:
-        task = self.statements[index]
-        if isinstance(task, Task):
-            self.statements[index] = replace(task, stage=stage)
+def _only_explains(task: Task, last: Task, links: Links) -> bool:
+    """As in "put it in the fridge to chill", or "swap them, so each goes where the other was"."""
+    if last.act == Act.SWAP and task.act == Act.MOVE and "then" not in links:
+        return task.theme is None or bool(task.theme.pronoun)
+    is_complete = last.act not in (Act.GO, Act.HOLD) and (last.act != Act.MOVE or last.target is not None)
+    is_a_step = task.act == Act.MOVE and bool(task.target or (task.theme and task.theme.noun))
+    return "purpose" in links and is_complete and not is_a_step
+
+
+def _says_where_to_clear(task: Task, last: Task) -> bool:
+    """As in "Clear the desk. It can all go in the box"."""
+    theme = task.theme
+    is_all_of_it = (
+        theme is None or theme.pronoun == "them" or (theme.sort == Sort.THING and not (theme.noun or theme.relations))
+    )
+    return last.act == Act.CLEAR and not last.target and task.act == Act.MOVE and is_all_of_it
+
+
+def _repeated(last: Task, fragment: Fragment) -> Task | None:
+    """As in "..., then the lamp", or "... and then to the hall"."""
+    if fragment.link is None or last.act == Act.GO:
+        return replace(last, theme=fragment.subject, words=fragment.words)
+    if last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
+        return Task(
+            Act.MOVE, _it(fragment.subject.at - 1), Relation(fragment.link, fragment.subject), words=fragment.words
+        )
+    return None
 
 
 def _about_the_theme(check: Check, task: Task) -> Check:
     """In "close the fridge if it is open", "it" is the fridge. In "load it into the oven if it is off", the oven."""
     if check.subject.pronoun not in ("it", "them") or task.theme is None:
         return check
-    about_the_target = task.target and task.act in (Act.MOVE, Act.PROCESS) and check.state
-    return replace(check, subject=task.target.other if task.target and about_the_target else task.theme)
+    return replace(check, subject=task.target.other if task.target and check.state else task.theme)
 
 
 def _with_themes(statements: list[Statement]) -> list[Statement]:
     """Supply what was left out: "wash and dry the towel", "grab the mug and bring to the hall"."""
-    tasks = [(index, task) for index, task in enumerate(statements) if isinstance(task, Task)]
-    for (index, task), (_, following) in zip(tasks, [*tasks[1:], (0, None)], strict=False):
-        if task.theme is not None or task.act in (Act.WAIT, Act.UNKNOWN) or (task.act == Act.CLEAR and len(tasks) == 1):
+    is_alone = sum(isinstance(statement, Task) for statement in statements) == 1
+    for index, task in enumerate(statements):
+        if not isinstance(task, Task) or task.theme or task.act in (Act.WAIT, Act.UNKNOWN):
             continue
-        is_first = index == tasks[0][0]
-        if (
-            following
-            and following.theme
-            and not following.theme.pronoun
-            and is_first
-            and not task.target
-            and not task.when
-            and index == 0
-        ):
+        following = statements[1] if index == 0 and len(statements) > 1 and not (task.target or task.when) else None
+        if isinstance(following, Task) and following.theme and not following.theme.pronoun:
             statements[index] = replace(task, theme=following.theme)
-        else:
-            statements[index] = replace(task, theme=Description("it", -1 - index, pronoun="it", same=True))
+        elif not (task.act == Act.CLEAR and is_alone):
+            statements[index] = replace(task, theme=_it(-1 - index))
     return statements
+
+
+def _it(at: int) -> Description:
+    """An understood "it" or "them": `same` marks that its number was never said."""
+    return Description("it", at, pronoun="it", same=True)

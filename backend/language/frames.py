@@ -8,13 +8,14 @@ from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from backend.language.lattice import Edge, Lattice
+from backend.language.lexicon import lexicon
 from backend.messages.request import Check, Description, Relation, Signal, Statement, Task
 
 _PHRASE_COST = 0.5  # so that one long phrase beats two short ones
 _CUE_COST = 0.2
 _CUE_COSTS = {"HEDGE": 0.4, "FILLER": 0.25}
-_LEADING = ("LINK", "preamble")  # these come before any of the substance
-_SUBSTANCE = {"np", "modifier", "VERB"}
+_LEADS = {"LINK": True, "preamble": True, "TRAILER": False}  # whether it must come before all substance, or after some
+_SUBSTANCE = {"np", "modifier", "VERB", "STATE", "EXIT", "handling"}
 _MOST_SKIPS = 4
 _WORST = 22.0
 _MARGIN = 9.0  # how far a bag may trail the best at the same word
@@ -86,6 +87,21 @@ class Frame:
         return kind in self and other in self and self._by_kind[kind][0].start < self._by_kind[other][0].start
 
     @property
+    def at(self) -> int:
+        """Where it starts in the message."""
+        return self.lattice.tokens[self.start].start
+
+    @property
+    def lemma(self) -> str:
+        return str(self.one("VERB").lemma) if "VERB" in self else ""
+
+    @property
+    def meanings(self) -> set[str]:
+        """Of the verb, alone or with any of the particles."""
+        verbs = (self.lemma, *(f"{self.lemma} {part.value}" for part in self.all("PARTICLE")))
+        return {meaning for verb in verbs for meaning in lexicon().meanings(verb)}
+
+    @property
     def phrases(self) -> list[Description]:
         return [part.value for part in self.all("np")]
 
@@ -142,7 +158,7 @@ class Bags:
                 for cost, parts, kinds in best:
                     if cost + extra > _WORST or cost > limit:
                         break
-                    if kinds.count(symbol) < most and (symbol not in _LEADING or _SUBSTANCE.isdisjoint(kinds)):
+                    if kinds.count(symbol) < most and _LEADS.get(symbol) in (None, _SUBSTANCE.isdisjoint(kinds)):
                         waiting.setdefault(edge.end, []).append((cost + extra, (*parts, edge), (*kinds, symbol)))
 
     def _steps_at(self, position: int) -> list[tuple[Edge, float, int]]:

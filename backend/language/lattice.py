@@ -69,16 +69,22 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "NEARBY": lambda _, said: Description(relations=(Relation(Link.NEAR, Description(said, pronoun="nearby")),)),
     "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
 }
-_IDIOMS = ("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF")
-_TWO_WORDS = ("from", "near", "nearest", "farthest")
 _SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER"}
+_IDIOMS = {  # and the readings of their words that they outrank
+    **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
+    **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
+}
+_TWO_WORDS = ("from", "near", "nearest", "farthest")
 _RELUCTANCE = {  # readings that are possible and rare
     ("PREPOSITION", "2"): 1.0,
     ("PREPOSITION", "about"): 0.8,
     ("PREPOSITION", "around"): 0.3,
     ("PREPOSITION", "over"): 0.8,
     ("PREPOSITION", "across"): 0.8,
-    **{("PREPOSITION", finite): 1.2 for finite in ("has", "have", "has got", "have got", "contains", "holds", "got")},
+    **{
+        ("PREPOSITION", finite): 1.2
+        for finite in ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")
+    },
     ("PART", "drawer"): 2.0,
     ("PART", "shelf"): 1.0,
     ("PREPOSITION", "until"): 1.0,
@@ -179,34 +185,41 @@ class Lattice:
         return ((token.word, word) for token, word in zip(self.tokens, self.words, strict=True) if token.word != word)
 
     def _lexical(self, start: int) -> Iterator[Edge]:
-        yield Edge(f'"{self.words[start]}"', start, start + 1, None)
+        if self.words[start] != "," or self.message[self.tokens[start].start] == ",":  # no list runs across a colon
+            yield Edge(f'"{self.words[start]}"', start, start + 1, None)
         for end, (category, meaning) in lexicon().entries(self.words, start):
             describe = _DESCRIBING.get(category)
             value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
-            is_a_storey = category == "GROUND" and self.words[max(start - 1, 0)] in ("that", "this", "which")
-            reluctance = _RELUCTANCE.get((category, " ".join(self.words[start:end])), 1.5 * is_a_storey)
-            is_a_means = self.words[start] == "by" and "".join(self.words[end : end + 1]).endswith(
-                "ing"
-            )  # "by opening it"
-            yield Edge(category, start, end, value, reluctance + 3.0 * (is_a_means and category == "PREPOSITION"))
+            yield Edge(category, start, end, value, self._reluctance(category, start, end))
         for verb in lexicon().verbs.get(self.words[start], ()):
             yield Edge("VERB", start, start + 1, verb)
         if use := uses().get(self.words[start]):
             yield Edge("USE", start, start + 1, Description(use=use))
 
+    def _reluctance(self, category: str, start: int, end: int) -> float:
+        """The cost of a reading that is possible but rare, here or anywhere."""
+        said, before, after = (
+            " ".join(self.words[start:end]),
+            self.words[start - 1 : start],
+            "".join(self.words[end : end + 1]),
+        )
+        if category == "GROUND" and before in (["that"], ["this"], ["which"]):
+            return 1.5  # "on that floor"
+        if category == "PREPOSITION" and said == "by" and after.endswith("ing"):
+            return 3.0  # "by opening it"
+        if category == "ONE" and said != "one" and after == "of":
+            return 3.0  # "both pairs of socks"
+        if category == "LINK" and said == "wait" and after in ("in", "at", "for", "by", "there", "here"):
+            return 3.0
+        return _RELUCTANCE.get((category, said), 0.0)
+
     def _favour_idioms(self) -> None:
-        """The "to" of "next to" and the "stay" of "stay out of" are seldom meant on their own."""
-        idioms = [edge for edges in self.edges for kind in _IDIOMS for edge in edges.get(kind, ())]
-        idioms += [edge for edges in self.edges for edge in edges.get("PREPOSITION", ()) if edge.value in _TWO_WORDS]
-        for idiom in idioms:
-            for edges in self.edges[idiom.start : idiom.end] if idiom.end - idiom.start > 1 else ():
-                for kind in edges.keys() & _SPLINTERS:
-                    edges[kind] = [
-                        edge._replace(cost=1.8)
-                        if edge.end <= idiom.end and edge.end - edge.start < idiom.end - idiom.start
-                        else edge
-                        for edge in edges[kind]
-                    ]
+        """The "to" of "next to", the "stay" of "stay out of" and the "can" of "can you" are seldom meant alone."""
+        for idiom in [edge for kinds in self.edges for kind in _IDIOMS for edge in kinds.get(kind, ())]:
+            is_one = idiom.end - idiom.start > 1 and (idiom.symbol != "PREPOSITION" or idiom.value in _TWO_WORDS)
+            for kinds in self.edges[idiom.start : idiom.end] if is_one else ():
+                for kind in kinds.keys() & _IDIOMS[idiom.symbol]:
+                    kinds[kind] = [_splintered(edge, idiom) for edge in kinds[kind]]
 
     def _third_person(self, start: int) -> Iterator[Edge]:
         """ "Her backpack" is first of all that of the person last named."""
@@ -280,6 +293,11 @@ class Lattice:
                 ):
                     private = Description(private=self.text(start, end))
                     yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
+
+
+def _splintered(edge: Edge, idiom: Edge) -> Edge:
+    is_within = edge.end <= idiom.end and (edge.start, edge.end) != (idiom.start, idiom.end)
+    return edge._replace(cost=3.0 if edge.symbol == "NOUN" else 1.8) if is_within else edge
 
 
 def lattices_of(message: str, vocabulary: Vocabulary) -> list[Lattice]:

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from backend.messages.request import State
 from backend.world.processes import processes
 
 WORDS = Path(__file__).with_name("words")
+
+STATE_VERBS = {"open": State.OPEN, "close": State.CLOSED, "on": State.ON, "off": State.OFF}  # by meaning
 
 
 class Entry(NamedTuple):

@@ -227,6 +227,18 @@ def partitive(*children: Any) -> Readings:
         yield replace(group, quantity=Quantity.ANY, count=int(amount)), 0.0
 
 
+def superlative(extreme: str, things: Description) -> Readings:
+    """As in "(the room with) the most chairs"."""
+    if things.plural:
+        yield replace(things, rank=extreme), 0.3
+
+
+def same_as(place: Description, other: Description) -> Readings:
+    """As in "the same floor as the kitchen"."""
+    if place.same and place.sort in (Sort.SPACE, Sort.STOREY, Sort.THING):
+        yield located(replace(place, same=False), Link.WITH, other), 0.0
+
+
 def possessed(holder: Description, nominal: Description) -> Readings:
     """ "The kitchen's door"."""
     if holder.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and (holder.noun or holder.ids or holder.level):
@@ -264,7 +276,7 @@ def adverbial(place: Description) -> Readings:
 
 
 def where_is(thing: Description, *_: str) -> Readings:
-    yield _relation(Link.WITH, thing), 0.3
+    yield _relation(Link.WITH, replace(thing, same=bool(thing.pronoun))), 0.3
     yield _relation(Link.NEAR, thing), 0.7  # "put it where the book is"
 
 
@@ -361,7 +373,7 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
 def enumeration(one: Description, other: Description) -> Readings:
     """A comma between two descriptions continues a list, or says more of the first."""
     for description, cost in coordinate(one, "or" if other.either else "and", other):
-        yield description, cost + (0.0 if other.parts else 2.6)
+        yield description, cost + (0.0 if other.parts else 0.4 if one.parts else 3.4)
     yield from _apposed(one, other)
 
 
@@ -392,12 +404,12 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     if not qualifier.relations:
         if qualifier.excepting and not (host.plural or host.quantity in (Quantity.ALL, Quantity.ANY)):
             return 1.5
-        return None if host.sort in (Sort.PERSON, Sort.GROUND) else 0.1
+        return None if host.sort in (Sort.PERSON, Sort.GROUND, Sort.STOREY) else 0.1
     link, other = qualifier.relations[0].link, qualifier.relations[0].other
     sort = other.parts[0].sort if other.parts else other.sort
     if link in (Link.VIA, Link.FOR, Link.ONTO) or other.pronoun in ("usual", "start"):
         return None
-    if link == Link.WITH and other.pronoun in ("it", "them"):
+    if link == Link.WITH and other.pronoun in ("it", "them") and not other.same:  # but "the plate it was on"
         return None
     cost = _ATTACHMENTS[host.sort](link, sort)
     is_scattered = link in _LOCATING and bool(other.parts) and not other.either and not host.plural

@@ -81,9 +81,11 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 def _having(frame: Frame) -> Iterator[Reading]:
     """ "The study has a red lamp" says that there is one in the study."""
-    if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations and "NEVER" not in frame:
+    if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations:
         whole, part = frame.phrases
-        if whole.sort == Sort.PERSON and whole.owner and part.sort == Sort.THING:
+        if "NEVER" in frame:
+            yield Reading((Mention(part), Mention(whole, words=frame.words)), 0.2, background=frame.words)
+        elif whole.sort == Sort.PERSON and whole.owner and part.sort == Sort.THING:
             yield Reading((Mention(replace(part, owner=whole.owner), words=frame.words),), 0.2, background=frame.words)
         elif whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and part.sort in (Sort.THING, Sort.ANY):
             yield Reading((Mention(located(part, Link.AT, whole), words=frame.words),), 0.2, background=frame.words)
@@ -150,7 +152,7 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
     if not phrases and not (topic in (Topic.LIST, Topic.COUNT) and (relations or "STATE" in frame)):
         return None
     subject = phrases[0] if phrases else _EVERYTHING
-    for relation in (relation for relation in relations if relation.link != Link.FOR):
+    for relation in (relation for relation in relations if relation.link not in (Link.FOR, Link.TO)):
         subject = unify(subject, Description(relations=(relation,))) or subject
     for part in frame.all("STATE", "RANK", "COLOUR"):
         subject = unify(subject, part.value) or subject

@@ -25,7 +25,6 @@ from backend.messages.request import (
     Topic,
 )
 
-REMARK = "R"
 LEAST_COST = 0.5
 _GIST_COST = 5.0
 _UNCLEAR_COST = 9.0
@@ -40,7 +39,7 @@ def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterato
     """Each with the kinds of clause, of the tagger's, that it may be."""
     stretch = _Stretch(lattice, start, end)
     remark, absent = stretch.as_a_remark(is_answer), stretch.absence()
-    yield KINDS if stretch.is_a_reason else REMARK, remark._replace(cost=remark.cost + absent)
+    yield KINDS if stretch.is_a_reason else "R", remark._replace(cost=remark.cost + absent)
     if query := stretch.as_a_question():
         yield "Q", Reading((query,), LEAST_COST if query.topic == Topic.WHY else _GIST_COST + stretch.swallowing())
     if restriction := stretch.as_a_ban():
@@ -145,9 +144,18 @@ class _Stretch:
             return LEAST_COST + 2.0 * bool(self._present and self._within("BARRED"))
         is_a_test = any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK"))
         is_polite = self._opens_an_order() and (lattice.at(opening, "PLEASE") or any(map(_is_named, self._spoken_of)))
-        is_polite = is_polite or (lattice.at(opening, "ASK") and lattice.asks and any(map(_is_named, self._spoken_of)))
+        is_polite = is_polite or (
+            any(edge.value in _GISTS or lattice.asks for edge in lattice.at(opening, "ASK"))
+            and any(map(_is_named, self._spoken_of))
+        )
         is_directed = any(edge.value.relations[0].link in _DIRECTED for edge in lattice.at(opening, "modifier"))
-        if is_polite or is_directed or (refers and (is_a_test or self._forbids(opening) or self._is_an_order(opening))):
+        is_addressed = any(self._is_an_order(edge.end) for edge in self._within("ROBOT")) and self._present
+        if (
+            is_polite
+            or is_directed
+            or is_addressed
+            or (refers and (is_a_test or self._forbids(opening) or self._is_an_order(opening)))
+        ):
             return 6.0
         is_loaded = self._present and self._within("NEVER", "AVOID", "BARRED", "MUST", "WANT", "EXCEPT")
         has_a_subject = lattice.at(opening, "SUBJECT", '"for"', '"to"')

@@ -91,7 +91,9 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         return
     state = frame.one("STATE").states[0] if "STATE" in frame else None
     is_place = all(part.sort in _PLACES or part.pronoun == "there" for part in subject.parts or (subject,))
-    is_place |= subject.pronoun == "it" and ("AVOID" in frame or lemma in ("enter", "go", "walk", "pass", "step"))
+    is_place |= subject.pronoun in ("it", "one") and (
+        "AVOID" in frame or lemma in ("enter", "go", "walk", "pass", "step")
+    )
     shunned = "AVOID" in frame or "avoid" in meanings or "HANDS_OFF" in frame
     if is_denied and not shunned and (statement := _left_as_it_is(frame, subject, meanings, state)):
         yield Reading((statement,))

@@ -54,6 +54,10 @@ class Vocabulary:
             return
         noun, key = " ".join(phrase), _key(phrase)
         costs = {Sort.SPACE if concept.is_room else Sort.THING: 0.1 for concept in taxonomy().lookup(noun)}
+        if len(phrase) > 1 and any(concept.is_room for concept in taxonomy().lookup(" ".join(phrase[:-1]))):
+            costs = {
+                sort: 1.2 if sort == Sort.THING else cost for sort, cost in costs.items()
+            }  # "the office desk" is in it
         if len(phrase) > 1 or noun not in lexicon().words:
             costs = dict.fromkeys(self._heads.get(key, ()), 0.3) | costs
         costs |= dict.fromkeys(self._categories.get(key, ()), 0.0)

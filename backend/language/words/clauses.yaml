@@ -23,7 +23,8 @@ PLEASE:
     can i get you to, could i get you to, could i trouble you to, might i trouble you to, can someone, could someone,
     someone needs to, i would rather you, i would prefer you, i would prefer it if you, you are going to, you have got to,
     you gotta, best, better, mind you, see that you, you are allowed to, you are permitted to, need you to, want you to,
-    do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to
+    do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to,
+    go round and, go around and, should you, may you, must you, run and, nip and, pop and
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -53,7 +54,8 @@ MUST:
     must end up, has to end up, ought to go, is required, is to go, are to go, is meant to go, is supposed to go, is due,
     has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer,
     can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, is better, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
-    are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but
+    are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but,
+    wanted, needed, required, requested
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -248,7 +250,8 @@ RECALL:
     i might have left, i may have left, i accidentally left, i have, i have got, i spotted, i found, you will see, i just put,
     i moved, i have moved, i just moved, we moved, i just left, he left, she left, they left, i noticed, i see,
     i remember leaving, i remember seeing, i think i saw, i last had, i was using, you will spot, you should see, we store, we have left, i usually keep, i normally keep, i keep forgetting,
-    so was, so is, so are, so were, as is, as was, as are
+    so was, so is, so are, so were, as is, as was, as are,
+    somebody has left, somebody put, someone has put, think i left, i seem to have left, we have put, i see that, i notice that, i notice
   report: >-
     left, has left, have left, had left, put, has put, keeps, dropped, has dropped, forgot, stores, thinks, says, said, is sure,
     must have left, seems to have left, leaves, keeps leaving
@@ -293,7 +296,8 @@ FILLER:
     in either direction, either way, both ways, for a tick, for a mo, for a jiffy, righto, muchly, with the door closed, with its door closed, with the door shut, with its door shut, with the lid closed, with its lid closed, just long enough, on this trip, on this errand, for this errand, for this trip, on the way there or back, in the process, as you do so, as you work, by any means, in any way, on any account, after use, next time, yet, as normal,
     itself, themselves,
     while you are in there, while you are there, while you are up there, while you are down there, while you are in it, mind,
-    do one thing, do the needful, for safety purpose, one sec, real fast, if you get a chance
+    do one thing, do the needful, for safety purpose, one sec, real fast, if you get a chance,
+    by mistake, by accident, for some reason, quick as you can, as quick as you can, fast as you can, much obliged, yesterday, partner, pardner, hen, pet, och, ugh
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

@@ -192,7 +192,7 @@ PART:
     tank, tank lid, door, doors, cushion, shelf, shelves, unit, basin, area, drawer, left, right, rim, base, interior, power
 PREPOSITION:
   in: in, inside, inside of, within, in side, throughout, around, round, about
-  "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across"
+  "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across, over"
   at: at, of
   from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm
   to: to, toward, towards, till, as far as, unto, ->,
@@ -203,7 +203,7 @@ PREPOSITION:
   near: >-
     near, near to, next to, beside, by, close to, adjacent to, alongside, next door to, opposite, across from, facing,
     in front of, behind, to the left of, to the right of, left of, right of, on the left of, on the right of,
-    at the foot of, outside, outside of, against, above, over, connected to, connected with, connecting to, linked to,
+    at the foot of, outside, outside of, against, above, connected to, connected with, connecting to, linked to,
     linked with, attached to, joined to, adjoining, adjoins, neighbouring, neighboring, bordering, borders,
     connects to, connects with, connect to, connect with, leading off, leads off, opening onto, opens onto, opens into,
     opens to, opening into, opening to, opens off, leading to, leads to, lead to, leading into, leads into, lead into,
@@ -302,3 +302,8 @@ EMPTY:
     with nothing in it, with nothing on it, with nothing on, with nothing inside, that has nothing in it, which has nothing in it,
     that has nothing on it, that has nothing in it at all, that contains nothing, with no furniture, that has no furniture,
     without furniture, without any furniture, with nothing in it at all, with no furniture in it, that has nothing inside
+MOST:
+  most: most, the most, more, the largest number of, the greatest number of
+  fewest: fewest, the fewest, fewer, the least, less, the smallest number of
+ORIGIN:
+  "": came from, comes from, come from, was taken from, were taken from, started in, was sitting on, was lying on, was standing on

@@ -6,6 +6,7 @@ stainless: steel
 glass: crystal
 ceramic: porcelain, clay, terracotta
 china: porcelain, ceramic
+marble: marbled
 stone: marble, granite, concrete
 fabric: cotton, wool, linen, silk, velvet, denim, canvas, polyester, synthetic
 cloth: fabric, cotton, wool, linen, silk

@@ -1,0 +1,44 @@
+"""Edges for what the lexicon lacks: a strange verb, a courtesy, a verb used as a noun."""
+
+from collections.abc import Iterator, Sequence
+
+from backend.language.lattice import Edge, Lattice
+from backend.language.lexicon import lexicon
+
+_LONGEST_COURTESY = 12  # words
+_TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
+
+
+def add_guesses(lattice: Lattice, is_an_order: Sequence[float]) -> None:
+    """`is_an_order` is the tagger's belief, for each word, that it is in a clause that asks for something."""
+    for start in range(len(lattice) - 1):
+        for edge in (*_verb(lattice, start), *_process(lattice, start), *_courtesies(lattice, start, is_an_order)):
+            lattice.add(edge)
+
+
+def _verb(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "schlep the chair"."""
+    word = lattice.words[start]
+    is_unknown = lattice.at(start, "UNKNOWN") and not lattice.at(start, "VERB", "ADJECTIVE")
+    if is_unknown and not word.endswith(("ing", "ed", "ly", "s")) and lattice.words[start - 1 : start] != ["by"]:
+        yield Edge("GUESS", start, start + 1, word)
+
+
+def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "give it a quick wash"."""
+    if lattice.words[start] == "a" and "give" in lattice.words[:start]:
+        for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
+            if "process" in lexicon().meanings(word):
+                yield Edge("a process", start, end, word)
+
+
+def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> Iterator[Edge]:
+    """Words before a verb that name nothing and forbid nothing: "do me the kindness of"."""
+    at = lattice.at
+    for last in range(start, min(start + _LONGEST_COURTESY, len(lattice) - 1)):
+        is_named = at(last, "NOUN", "ROOM", "FLOOR") and not at(last, "VERB", "PLEASE", "MUST", "FILLER")
+        is_an_errand = at(last, "PREPOSITION", "VERB") and at(last + 1, "DETERMINER", "POSSESSIVE")
+        if is_an_order[last] < 0.5 or is_named or is_an_errand or at(last, *_TELLING):
+            return
+        if last > start and at(last + 1, "VERB"):
+            yield Edge("preamble", start, last + 1, "", 2.15 + 0.15 * (last - start))

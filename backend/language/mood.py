@@ -1,0 +1,81 @@
+"""How much a clause is put like an order, from the verb's form and what stands before it."""
+
+from backend.language.frames import Frame
+from backend.language.lexicon import Form, Verb
+from backend.messages.request import ME, Sort
+
+_VERBLESS = 1.4
+_CONTINUING = {"and", "then", "otherwise"}
+_SUBORDINATING = {"before", "after", "first", "last", "then", "restating"}  # "before closing it", "start by opening it"
+
+
+def mood(frame: Frame) -> float | None:
+    """The cost of reading the clause as an order, or nothing if it cannot be one."""
+    if frame.links & {"if", "unless"} or ("preamble" in frame and frame.precedes("np", "VERB")):
+        return None
+    if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
+        (must,) = frame.all("MUST")
+        return 0.2 if "np" not in frame and must.end - must.start > 1 else None
+    if frame.precedes("np", "WANT"):
+        return _of_a_late_wish(frame)
+    if _is_about_a_person(frame) or ("BE" in frame and not _is_wished(frame)):
+        return None
+    verb = frame.one("VERB")
+    if "GUESS" in frame:
+        return 2.6 if verb is None and frame.precedes("GUESS", "np") and not _is_wished(frame) else None
+    return _of_a_verb(frame, verb) if verb else _of_no_verb(frame)
+
+
+def is_tentative(frame: Frame) -> bool:
+    """Whether it may only be leading up to the order: "I need a chair", "the mug should be on the desk"."""
+    return "INTEND" in frame or "soft" in (frame.one("WANT"), frame.one("MUST"))
+
+
+def _is_wished(frame: Frame) -> bool:
+    return "WANT" in frame or "MUST" in frame
+
+
+def _is_about_a_person(frame: Frame) -> bool:
+    """As in "I put it in the drawer", but not "bring me it"."""
+    is_the_object = any(frame.precedes(kind, "np") for kind in ("VERB", "GUESS", "WANT"))
+    return any(
+        phrase.sort == Sort.PERSON and (not is_the_object or phrase.words.lower() in ("i", "we", "he", "she"))
+        for phrase in frame.phrases[:1]
+    )
+
+
+def _of_a_late_wish(frame: Frame) -> float | None:
+    """As in "Sam would like it moved", or "ladder needed"."""
+    wisher, verb = frame.phrases[0], frame.one("VERB")
+    if len(frame.phrases) == 2 and wisher.sort == Sort.PERSON:
+        is_passive = verb is None or verb.form == Form.PAST or "BE" in frame
+        return 0.6 if is_passive and wisher.owner != ME and frame.one("WANT") == "soft" else None
+    return 2.0 if frame.all("WANT")[0].end == frame.end else None
+
+
+def _of_no_verb(frame: Frame) -> float:
+    if _is_wished(frame):
+        return 0.3
+    if frame.precedes("modifier", "np"):
+        return _VERBLESS + 3.0
+    return _VERBLESS / 2 if frame.links & _CONTINUING else _VERBLESS
+
+
+def _of_a_verb(frame: Frame, verb: Verb) -> float:
+    is_late = frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
+    may_be_late = "MUST" in frame or ("WANT" in frame and verb.form != Form.BASE)
+    inversion = 3.0 if is_late and not may_be_late else 0.0
+    has_its_form = (
+        verb.form == Form.BASE
+        or _is_wished(frame)
+        or "preamble" in frame
+        or bool(frame.links & _SUBORDINATING)
+        or (verb.form == Form.GERUND and "PLEASE" in frame)  # "would you mind opening it"
+        or (verb.form == Form.PAST and "and" in frame.links and "np" not in frame)  # "...moved and switched on"
+    )
+    return (
+        inversion
+        + (0.0 if has_its_form else 2.2 + inversion)
+        + 0.5 * frame.precedes("modifier", "np")
+        + 0.8 * ("WANT" in frame and not is_late)
+    )

@@ -1,0 +1,104 @@
+"""The ways to share out a clause's parts: which is the verb's meaning, which the thing, and which where it goes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from backend.language.frames import Frame, Judge
+from backend.language.lattice import Edge
+from backend.language.lexicon import lexicon
+from backend.language.phrases import located
+from backend.messages.request import Description, Fragment, Limit, Link, Relation, Restriction, Sort, State, Statement
+
+DIRECTED = {Link.TO, Link.INTO, Link.ONTO}
+PLACES = {Sort.SPACE, Sort.PORTAL, Sort.STOREY}
+_SOMEONE = (Sort.PERSON, Sort.ROBOT)
+_TELLING_PARTICLES = ("on", "off", "open", "of", "for", "onto")  # unlike "up" and "over", these are not just colour
+
+
+class Roles(NamedTuple):
+    frame: Frame
+    verb: str  # "" where there is none
+    meanings: set[str]  # as in the lexicon; or "none", or "guess" for a verb that it lacks
+    state: State | None
+    theme: Description | None
+    second: Description | None  # another object, as in "bring Sam the mug"
+    goal: Relation | None
+    goal_part: Edge | None
+    asides: tuple[Statement, ...]  # "via the hall", "with one hand"
+    cost: float
+
+
+class _Sharing(NamedTuple):
+    theme: Description | None
+    goal: Relation | None
+    asides: tuple[Statement, ...]
+    cost: float
+
+
+def roles(frame: Frame, judge: Judge) -> Iterator[Roles]:
+    modifiers, phrases = frame.all("modifier"), frame.phrases
+    if len(phrases) == 2 and (phrases[0].sort in _SOMEONE or (phrases[0].pronoun == "it" and "MUST" not in frame)):
+        phrases.reverse()  # "bring Sam the mug", "Sam wants the mug"
+    last = frame.relations[-1] if modifiers else None
+    if last and last.link == Link.WITH and last.other.pronoun in ("it", "them") and "VERB" not in frame:
+        phrases, modifiers = [last.other, *phrases], modifiers[:-1]  # "off to the hall with it"
+    theme, second = (*phrases, None, None)[:2]
+    state = frame.one("STATE").states[0] if "STATE" in frame else None
+    verbs = list(_verbs(frame))
+    for goal in (None, *modifiers):
+        sharings = [_Sharing(theme, goal.value.relations[0] if goal else None, _asides(frame), 0.0)]
+        for part in (part for part in modifiers if part is not goal):
+            sharings = [shared for sharing in sharings for shared in _given(sharing, part, goal, frame, judge)]
+        for placed, whole_goal, asides, cost in sharings:
+            for verb, meanings, spare in verbs:
+                yield Roles(frame, verb, meanings, state, placed, second, whole_goal, goal, asides, cost + spare)
+
+
+def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
+    """The verb alone and with each particle: its meanings, and the cost of the particles left over."""
+    lemma = frame.one("VERB").lemma if "VERB" in frame else frame.one("GUESS") or ""
+    plain = lexicon().meanings(lemma) if "VERB" in frame else {"guess" if lemma else "none"}
+    costs = {part.value: 2.5 if part.value in _TELLING_PARTICLES else 0.3 for part in frame.all("PARTICLE")}
+    yield lemma, plain, sum(costs.values())
+    for particle, own in costs.items():
+        others = sum(costs.values()) - own
+        if phrasal := lexicon().meanings(f"{lemma} {particle}"):
+            yield f"{lemma} {particle}", phrasal, others - 0.2
+        elif (particle == "for" and "find" in plain) or (particle == "of" and "discard" in plain):
+            yield lemma, plain, others
+        elif particle in ("back", "away") and plain & {"none", "bring"}:
+            yield lemma, {"return" if particle == "back" else "stow"}, others
+
+
+def _asides(frame: Frame) -> tuple[Statement, ...]:
+    rejected = (part.value for part in frame.all("rejection"))
+    exclusions = (Fragment(other, link, excludes=True, words=frame.words) for link, other in rejected)
+    return (*(part.value for part in frame.all("handling")), *exclusions)
+
+
+def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, judge: Judge) -> Iterator[_Sharing]:
+    """With a phrase that is not the goal given to the route, to the goal or to the theme."""
+    (theme, goal, asides, cost), relation = sharing, part.value.relations[0]
+    link, other = relation.link, relation.other
+    if link == Link.VIA and other.sort != Sort.THING:
+        yield sharing._replace(asides=(*asides, Restriction(Limit.PASS, other, words=frame.words)))
+        return
+    if link == Link.FOR or (link in DIRECTED and goal and other.sort == Sort.PERSON):
+        yield sharing._replace(cost=cost + 0.2 + 0.7 * (link != Link.FOR))
+        return
+    if goal and other.sort in PLACES and link in (*DIRECTED, Link.IN, Link.AT, Link.ON):  # "upstairs to the study"
+        within = located(goal.other, Link.AT, other)
+        yield sharing._replace(goal=replace(goal, other=within), cost=cost + 0.9 + _strain(goal.other, within, judge))
+    follows_the_goal = goal_part is not None and part.start > goal_part.start
+    if theme and theme.sort != Sort.PERSON and link not in DIRECTED and (link == Link.FROM or not follows_the_goal):
+        placed = located(theme, link, other)
+        own = 0.3 if link == Link.FROM else 2.5 if theme.pronoun in ("it", "them") else 0.9
+        yield sharing._replace(theme=placed, cost=cost + own + _strain(theme, placed, judge) * (link != Link.FROM))
+
+
+def _strain(before: Description, after: Description, judge: Judge) -> float:
+    """How much less the scene agrees with a description for what was added to it."""
+    inner = judge.of_description(after.relations[-1].other) if after.relations else 0.0
+    return max(judge.of_description(after) - judge.of_description(before) - inner, 0.0)

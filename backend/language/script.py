@@ -1,0 +1,104 @@
+"""The statements of a message as they are gathered, and the order in which its tasks are to be done."""
+
+from msgspec.structs import replace
+
+from backend.messages.request import Act, Description, Mention, Statement, Task
+
+_HANDLING = {Act.MOVE, Act.HOLD}
+
+
+class Script:
+    """Statements stay in the order said, for pronouns to follow. A task's `stage` says when it is done."""
+
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+        self.is_in_order = False  # "in that order"
+        self._stage = 0
+        self._sentence = 0  # the index of this sentence's first statement
+        self._postponed: list[int] = []  # "before you do A, ...": A waits for the rest of its sentence
+
+    def begin_sentence(self) -> None:
+        self._sentence = len(self.statements)
+
+    def end_sentence(self) -> None:
+        for index in self._postponed:
+            self._restage(index, self._stage + 1)
+        self._stage += bool(self._postponed)
+        self._postponed = []
+
+    @property
+    def last(self) -> Task | None:
+        """The last task."""
+        return next(reversed(self._tasks().values()), None)
+
+    @property
+    def sentence_has_a_task(self) -> bool:
+        return any(index >= self._sentence for index in self._tasks())
+
+    def change_last(self, statement: Statement) -> None:
+        self.statements[max(self._tasks())] = statement
+
+    def withdraw_last(self) -> None:
+        """Its theme is still there to be referred to."""
+        if self.last:
+            self.change_last(Mention(self.last.theme or Description(), words=self.last.words))
+
+    def add(self, task: Task, links: frozenset[str]) -> None:
+        """At the stage that its links give it."""
+        is_first = not self.sentence_has_a_task
+        self.statements.append(replace(task, stage=self._stage_for(links)))
+        self._stage += "after" in links and is_first
+
+    def pause(self) -> None:
+        """What comes next is done after all that went before."""
+        self._stage += 1
+
+    def move_last(self, links: frozenset[str]) -> None:
+        """For a link that trails its task: "close the door, afterwards"."""
+        if self.sentence_has_a_task and links & {"then", "first"}:
+            self._restage(max(self._tasks()), self._stage + 1 if "then" in links else self._earliest() - 1)
+
+    def takes_as_a_time(self, task: Task, links: frozenset[str]) -> bool:
+        """Whether the task only names an earlier one to say when, as in "after cooking it, ...". If so, heed it."""
+        earlier = next((index for index, other in self._tasks().items() if _restates(task, other)), None)
+        if earlier is None or not links & {"after", "before"}:
+            return False
+        if "after" in links:
+            self._stage = self._stage_for(links) + 1
+        elif self.sentence_has_a_task:
+            self._restage(earlier, self._stage + 1)
+        else:
+            self._postponed.append(earlier)
+        return True
+
+    def _stage_for(self, links: frozenset[str]) -> int:
+        if "before" in links and not self.sentence_has_a_task:
+            self._postponed.append(len(self.statements))
+        elif "after" in links and self.sentence_has_a_task:
+            self._stage += 1
+            self._restage(max(self._tasks()), self._stage)
+            return self._stage - 1
+        elif "first" in links and not self._postponed:
+            return self._earliest() - 1
+        elif links & {"then", "last", "before"} or self.is_in_order:
+            self._stage += 1
+        return self._stage
+
+    def _tasks(self) -> dict[int, Task]:
+        return {index: task for index, task in enumerate(self.statements) if isinstance(task, Task)}
+
+    def _earliest(self) -> int:
+        return min((task.stage for task in self._tasks().values()), default=0)
+
+    def _restage(self, index: int, stage: int) -> None:
+        if task := self._tasks().get(index):
+            self.statements[index] = replace(task, stage=stage)
+
+
+def _restates(task: Task, earlier: Task) -> bool:
+    is_alike = (earlier.act, earlier.state) == (task.act, task.state) or {earlier.act, task.act} <= _HANDLING
+    nouns = {part.noun for part in earlier.theme.parts or (earlier.theme,)} if earlier.theme else set()
+    is_the_same_thing = task.theme is None or bool(task.theme.pronoun) or task.theme.noun in nouns
+    place, earlier_place = (it.target and it.target.other for it in (task, earlier))
+    is_the_same_place = not place or bool(place.pronoun) or bool(earlier_place and earlier_place.noun == place.noun)
+    return is_alike and is_the_same_thing and is_the_same_place

@@ -1,0 +1,214 @@
+"""The tasks that one sharing-out of a clause may mean, each with a cost."""
+
+from collections.abc import Callable, Iterator
+
+from backend.language.lexicon import STATE_VERBS, Form
+from backend.language.roles import DIRECTED, PLACES, Roles
+from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
+
+Tasks = Iterator[tuple[Task, float]]
+
+_DESTINATIONS = {*DIRECTED, Link.IN, Link.ON, Link.AT, Link.NEAR, Link.UNDER}
+_PUTTING = {"put", "leave", "keep", "stow", "discard", "return", "none", "guess"}
+_MOVING = {*_PUTTING, "bring", "get", "find", "hold"}
+_TAKING = ("take out", "get out", "pull out", "remove", "take off")
+_SOMEONE = (Sort.PERSON, Sort.ROBOT)
+_NO_THEME = 1.5  # "it" is understood
+
+
+def senses(roles: Roles) -> Tasks:
+    for sense in (_process,) if "a process" in roles.frame else _SENSES:
+        yield from sense(roles)
+
+
+def _set(roles: Roles) -> Tasks:
+    theme, frame = roles.theme, roles.frame
+    if roles.goal or roles.second or (theme and theme.sort in _SOMEONE):
+        return
+    implied = [state for meaning, state in STATE_VERBS.items() if meaning in roles.meanings]
+    agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
+    takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
+    stated = [roles.state] if roles.state in STATE_VERBS.values() and takes_a_state else []
+    is_bare = not roles.verb and not frame.links & {"and", "then"}  # a lone "off", unlike "then off again"
+    missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
+    verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
+    stays = bool(roles.meanings & {"leave", "keep"})
+    for state in stated if roles.state else implied:
+        task = Task(Act.SET, theme, state=state, verb=verb, stays=stays, behind="BEHIND" in frame)
+        yield task, missing + 0.1 * (not roles.state)
+
+
+def _move(roles: Roles) -> Tasks:
+    theme, meanings, frame = roles.theme, roles.meanings & _MOVING, roles.frame
+    if not meanings or roles.state or not _is_portable(theme) or (roles.second and "MUST" in frame):
+        return
+    cost = (0.0 if theme else _NO_THEME + ("HEDGE" in frame)) + (0.0 if meanings - {"find", "hold"} else 1.0)
+    for goal, own in _goals(roles, meanings):
+        if goal is None:
+            yield from ((task, cost + extra) for task, extra in _move_unsaid(roles, meanings))
+        elif _may_be_a_goal(goal, roles) and (theme or roles.verb or "MUST" in frame):
+            task = Task(Act.MOVE, theme, goal, verb=roles.verb, back="return" in meanings)
+            yield task, cost + own + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
+
+
+def _is_portable(theme: Description | None) -> bool:
+    parts = theme.parts or (theme,) if theme else ()
+    return all(part.sort in (Sort.THING, Sort.ANY) and part.pronoun in ("", "it", "them", "one") for part in parts)
+
+
+def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, float]]:
+    """The second object is the goal where no preposition gives one: "bring Sam the mug", "mug, kitchen table"."""
+    second = roles.second
+    if second is None or second.sort == Sort.ROBOT or (second.sort == Sort.PERSON and roles.goal):
+        yield roles.goal, 0.0
+    elif second.sort == Sort.PERSON:
+        yield Relation(Link.TO, second), 0.0
+    elif not roles.goal and (second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings)):
+        is_with_it = roles.theme is not None and bool(roles.theme.pronoun) and not roles.verb  # "the attic with it"
+        yield Relation(Link.TO, second), 0.8 if is_with_it else 2.8
+
+
+def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
+    if goal.other.sort == Sort.PERSON and "belong" in roles.frame.words.lower():
+        return False
+    if roles.meanings == {"guess"}:  # to "air the dresser in the hall" is not to move it there
+        return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING)
+    return goal.link in _DESTINATIONS
+
+
+def _goal_cost(goal: Relation, meanings: set[str], has_a_recipient: bool) -> float:
+    other = goal.other
+    has_a_source = any(relation.link == Link.FROM for relation in other.relations)
+    cost = 1.5 * has_a_source + 3.0 * bool(other.parts and not other.either)
+    if goal.link in DIRECTED:
+        return cost
+    if not meanings & _PUTTING and not other.pronoun:
+        cost += 0.4 if has_a_recipient else 1.1  # "get the mug on the desk" says where it is
+    is_vague = goal.link in (Link.NEAR, Link.UNDER, Link.AT) or other.sort in PLACES
+    return cost + 0.3 * is_vague + 1.0 * (other.sort == Sort.STOREY and goal.link != Link.AT)
+
+
+def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
+    """A move with no destination, unless the verb has one in it."""
+    theme, frame = roles.theme, roles.frame
+    at = theme.at + 1 if theme else frame.at
+    if meanings & {"return", "stow"}:
+        yield Task(Act.MOVE, theme, verb=roles.verb, back=True), 0.6
+    elif "discard" in meanings:
+        bin = Description("the bin", at, Sort.THING, "bin", quantity=Quantity.ANY)
+        yield Task(Act.MOVE, theme, Relation(Link.IN, bin), verb=roles.verb), 0.7
+    elif theme and ("WANT" in frame or meanings & {"bring", "get"}):
+        yield Task(Act.MOVE, theme, verb=roles.verb), 0.6 if "get" in meanings else 1.6
+    elif theme and "put" in meanings:
+        particles = {part.value for part in frame.all("PARTICLE")}
+        link = Link.IN if "in" in particles else Link.AT if "down" in particles or roles.verb == "drop" else None
+        goal = Relation(link, Description("there", at, pronoun="there")) if link else None
+        yield Task(Act.MOVE, theme, goal, verb=roles.verb), 0.8 if link else 2.6
+
+
+def _need(roles: Roles) -> Tasks:
+    """As in "the table needs two plates"."""
+    says_so = (
+        "MUST" in roles.frame and "need" in roles.frame.words.lower() and not (roles.verb or roles.goal or roles.state)
+    )
+    if says_so and roles.theme and roles.second and roles.second.sort == Sort.THING:
+        yield Task(Act.MOVE, roles.second, Relation(Link.TO, roles.theme), tentative=True), 0.6
+
+
+def _hold(roles: Roles) -> Tasks:
+    takes = roles.meanings & {"hold", "find"} or roles.verb in _TAKING
+    if takes and roles.theme and _is_portable(roles.theme) and not (roles.goal or roles.second or roles.state):
+        yield Task(Act.HOLD, roles.theme, verb="find" if "find" in roles.meanings else roles.verb), 0.5
+
+
+def _go(roles: Roles) -> Tasks:
+    theme, goal, verb = None if roles.theme and roles.theme.sort in _SOMEONE else roles.theme, roles.goal, roles.verb
+    if roles.second or roles.state:
+        return
+    if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
+        yield Task(Act.LEAVE, theme), 0.2
+    elif "go" not in roles.meanings:
+        return
+    elif goal and goal.link in _DESTINATIONS and not theme:
+        yield Task(Act.GO, goal.other, verb=verb), 0.0
+    elif theme and not goal and theme.sort != Sort.PORTAL and not _is_portable(theme):
+        yield Task(Act.GO, theme, verb=verb), 0.1 if verb in ("visit", "enter") else 1.2
+    elif not roles.theme and not goal and (verb == "return" or "back" in roles.frame.words.lower().split()):
+        yield Task(Act.GO, Description("where you started", roles.frame.at, pronoun="start"), verb=verb), 0.3
+
+
+def _process(roles: Roles) -> Tasks:
+    goal, verb = roles.goal, _process_verb(roles)
+    is_an_appliance = goal is None or goal.link in (Link.IN, Link.ON, Link.WITH, Link.AT, Link.VIA)
+    if verb and is_an_appliance and not roles.state and (roles.second is None or roles.second.sort == Sort.PERSON):
+        yield Task(Act.PROCESS, roles.theme, goal, verb=verb), 0.1 + (0.0 if roles.theme else _NO_THEME)
+
+
+def _process_verb(roles: Roles) -> str:
+    goal = roles.goal
+    if "a process" in roles.frame:
+        return str(roles.frame.one("a process"))
+    if "make" in roles.meanings and roles.theme and roles.theme.noun.endswith(("coffee", "tea")):
+        return "brew"
+    if goal and goal.link == Link.VIA and goal.other.sort == Sort.THING and roles.meanings & {"put", "bring"}:
+        return "run"  # "put it through the dryer"
+    return roles.verb if "process" in roles.meanings else ""
+
+
+def _swap(roles: Roles) -> Tasks:
+    theme, goal = roles.theme, roles.goal
+    if "swap" not in roles.meanings or roles.state or roles.second:
+        return
+    if theme is None:
+        yield from [(Task(Act.SWAP), _NO_THEME - 0.5)] * (goal is None)
+    elif goal and goal.link in (Link.WITH, Link.FOR, Link.NEAR):
+        yield Task(Act.SWAP, theme, Relation(Link.WITH, goal.other)), 0.0
+    elif not goal and len(theme.parts) == 2:
+        yield Task(Act.SWAP, theme.parts[0], Relation(Link.WITH, theme.parts[1])), 0.0
+    elif not goal and (theme.plural or theme.count == 2):
+        yield Task(Act.SWAP, theme), 1.0
+
+
+def _clear(roles: Roles) -> Tasks:
+    theme, goal = roles.theme, roles.goal
+    if roles.state or roles.second:
+        return
+    if "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
+        cost = 0.3 if goal is None or goal.link in DIRECTED else 2.6 if goal.other.sort in PLACES else 1.0
+        yield Task(Act.CLEAR, theme, goal, verb=roles.verb), cost + (theme is None)
+    if "load" in roles.meanings and theme and goal and goal.link == Link.WITH:
+        yield Task(Act.MOVE, goal.other, Relation(Link.IN, theme), verb=roles.verb), 0.0
+
+
+def _wait(roles: Roles) -> Tasks:
+    lets_it_run = roles.meanings & {"wait", "leave", "bring"} and "duration" in roles.frame and not roles.goal
+    if lets_it_run and (roles.theme is None or roles.theme.pronoun):
+        yield Task(Act.WAIT), -0.3
+
+
+def _unknown(roles: Roles) -> Tasks:
+    frame, theme, is_guessed = roles.frame, roles.theme, "guess" in roles.meanings
+    runs_on = frame.precedes("VERB", "pause") and frame.all("pause")[-1].end < frame.end
+    has_more = roles.state or runs_on or (roles.second and roles.second.sort != Sort.PERSON)
+    is_a_noun = "VERB" in frame and frame.one("VERB").form == Form.THIRD_PERSON  # "books", "drinks"
+    is_chatter = (is_guessed and theme and theme.quantity == Quantity.BARE and not theme.ids) or (
+        "preamble" in frame and not theme
+    )
+    if roles.meanings & {"unknown", "guess"} and not (has_more or is_a_noun or is_chatter):
+        is_a_purpose = "MUST" in frame or "purpose" in frame.links or frame.lattice.words[frame.start] == "let"
+        task = Task(Act.UNKNOWN, theme, verb=roles.verb, tentative=is_a_purpose)
+        yield task, 1.2 + 0.4 * is_guessed + 0.5 * bool(roles.goal)
+
+
+_SENSES: tuple[Callable[[Roles], Tasks], ...] = (
+    _set,
+    _move,
+    _need,
+    _hold,
+    _go,
+    _process,
+    _swap,
+    _clear,
+    _wait,
+    _unknown,
+)
