@@ -5,7 +5,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 WORKERS ?= 2
 
-.PHONY: run test lint types pytest setup requirements wheel
+.PHONY: run test test-ollama lint types pytest setup requirements wheel
 
 run: setup
 	$(BIN)/forethought serve $(if $(PORT),--port $(PORT))
@@ -23,6 +23,12 @@ types: $(VENV)/installed
 pytest: setup
 	@scripts/system-packages chromium=chromium git=git npm=npm
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal
+
+# Not part of `make test`: it downloads a 720 MB model and runs it.
+test-ollama: $(VENV)/installed
+	command -v ollama || test -x $(VENV)/ollama/bin/ollama || \
+		micromamba create --yes --quiet --prefix $(CURDIR)/$(VENV)/ollama --channel conda-forge "ollama=0.24.0=cpu*"
+	PATH="$$PATH:$(CURDIR)/$(VENV)/ollama/bin" $(BIN)/pytest -rP --durations 0 tests/ollama_protocol.py
 
 setup: $(VENV)/installed $(VENV)/weights
 
