@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from backend.formats.reading import read_scene
+from backend.messages.reply import Kind
 from backend.service import chat, conversations, rules
 from backend.world.generator import generate
 from benchmarks.browser import say, settled
@@ -145,13 +146,13 @@ def test_a_standing_rule_binds_later_plans_until_it_is_removed(page, server, sto
 
     def plan():
         conversation = conversations.start(server.service, name).id
-        return chat.say(server.service, conversation, "Put the red mug on the desk").plan_id
+        return chat.say(server.service, conversation, "Put the red mug on the desk").reply.kind
 
-    assert plan() is None
+    assert plan() is Kind.INFEASIBLE
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("No rules yet")).to_be_visible()
     assert rules.rules_of(server.service, name) == []
-    assert plan() is not None
+    assert plan() is Kind.PLAN
 
 
 def test_a_schematic_scene_is_filtered_clicked_and_queried(page, server, stored):
