@@ -108,7 +108,7 @@ def episodes(source: str, scenes: Sequence[Scene], number: int, seed: int) -> li
     for attempt in range(50 * number):
         target = dice.choice(furnishing().targets)
         kind, site = KINDS[len(made) % len(KINDS)], sites[attempt % len(sites)]
-        if episode := _episode(source, kind, site, target, usual_rooms[priors().label(target, "")], dice):
+        if episode := episode_in(source, kind, site, target, usual_rooms[priors().label(target, "")], dice):
             made.append(episode)
         if len(made) == number:
             break
@@ -141,7 +141,7 @@ def practise(practice: Sequence[Episode], noise: Noise) -> dict[str, list[Memory
     return banks
 
 
-def _episode(source: str, kind: str, site: Site, target: str, usual: set[str], dice: random.Random) -> Episode | None:
+def episode_in(source: str, kind: str, site: Site, target: str, usual: set[str], dice: random.Random) -> Episode | None:
     scene = site.scene
     space = dice.choice(list(scene.spaces.values()))
     if not space.outline or not site.level(space.storey).standing(space.id, 0, 0):

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from backend.agents.remembering import is_a_category
 from backend.agents.rewriting import descriptions
-from backend.agents.shared import Point, SharedMemory
+from backend.agents.shared import Point, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.embedded import interpret
 from backend.memory import cues, phrasings
@@ -27,8 +27,12 @@ def from_answers(before: SharedMemory, after: SharedMemory, scene: Scene) -> tup
     if not continues(before, after):
         return ()
     still_open = {point.slot.at for point in after.points if point.slot}
+    if any(at >= before.read for at in still_open):  # the answer is itself in question
+        return ()
     settled = [point for point in before.points if point.slot and point.slot.at not in still_open]
-    return tuple(dict.fromkeys(lesson for point in settled for lesson in _from_answer(point, after, scene)))[:_MOST]
+    return tuple(dict.fromkeys(lesson for point in settled for lesson in _from_answer(point, before, after, scene)))[
+        :_MOST
+    ]
 
 
 def continues(before: SharedMemory, after: SharedMemory) -> bool:
@@ -39,14 +43,17 @@ def continues(before: SharedMemory, after: SharedMemory) -> bool:
     return any(slot.at in earlier for slot in descriptions(after.request.statements) if slot.words)
 
 
-def _from_answer(point: Point, after: SharedMemory, scene: Scene) -> Iterator[Lesson]:
+def _from_answer(point: Point, before: SharedMemory, after: SharedMemory, scene: Scene) -> Iterator[Lesson]:
     slot, tasks = point.slot, after.request.tasks if after.request else []
     assert slot
     if slot.pronoun == "usual" or not slot.words:
         if after.plan and all(task.back or task.act == Act.CLEAR or slot.pronoun for task in tasks):
             yield from homes_in(after.plan)
         return
-    meant = next((b.ids for b in reversed(after.bindings) if b.description.at == slot.at), ())
+    rephrased = [b for b in after.bindings if b.description.at >= before.read and b.role != Role.ANCHOR]
+    same = [binding for binding in after.bindings if binding.description.at == slot.at]
+    bound = same[-1:] or (rephrased if len(rephrased) == len(before.points) == 1 else [])
+    meant = bound[0].ids if bound else ()
     if not meant or not is_nameable(slot):
         return
     if not point.objects:

@@ -68,7 +68,7 @@ class Remembering(Recall):
         place = place or self._homes.proper(thing)
         return Spot(*place) if place else None
 
-    def answered(self, reply: Reply, memory: SharedMemory) -> Request | None:
+    def answered(self, reply: Reply, memory: SharedMemory, survey: Survey) -> Request | None:
         """The pending request with remembered answers to its questions, and to its choices among look-alikes.
 
         Words that fit several things, such as "the sofa", are settled only here, so the rest of the request goes first.
@@ -84,6 +84,8 @@ class Remembering(Recall):
         for slot, entry, name in self._names(list(offered)):
             if request and offered[slot] >= set(name.entities) and self._banks.applies(entry):
                 request = self._settled(request, slot, entry, name)
+        if request:
+            request = tidying.once_settled(request, memory, survey, self._homes)
         return None if request == memory.request else request
 
     def _names(self, slots: list[Description]) -> list[tuple[Description, Entry, Name]]:
@@ -118,21 +120,24 @@ class Remembering(Recall):
     def _words(self, entries: list[Entry], message: str, survey: Survey) -> Iterator[tuple[int, int, str]]:
         words = cues.tokens(message)
         for entry in entries:
-            match entry.lesson:
-                case Word(word, category) if not is_a_category(word, survey.scene):
-                    for found in cues.occurrences(cues.bare(word), words):
-                        if not _is_part_of_a_noun(found[0], found[-1], words, survey) and self._banks.applies(entry):
-                            self._banks.use(entry, settled=())
-                            is_plural = singular(found[-1].word) != found[-1].word
-                            yield found[0].start, found[-1].end, plural(category) if is_plural else category
-                case Name(phrase, entities):
-                    for found in cues.occurrences(cues.bare(phrase), words):
-                        is_exact = cues.spelling(found) == cues.spelling(cues.bare(phrase))
-                        if is_exact and not _is_readable(entry.lesson, survey) and self._banks.applies(entry):
-                            plain = " and ".join(map(survey.names.of, entities))
-                            self._banks.use(entry, settled=())
-                            self._spelt_out.append((entry, Name(plain, entities)))
-                            yield cues.with_article(found[0], words).start, found[-1].end, plain
+            if isinstance(lesson := entry.lesson, Word) and not is_a_category(lesson.word, survey.scene):
+                for found in cues.occurrences(cues.bare(lesson.word), words):
+                    if not _is_part_of_a_noun(found[0], found[-1], words, survey) and self._banks.applies(entry):
+                        self._banks.use(entry, settled=())
+                        is_plural = singular(found[-1].word) != found[-1].word
+                        yield found[0].start, found[-1].end, plural(lesson.category) if is_plural else lesson.category
+            elif isinstance(lesson, Name):
+                yield from self._spelt(entry, lesson, words, survey)
+
+    def _spelt(self, entry: Entry, name: Name, words: list[cues.Token], survey: Survey) -> list[tuple[int, int, str]]:
+        phrase = cues.bare(name.phrase)
+        found = [each for each in cues.occurrences(phrase, words) if cues.spelling(each) == cues.spelling(phrase)]
+        if not found or _is_readable(name, survey) or not self._banks.applies(entry):
+            return []
+        plain = " and ".join(map(survey.names.of, name.entities))
+        self._banks.use(entry, settled=())
+        self._spelt_out.append((entry, Name(plain, name.entities)))
+        return [(cues.with_article(each[0], words).start, each[-1].end, plain) for each in found]
 
 
 def is_a_category(noun: str, scene: Scene) -> bool:

@@ -28,6 +28,8 @@ def _faults(lesson: Lesson, scene: Scene, names: Names) -> Iterator[str]:
     match lesson:
         case Name(phrase) | Word(phrase) if not set(cues.spelling(cues.bare(phrase))) - _NO_NAMES:
             yield f"“{phrase}” cannot be a name"
+        case Name(phrase) if _is_taken(" ".join(cues.spelling(cues.bare(phrase))), lesson, scene):
+            yield f"“{phrase}” is what the building calls another thing or room, and memory never overrides that"
         case Word(word, category):
             if word.casefold() in (*scene.by_category, *scene.spaces_by_category):
                 yield f"the building has things that are called “{word}”, and memory never overrides that"
@@ -46,6 +48,12 @@ def _faults(lesson: Lesson, scene: Scene, names: Names) -> Iterator[str]:
             yield from _fixed(thing, scene, names)
             if other not in scene.things:
                 yield f"{names.of(other)} is no object"
+
+
+def _is_taken(noun: str, name: Name, scene: Scene) -> bool:
+    """Whether it is the very category of other things, and nobody would call these so."""
+    is_a_category = noun in scene.by_category or noun in scene.spaces_by_category
+    return is_a_category and not taxonomy().match(noun, set(lessons.kinds(name, scene)))
 
 
 def _unknown(category: str, scene: Scene) -> Iterator[str]:

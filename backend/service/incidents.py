@@ -151,6 +151,10 @@ def _phrases(said: str, seen: Survey) -> tuple[Phrase, ...]:
     def phrase(slot: Description) -> Phrase:
         return Phrase(slot.words, learning.typed_noun(slot), tuple(seen.lenient.find(slot))[:_CANDIDATES])
 
+    def certainty(slot: Description) -> tuple[bool, bool]:
+        fits = seen.matcher.find(slot)
+        return bool(fits), list(fits.values()) == [0]
+
     slots = descriptions(learning.read(said, seen).statements)
-    found = {s.words: phrase(s) for s in slots if learning.is_nameable(s) and s.quantity != Quantity.ALL}
-    return tuple(sorted(found.values(), key=lambda each: (bool(each.candidates), len(each.candidates) == 1)))
+    found = {s.words: s for s in slots if learning.is_nameable(s) and s.quantity != Quantity.ALL}
+    return tuple(map(phrase, sorted(found.values(), key=certainty)))

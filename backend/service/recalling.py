@@ -11,6 +11,7 @@ from backend.agents.context import Context
 from backend.agents.remembering import Remembering
 from backend.agents.rewriting import descriptions
 from backend.agents.shared import SharedMemory
+from backend.agents.survey import survey
 from backend.memory.banks import Banks, applied
 from backend.messages.events import Agent, Note
 from backend.messages.memory import Recalled
@@ -32,7 +33,8 @@ def with_names(answer: Answer, memory: SharedMemory, context: Context) -> Turn:
     recall = context.recall
     assert isinstance(recall, Remembering)
     reply, after = answer(memory, context)
-    if request := recall.answered(reply, after):
+    is_open = reply.kind in (Kind.PLAN, Kind.QUESTION)
+    if is_open and (request := recall.answered(reply, after, survey(context.world.scene, context.operator))):
         context.emit(Note(Agent.ORCHESTRATOR, "Memory has the answer to that."))
         reply, after = orchestrator.replan(replace(after, request=request), context)
     return reply, after

@@ -66,9 +66,11 @@ def test_the_instruction_goes_before_a_name(ann, cottage):
     assert ann.aims("Take the mug from the desk to the pantry") == {("white_mug", "pantry")}
 
 
-def test_a_name_does_not_displace_what_is_really_called_so(ann):
-    entry = ann.teach(Name("the bowl", ("red_mug",)))
-    reply = ann.ask("Put the bowl on the table")
+def test_a_name_does_not_displace_what_is_really_called_so(ann, cottage):
+    entry = ann.teach(Name("the vase", ("red_mug",)))
+    assert ann.aims("Put the vase on the table") == {("red_mug", "table")}
+    cottage.edit("bowl", category="vase")
+    reply = ann.ask("Put the vase on the table")
     assert aims(reply) == {("bowl", "table")}
     assert [(each.entry, each.applied) for each in reply.recalled] == [(entry.id, False)]
 
@@ -138,6 +140,7 @@ def test_entries_are_edited_disabled_and_deleted(ann):
         (Name("?!", ("bowl",)), "cannot be a name"),
         (Name("x" * 501, ("bowl",)), "cannot be used"),
         (Name("the thing", ("nothing",)), "no object, room or door"),
+        (Name("the bowl", ("pantry",)), "never overrides"),
         (Word("mug", "bowl"), "never overrides"),
         (Word("slurper", "zzyzx"), "no kind of thing"),
         (Home("oven", "hall"), "cannot be moved"),
@@ -185,3 +188,22 @@ def test_another_building_is_not_affected(ann, service):
     before = Operator(service, "Ann", "flat").ask("Put my mug on the sofa")
     ann.teach(MY_MUG)
     assert Operator(service, "Ann", "flat").ask("Put my mug on the sofa") == before
+
+
+def test_an_unknown_word_is_learnt_from_what_was_meant_but_a_substitute_is_not(ann):
+    ann.ask("Put the doohickey on the table")
+    assert ann.say("the bowl").lessons == (Word("doohickey", "bowl"),)
+    ann.ask("Put the hammer on the table")
+    assert not ann.say("the bowl").lessons
+
+
+def test_tidying_waits_until_it_is_known_which_room(service):
+    ann, scene = Operator(service, "Ann"), scenes.open_scene(service, "house").scene
+    ann.teach(Home("mug", "pantry_cabinet_1", Placement.INSIDE, every=True))
+    reply = ann.ask("Tidy the kitchen")
+    for _ in range(3):
+        if reply.plan:
+            break
+        reply = ann.say(next(c.say for c in reply.choices if "garden" not in c.say))
+    mugs = {id for id in scene.by_category["mug"] if scene.place_of(id) == "kitchen"}
+    assert {thing for thing, _ in aims(reply)} & set(scene.by_category["mug"]) == mugs
