@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lark import Lark
 from msgspec.structs import replace
 
-from backend.language import phrases
+from backend.language import phrases, qualifiers
 from backend.language.lattice import Edge, Lattice
 from backend.messages.request import Description
 
@@ -28,7 +28,7 @@ class _Rule(NamedTuple):
     head: str
     body: tuple[str, ...]
     kept: tuple[bool, ...]  # whether each symbol's value is passed to the action
-    action: phrases.Action
+    action: Callable[..., Iterator[tuple[Any, float]]]
 
 
 class _Grammar(NamedTuple):
@@ -40,14 +40,16 @@ class _Grammar(NamedTuple):
 def _grammar() -> _Grammar:
     lark = Lark(Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), lexer="basic")
     literals = {terminal.name: f'"{terminal.pattern.value}"' for terminal in lark.terminals}
-    by_first, sources = defaultdict(list), defaultdict(set)
+    actions = vars(qualifiers) | vars(phrases)
+    by_first: dict[str, list[_Rule]] = defaultdict(list)
+    sources: dict[str, set[str]] = defaultdict(set)
     for rule in lark.rules:
         if (head := str(rule.origin.name)) == "start":
             continue
         names = [str(symbol.name) for symbol in rule.expansion]
         body = tuple(literals.get(name, name.lstrip("_")) for name in names)
         kept = tuple(name not in literals and not name.startswith("_") for name in names)
-        by_first[body[0]].append(_Rule(head, body, kept, getattr(phrases, rule.alias or "unified")))
+        by_first[body[0]].append(_Rule(head, body, kept, actions[rule.alias or "unified"]))
         sources[head] |= set(body) if len(body) == 1 else set()
     return _Grammar(by_first, {symbol: rank for rank, symbol in enumerate(TopologicalSorter(sources).static_order())})
 
@@ -106,7 +108,7 @@ class _Column:
         return sorted(cheapest, key=lambda edge: edge.cost + edge.misfit)[: self._beam]
 
     def _is_unlikely_alone(self, edge: Edge) -> bool:
-        """ "Can" and "leave" are seldom nouns without a determiner, unless the scene has such things."""
+        """As in "Can" and "leave" are seldom nouns without a determiner, unless the scene has such things."""
         at = self._lattice.at
         if at(edge.start, "ONE"):
             return not at(edge.end, '"in"', '"on"', '"from"', '"inside"')

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from backend.language import commands, fragments, questions, remarks, restrictions
+from backend.language import commands, fragments, hands, questions, remarks, restrictions
 from backend.language.chart import add_phrases
 from backend.language.frames import MINOR_SKIP, Bags, Construction, Frame, Judge, Reading
 from backend.language.guesses import add_guesses
@@ -15,7 +15,7 @@ _CONSTRUCTIONS = (
     commands.COMMAND,
     commands.ROUTE,
     commands.EXIT,
-    restrictions.HANDLING,
+    hands.HANDLING,
     restrictions.PROHIBITION,
     questions.CONDITION,
     questions.CLAIM,
@@ -47,7 +47,7 @@ class _Path(NamedTuple):
 
 def clauses(lattice: Lattice, opinion: Opinion, judge: Judge, is_answer: bool) -> tuple[Reading, ...]:
     add_phrases(lattice, judge.of_description, beam=1 if len(lattice) > _LONG_SENTENCE else 3)
-    restrictions.add_handling(lattice)
+    hands.add_handling(lattice)
     restrictions.add_rejections(lattice)
     add_guesses(lattice, opinion.kinds[:, KINDS.index("D")].tolist())
     return _Search(lattice, opinion, judge, is_answer).run()
@@ -146,7 +146,7 @@ class _Search:
                 self._is_long and position % _LONGEST_CLAUSE == 0
             )
             if lattice.words[position] != "," and (marked or is_believed):
-                # The tagger was not taught to set a filler or a trailing link apart, so its doubt counts for less there.
+                # The tagger was not taught to set a filler or a trailing link apart: its doubt counts for less there.
                 doubt = min(_CUT_WEIGHT * self._cutting[position], 1.0 if marked and marked[0] <= 0 else 9.0)
                 cuts[position] = (marked[0] if marked else _UNMARKED_CUT) + doubt
         return cuts | {len(lattice): 0.0}

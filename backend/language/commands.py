@@ -17,10 +17,8 @@ _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if (cost := mood(frame)) is None:
         return
-    if (
-        "check" in frame.meanings and len(frame.phrases) == 1 and not frame.relations
-    ):  # "Check the oven. If it is on..."
-        yield Reading((Mention(frame.phrases[0], words=frame.words),), cost + 0.8)
+    if "check" in frame.meanings and len(frame.phrases) == 1 and not frame.relations:
+        yield Reading((Mention(frame.phrases[0], words=frame.words),), cost + 0.8)  # "Check the oven. If it is on..."
     for shared in roles(frame, judge):
         for task, own in senses(shared):
             tentative = task.tentative or is_tentative(frame)

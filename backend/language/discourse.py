@@ -68,7 +68,7 @@ class _Discourse:
                 self._carried = frozenset({"then"})  # "once it is there, ..."
             elif reading.statements:
                 self._say(reading, links)
-            else:
+            elif not (self._when and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
                 self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
                 self.signals += [reading.signal] if reading.signal else []
         self.script.end_sentence()
@@ -117,7 +117,7 @@ class _Discourse:
             self.script.change_last(replace(last, when=last.when + self._tested))
             return
         self._when, self._tested = (*(self._when if links & {"and if", "otherwise"} else ()), *checks), checks
-        if not any(reading.statements for reading in rest):
+        if not any(reading.statements or reading.signal for reading in rest):
             self.dangling += [f"if {check.subject.words}" for check in checks]
 
     def _say(self, reading: Reading, links: Links) -> None:

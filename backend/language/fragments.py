@@ -39,23 +39,17 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     )
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
     is_unknown = frame.all("np", "modifier")[0].misfit > 0
-    yield Reading((fragment,), (0.3 if is_marked else 1.3) + (1.0 if is_unknown else 0.0))
+    opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
+    yield Reading((fragment,), (0.3 if is_marked else 1.3) + 1.0 * is_unknown + 3.0 * opens_a_list)
 
 
 def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
-    """ "Make sure the apple is delivered before the pear"."""
-    if (
-        len(frame.phrases) == 2
-        and frame.precedes("np", "SOONER")
-        and frame.all("SOONER")[0].end <= frame.all("np")[1].start
-    ):
-        if (
-            "VERB" not in frame
-            or not lexicon().meanings(frame.one("VERB").lemma) & {"switch", "open", "close", "on", "off", "process"}
-            or "BE" in frame
-        ):
-            sooner = frame.phrases[frame.one("SOONER") == "after"]
-            yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)
+    """As in "Make sure the apple is delivered before the pear"."""
+    kinds = [part.symbol for part in frame.parts if part.symbol in ("np", "SOONER")]
+    is_an_order = "BE" not in frame and frame.meanings & {"switch", "open", "close", "on", "off", "process"}
+    if kinds == ["np", "SOONER", "np"] and not is_an_order:
+        sooner = frame.phrases[frame.one("SOONER") == "after"]
+        yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)
 
 
 def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:

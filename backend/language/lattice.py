@@ -222,7 +222,7 @@ class Lattice:
                     kinds[kind] = [_splintered(edge, idiom) for edge in kinds[kind]]
 
     def _third_person(self, start: int) -> Iterator[Edge]:
-        """ "Her backpack" is first of all that of the person last named."""
+        """As in "Her backpack" is first of all that of the person last named."""
         word = self.words[start]
         if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
             self.named = names[0]

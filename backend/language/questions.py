@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.language.frames import Construction, Frame, Judge, Reading
-from backend.language.phrases import located, unify
+from backend.language.lattice import Edge
+from backend.language.unification import located, unify
 from backend.messages.request import Check, Description, Link, Mention, Quantity, Query, Sort, Topic
 
 _EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
@@ -80,7 +81,7 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 def _having(frame: Frame) -> Iterator[Reading]:
-    """ "The study has a red lamp" says that there is one in the study."""
+    """As in "The study has a red lamp" says that there is one in the study."""
     if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations:
         whole, part = frame.phrases
         if "NEVER" in frame:
@@ -92,53 +93,48 @@ def _having(frame: Frame) -> Iterator[Reading]:
 
 
 def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
-    asked = frame.all("ASK")
+    asked, lattice = frame.all("ASK"), frame.lattice
     opening = next((part for part in frame.parts if part.symbol not in _PREAMBLE), None)
-    if opening is None or (opening.symbol == "aside" and not (asked and frame.lattice.asks)):
+    if opening is None or (opening.symbol == "aside" and not (asked and lattice.asks)):
         return
-    is_polite = bool(
-        frame.lattice.at(opening.start, "PLEASE") and frame.lattice.at(opening.start + 1, "VERB")
-    )  # "do put"
-    is_inverted = (
-        frame.lattice.words[opening.start] in INVERTING
-        and not is_polite
-        and (frame.lattice.asks or "aside" not in frame)
-    )
-    opens_with_be = is_inverted and opening.symbol in ("BE", "IDLE") and (frame.lattice.asks or opening.symbol == "BE")
-    inverted = opening.symbol == "THERE" and (frame.asks or is_inverted)
     if not asked or asked[0].value == "whether":
-        check = _check(frame)
-        is_asked = asked or opens_with_be or inverted or (frame.asks and "PLEASE" not in frame and "aside" not in frame)
-        if check and is_asked and (asked or "TELL" not in frame or opens_with_be):
-            topic = (
-                Topic.WHETHER if check.state or check.relation or inverted or check.subject.relations else Topic.WHERE
-            )
-            is_bare_if = bool(asked) and frame.lattice.words[asked[0].start] == "if" and "TELL" not in frame
-            cost = 4.0 * is_bare_if + (
-                0.0
-                if asked or opens_with_be or inverted
-                else 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
-            )
-            yield Reading((Query(topic, check.subject, replace(check, negated=False), words=frame.words),), cost)
+        yield from _yes_or_no(frame, opening)
+    elif query := _route(frame) if asked[0].value == Topic.ROUTE else _about(frame, Topic(asked[0].value)):
+        is_late = frame.precedes("np", "ASK") and asked[0].end < frame.end - 1
+        yield Reading((query,), 1.5 * is_late + (0.0 if lattice.asks or "TELL" in frame else 0.3))
+
+
+def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
+    asked, lattice, check = frame.all("ASK"), frame.lattice, _check(frame)
+    is_polite = any(lattice.at(edge.end, "VERB") for edge in lattice.at(opening.start, "PLEASE"))  # "could you put"
+    if check is None or (is_polite and not asked):
         return
-    topic = Topic(asked[0].value)
-    query = _route(frame) if topic == Topic.ROUTE else _about(frame, topic)
-    if query:
-        late = 1.5 if frame.precedes("np", "ASK") and asked[0].end < frame.end - 1 else 0.0
-        yield Reading((query,), late + (0.0 if frame.lattice.asks or "TELL" in frame else 0.3))
+    is_inverted = lattice.words[opening.start] in INVERTING and (lattice.asks or "aside" not in frame)
+    opens_with_be = is_inverted and (opening.symbol == "BE" or (opening.symbol == "IDLE" and lattice.asks))
+    opens_with_there = opening.symbol == "THERE" and (frame.asks or is_inverted)
+    if asked or opens_with_be or (opens_with_there and "TELL" not in frame):
+        is_cut_from_its_subject = opening.start == frame.start > 0 and lattice.words[frame.start - 1] != ","
+        cost = 3.0 * (is_cut_from_its_subject and not asked)  # "a guest | is coming"
+        cost += 4.0 * bool(asked and lattice.words[asked[0].start] == "if" and "TELL" not in frame)
+    elif frame.asks and not frame.all("PLEASE", "aside", "TELL"):  # only the question mark says so
+        cost = 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
+    else:
+        return
+    has_a_claim = check.state or check.relation or opens_with_there or check.subject.relations
+    topic = Topic.WHETHER if has_a_claim else Topic.WHERE
+    yield Reading((Query(topic, check.subject, replace(check, negated=False), words=frame.words),), cost)
 
 
 def _is_indefinite(check: Check) -> bool:
-    """ "Any milk in the fridge?" asks, where "milk in the fridge?" may be an order."""
+    """As in "Any milk in the fridge?" asks, where "milk in the fridge?" may be an order."""
     return check.subject.words.lower().startswith("any")
 
 
 def _about(frame: Frame, topic: Topic) -> Query | None:
     phrases, relations = frame.phrases, frame.relations
     if topic in _ANSWERED_ALONE:
-        return (
-            None if phrases or relations or topic == Topic.WHY or "aside" in frame else Query(topic, words=frame.words)
-        )
+        has_more = phrases or relations or "aside" in frame
+        return None if has_more or topic == Topic.WHY else Query(topic, words=frame.words)
     if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
         if frame.precedes("np", "ASK"):
             return None  # "Ben can't find his keys" asks nothing

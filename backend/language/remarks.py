@@ -58,13 +58,13 @@ class _Stretch:
 
     @property
     def is_a_reason(self) -> bool:
-        """ "So I can read" needs no second opinion."""
+        """As in "So I can read" needs no second opinion."""
         return bool(self._lattice.at(self._opening, "REASON")) and not self._within(
-            "NEVER", "BARRED", "HAND", "PLEASE", '","', '"case"'
+            "NEVER", "BARRED", "HAND", "PLEASE", "WANT", '","', '"case"'
         )
 
     def as_a_remark(self, is_answer: bool) -> Reading:
-        """ "Once it is cooked, ..." asks for nothing, but does say what comes when."""
+        """As in "Once it is cooked, ..." asks for nothing, but does say what comes when."""
         joints = {edge.value for edge in self._within("LINK") if edge.end <= self._opening}
         links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
         statements = () if "after" in joints else tuple(self.statements(is_answer))
@@ -74,10 +74,8 @@ class _Stretch:
     def as_a_question(self) -> Query | None:
         asked = [edge.value for edge in self._within("ASK")]
         is_opened = any(edge.start < self._opening + 5 or edge.end == self._end for edge in self._within("ASK"))
-        if (
-            not (is_opened or self._lattice.asks or self._lattice.words[self._opening] in INVERTING)
-            or self._opens_an_order()
-        ):
+        is_asked = is_opened or self._lattice.asks or self._lattice.words[self._opening] in INVERTING
+        if not is_asked or self._opens_an_order() or self._has_a_request():
             return None
         named = [edge.value for edge in self._spoken_of if _is_named(edge)]
         if "why" in asked and not self._lattice.at(self._opening, "PLEASE") and not self._within("THERE"):
@@ -93,7 +91,8 @@ class _Stretch:
             states := [e for e in self._within("STATE") if not self._lattice.at(e.end, "DETERMINER", "POSSESSIVE")]
         ):
             return Query(Topic.WHETHER, subject, Check(subject, states[-1].value.states[0]), words=self.words)
-        return Query(topic or Topic.DESCRIBE, subject, words=self.words)
+        is_worded_as_one = topic or is_opened or "," not in self.words
+        return Query(topic or Topic.DESCRIBE, subject, words=self.words) if is_worded_as_one else None
 
     def as_a_ban(self) -> Restriction | None:
         """One place and a word of refusal, however they are joined: "I'd rather you didn't wander into the study"."""
@@ -113,7 +112,7 @@ class _Stretch:
                 yield Fragment(described, link, excludes="not" in before, words=described.words)
             elif _is_named(edge) and not is_doubtful and described.words.lower() not in lexicon().words:
                 is_the_subject = edge.start == self._opening
-                if is_the_subject or not edge.misfit:
+                if is_the_subject or not edge.misfit or (described.owner and not self._present):
                     is_a_place = bool(before) and before[-1] in ("in", "inside", "on", "from", "at", "under")
                     yield Mention(described, words=described.words if is_the_subject else "", is_a_place=is_a_place)
 
@@ -149,6 +148,9 @@ class _Stretch:
             and any(map(_is_named, self._spoken_of))
         )
         is_directed = any(edge.value.relations[0].link in _DIRECTED for edge in lattice.at(opening, "modifier"))
+        is_directed |= (
+            lattice.words[opening : self._end][-2:] in (["with", "it"], ["with", "them"]) and self._end < opening + 4
+        )
         is_addressed = any(self._is_an_order(edge.end) for edge in self._within("ROBOT")) and self._present
         if (
             is_polite
@@ -164,6 +166,9 @@ class _Stretch:
     def _opens_an_order(self) -> bool:
         courtesies = (edge.end for edge in self._lattice.at(self._opening, "PLEASE") if edge.cost < 1)
         return any(map(self._is_an_order, (self._opening, *courtesies)))
+
+    def _has_a_request(self) -> bool:
+        return any(self._is_an_order(edge.end) for edge in self._within("PLEASE") if edge.cost < 1)
 
     def _is_an_order(self, position: int) -> bool:
         verbs = (edge.value for edge in self._lattice.at(position, "VERB"))

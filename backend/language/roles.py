@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from backend.language.frames import Frame, Judge
 from backend.language.lattice import Edge
 from backend.language.lexicon import lexicon
-from backend.language.phrases import located
+from backend.language.unification import located
 from backend.messages.request import Description, Fragment, Limit, Link, Relation, Restriction, Sort, State, Statement
 
 DIRECTED = {Link.TO, Link.INTO, Link.ONTO}
@@ -62,12 +62,16 @@ def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
     plain = lexicon().meanings(lemma) if "VERB" in frame else {"guess" if lemma else "none"}
     costs = {part.value: 2.5 if part.value in _TELLING_PARTICLES else 0.3 for part in frame.all("PARTICLE")}
     yield lemma, plain, sum(costs.values())
+    if "VERB" in frame and any(relation.link in (Link.INTO, Link.ONTO) for relation in frame.relations):
+        yield lemma, {"guess"}, sum(costs.values()) + 3.0  # "fire it into the basket"
     for particle, own in costs.items():
         others = sum(costs.values()) - own
         if phrasal := lexicon().meanings(f"{lemma} {particle}"):
             yield f"{lemma} {particle}", phrasal, others - 0.2
         elif (particle == "for" and "find" in plain) or (particle == "of" and "discard" in plain):
             yield lemma, plain, others
+        elif particle == "for" and "go" in plain:  # "come back for the pan"
+            yield lemma, {"get"}, others
         elif particle in ("back", "away") and plain & {"none", "bring"}:
             yield lemma, {"return" if particle == "back" else "stow"}, others
 

@@ -29,7 +29,9 @@ def _set(roles: Roles) -> Tasks:
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
     stated = [roles.state] if roles.state in STATE_VERBS.values() and takes_a_state else []
-    is_bare = not roles.verb and not frame.links & {"and", "then"}  # a lone "off", unlike "then off again"
+    is_bare = not (
+        roles.verb or "PLEASE" in frame or frame.links & {"and", "then"}
+    )  # a lone "off", unlike "then off again"
     missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
     verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
     stays = bool(roles.meanings & {"leave", "keep"})
@@ -98,7 +100,10 @@ def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
         bin = Description("the bin", at, Sort.THING, "bin", quantity=Quantity.ANY)
         yield Task(Act.MOVE, theme, Relation(Link.IN, bin), verb=roles.verb), 0.7
     elif theme and ("WANT" in frame or meanings & {"bring", "get"}):
-        yield Task(Act.MOVE, theme, verb=roles.verb), 0.6 if "get" in meanings else 1.6
+        says_where = (
+            "WANT" in frame and theme.quantity != Quantity.THE and any(r.link == Link.IN for r in theme.relations)
+        )
+        yield Task(Act.MOVE, theme, verb=roles.verb), (0.6 if "get" in meanings else 1.6) + 1.5 * says_where
     elif theme and "put" in meanings:
         particles = {part.value for part in frame.all("PARTICLE")}
         link = Link.IN if "in" in particles else Link.AT if "down" in particles or roles.verb == "drop" else None

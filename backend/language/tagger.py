@@ -108,7 +108,8 @@ def _times(rows: Floats, weight: Floats) -> Floats:
 
 
 def _sigmoid(scores: Floats) -> Floats:
-    return 0.5 * (1 + np.tanh(0.5 * scores))
+    squashed: Floats = np.tanh(0.5 * scores)
+    return 0.5 * (1 + squashed)
 
 
 def _running(probabilities: Floats) -> list[float]:

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
+_MISSPELT_ITS = re.compile(r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|a|an|the|too|so)\b", re.I)
 _NUMBER_AND_UNIT = re.compile(r"(\d+)(?:x|(mins?|minutes?|secs?|seconds?|hrs?|hours?|[sh]))|x(\d+)")
 
 
@@ -45,7 +46,8 @@ def sentences(message: str) -> Iterator[Sentence]:
         elif match.lastgroup == "pause":
             tokens += [Token(",", *match.span())] if tokens and tokens[-1].word != "," else []
         else:
-            tokens += [Token(word, *match.span()) for word in _spelt_out(_folded(match[0]))]
+            word = "it's" if _MISSPELT_ITS.match(message, match.start()) else _folded(match[0])
+            tokens += [Token(part, *match.span()) for part in _spelt_out(word)]
     if tokens:
         yield Sentence(tokens, False)
 

@@ -27,8 +27,8 @@ class Vocabulary:
             for category in categories:
                 self._add_category(words(category), sort)
         self._add_names(scene)
-        holders = (*scene.things.values(), *scene.spaces.values())
-        self.owners = {words(owner): owner for owner in {holder.owner for holder in holders} if owner}
+        owners = {thing.owner for thing in scene.things.values()} | {space.owner for space in scene.spaces.values()}
+        self.owners = {words(owner): owner for owner in owners if owner}
         self.colours = {words(colour) for colour in {thing.colour for thing in scene.things.values()} if colour}
         self.words = {word for name in (*self._as_written, *self._named, *self.owners, *self.colours) for word in name}
 

@@ -41,7 +41,7 @@ STATES = {State.ON: "switched on", State.OFF: "switched off", State.OCCUPIED: "n
 
 
 def listed(items: Sequence[str], joint: str = "and", most: int = 8) -> str:
-    """ "A, B and C". Items that have commas or "and" of their own are set off by semicolons."""
+    """As in "A, B and C". Items that have commas or "and" of their own are set off by semicolons."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else list(items)
     if len(shown) < 2:
         return "".join(shown)
