@@ -61,10 +61,11 @@ def _list(service: Service, scene: str, arguments: argparse.Namespace) -> None:
     if arguments.json:
         show_json([shown(row) for row in rows])
         return
-    for entry, standing, text in rows:
+    for row in rows:
+        entry, standing = row.entry, row.standing
         whose = f"only for {entry.owner}" if entry.owner else f"by {entry.author}"
         state = "" if standing is Standing.ACTIVE else f"; {standing}"
-        show(f"{entry.id:>5}  {entry.lesson.bank:<12}  {text} ({whose}; helped {entry.helped}{state})")
+        show(f"{entry.id:>5}  {entry.lesson.bank:<12}  {row.text} ({whose}; helped {entry.helped}{state})")
     if not rows:
         show("No entries.")
 

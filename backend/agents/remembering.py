@@ -31,7 +31,11 @@ class Remembering(Recall):
         self._spelt_out: list[tuple[Entry, Name]] = []  # names that the grammar cannot read, by what stands for them
 
     def reworded(self, message: str, survey: Survey) -> str:
+        self._heed(survey.matcher.operator)
         entries = self._banks.cued(cues.cues_in(message))
+        if any(entry.owner and not isinstance(entry.lesson, Name) for entry in entries):
+            self._heed(interpret(message, survey.vocabulary, survey.plausibility).speaker)
+            entries = self._banks.cued(cues.cues_in(message))
         if changes := list(self._phrasings(entries, message, survey)):
             message = cues.spliced(message, changes)
             entries = self._banks.cued(cues.cues_in(message))
@@ -53,6 +57,7 @@ class Remembering(Recall):
         return [(lesson.said, lesson.meant) for _, lesson in shown]
 
     def named(self, request: Request, survey: Survey) -> Request:
+        self._heed(request.speaker)
         for slot, entry, name in reversed(self._names(list(descriptions(request.statements)))):
             slot = next((now for now in descriptions(request.statements) if _is_same(now, slot)), slot)
             if _is_plain(slot, name, survey) or not self._banks.applies(entry):
@@ -87,6 +92,11 @@ class Remembering(Recall):
         if request:
             request = tidying.once_settled(request, memory, survey, self._homes)
         return None if request == memory.request else request
+
+    def _heed(self, speaker: str) -> None:
+        """After "This is Casey", the personal entries of whoever is signed in do not apply."""
+        if speaker and not self._banks.is_for(speaker):
+            self._banks.operator = ""
 
     def _names(self, slots: list[Description]) -> list[tuple[Description, Entry, Name]]:
         """A name stands for a whole description, or for its head: "my mug on the desk". The longest counts."""

@@ -68,6 +68,9 @@ class Banks:
         with self.database.read() as connection:
             return self._mine(stored.latest_phrasings(connection, self.name, limit))
 
+    def is_for(self, operator: str) -> bool:
+        return operator.casefold() == self.operator.casefold()
+
     def is_active(self, entry: Entry) -> bool:
         return self._standings[entry.id] is Standing.ACTIVE
 
@@ -91,7 +94,7 @@ class Banks:
         self._said[text] = Recalled(text)
 
     def _mine(self, entries: list[Entry]) -> list[Entry]:
-        own = [entry for entry in entries if entry.owner and entry.owner.casefold() == self.operator.casefold()]
+        own = [entry for entry in entries if entry.owner and self.is_for(entry.owner)]
         answered = {lessons.claim(entry.lesson)[0] for entry in own}
         shared = [entry for entry in entries if not entry.owner]
         found = own + [entry for entry in shared if not answered or lessons.claim(entry.lesson)[0] not in answered]

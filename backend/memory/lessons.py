@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from functools import lru_cache
 
 from backend.memory import cues, phrasings
 from backend.messages.annotation import Fault
@@ -83,6 +84,7 @@ def cue(lesson: Lesson) -> str:
             return f"#find {lesson.category} {lesson.digest}"
 
 
+@lru_cache(maxsize=1 << 15)
 def claim(lesson: Lesson) -> tuple[Hashable, Hashable]:
     """The question that it answers, and its answer. Lessons that answer one question have the same cue."""
     match lesson:

@@ -17,7 +17,10 @@ class Occasion(StrEnum):
 
 
 class Source(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A conversation and its turn; a plan and perhaps its step, from 0; a rehearsed plan; a run; or a search."""
+    """A conversation and its turn; a plan and perhaps its step, from 0; a rehearsed plan; a run; or a search.
+
+    In a search, the number is that of a sighting, or minus that of the object which the robot asked about.
+    """
 
     occasion: Occasion
     id: str

@@ -28,7 +28,13 @@ _FIRST_PERSON = {"my", "mine", "i", "me", "i'm", "i've"}
 class Listed(NamedTuple):
     entry: Entry
     standing: Standing
-    text: str  # as things are called now
+    scene: Scene
+
+    @property
+    def text(self) -> str:
+        """As things are called now."""
+        is_gone = banks.is_gone(self.entry, self.scene)
+        return self.entry.text if is_gone else lessons.described(self.entry.lesson, self.scene)
 
 
 def listed(service: Service, scene: str, words: str = "", bank: Bank | None = None) -> list[Listed]:
@@ -39,9 +45,9 @@ def listed(service: Service, scene: str, words: str = "", bank: Bank | None = No
     standings = banks.standings(entries, building)
     unused = pruned(service, [entry for entry in entries if standings[entry.id] is Standing.ACTIVE])
     standings |= dict.fromkeys(unused, Standing.PRUNED)
-    rows = [Listed(e, standings[e.id], in_words(e, building)) for e in entries if bank in (None, e.lesson.bank)]
+    rows = [Listed(e, standings[e.id], building) for e in entries if bank in (None, e.lesson.bank)]
     wanted = words.casefold().split()
-    return [row for row in reversed(rows) if all(word in _searched(row) for word in wanted)]
+    return [row for row in reversed(rows) if not wanted or all(map(_searched(row).__contains__, wanted))]
 
 
 def contradictions(service: Service, scene: str) -> list[list[Entry]]:
@@ -70,10 +76,6 @@ def holding(service: Service, scene: str, lesson: Lesson) -> Entry | None:
     with service.database.read() as connection:
         known = twin(connection, wanted)
     return known if known and known.enabled else None
-
-
-def in_words(entry: Entry, scene: Scene) -> str:
-    return entry.text if banks.is_gone(entry, scene) else lessons.described(entry.lesson, scene)
 
 
 def is_personal(lesson: Lesson) -> bool:

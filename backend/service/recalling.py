@@ -20,6 +20,7 @@ from backend.messages.reply import Assumption, Kind, Reply
 from backend.planning.planner import solve
 from backend.service import goals, precautions, robots
 from backend.service.core import Service
+from backend.service.memory import is_personal
 from backend.service.precautions import Attempt, Wishes
 from backend.service.worlds import OpenScene
 from backend.storage import memory as stored
@@ -89,6 +90,8 @@ def accounted(banks: Banks, turn: Turn, before: SharedMemory, earlier: Reply | N
     told = earlier.recalled if earlier else ()
     carried = [each for each in told if each.settled is not None and pinned.issuperset(each.settled)]
     offered = tuple(each for each in learning.from_answers(before, after, banks.scene) if each not in banks.used)
+    if after.speaker and not banks.is_for(after.speaker):
+        offered = tuple(each for each in offered if not is_personal(each))
     return explained(replace(reply, continues=True, lessons=offered), [*carried, *banks.recalled])
 
 

@@ -207,3 +207,11 @@ def test_tidying_waits_until_it_is_known_which_room(service):
         reply = ann.say(next(c.say for c in reply.choices if "garden" not in c.say))
     mugs = {id for id in scene.by_category["mug"] if scene.place_of(id) == "kitchen"}
     assert {thing for thing, _ in aims(reply)} & set(scene.by_category["mug"]) == mugs
+
+
+def test_a_personal_name_is_not_applied_to_someone_who_says_that_they_are_another(ann):
+    ann.teach(MY_MUG)
+    assert ann.aims("This is Casey. Put my mug on the table") is Kind.QUESTION
+    assert not ann.say("the white one").lessons
+    assert ann.say("Put my mug on the sofa").recalled == ()
+    assert ann.aims("This is Ann. Put my mug on the table") == {("red_mug", "table")}

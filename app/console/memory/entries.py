@@ -38,9 +38,12 @@ def entries(service: Service, opened: OpenScene) -> None:
     linked = [row for row in rows if str(row.entry.id) == st.query_params.get("entry")]
     if st.query_params.get("entry") and not (linked or words or bank):
         st.info("The entry that this link is to has been deleted, or is in another building.", icon=":material/info:")
-    rows, shown = [*linked, *(row for row in rows if row not in linked)], st.session_state.get("memory-shown", PAGE)
+    rows, shown = (
+        [*linked, *(row for row in rows if not any(row is each for each in linked))],
+        st.session_state.get("memory-shown", PAGE),
+    )
     for row in rows[:shown]:
-        _row(service, opened, row, linked=row in linked)
+        _row(service, opened, row, linked=bool(linked) and row is rows[0])
     if len(rows) > shown:
         more = {"memory-shown": 2 * shown}
         st.button(f"Show more of {len(rows):,}", type="tertiary", on_click=st.session_state.update, args=(more,))
