@@ -39,7 +39,8 @@ def ollama(home):
         try:
             until(lambda: server.poll() is not None or _listens(address))
             assert server.poll() is None, (home / "ollama.log").read_text()
-            subprocess.run(["ollama", "create", MODEL], cwd=home, env=environment, check=True)
+            made = subprocess.run(["ollama", "create", MODEL], cwd=home, env=environment, capture_output=True)
+            assert made.returncode == 0, made.stderr[-500:]
             yield f"http://{host}/v1"
         finally:
             server.terminate()
