@@ -69,8 +69,8 @@ class Arm:
                 self.body, leader, self.body, follower, bullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
             )
             self.engine.changeConstraint(gear, gearRatio=-1, erp=0.5, maxForce=50 * self.gripper.effort)
-        for pad in self.pads:
-            self.engine.changeDynamics(self.body, pad, lateralFriction=1.0, spinningFriction=0.02, frictionAnchor=1)
+        for pad in self.pads:  # an anchored contact can outlive the touch, and then keeps the finger from opening
+            self.engine.changeDynamics(self.body, pad, lateralFriction=1.0, spinningFriction=0.02, frictionAnchor=0)
 
     def state(self) -> ArmState:
         positions = tuple(joint[0] for joint in self.engine.getJointStates(self.body, self._movable))

@@ -6,6 +6,7 @@ import math
 from msgspec import Struct
 
 from backend.messages.body import Manner
+from backend.messages.timeline import ORIGIN
 from backend.physics.frames import Frame, Y, along, heading, level, wrapped
 from backend.physics.grasps import hand_at
 from backend.physics.motion import (
@@ -30,6 +31,7 @@ BITE = 0.005  # m: the pads close this far behind a handle, so that a pull does 
 PULL_SPEED = 0.25  # m/s
 PITCHES = (45, 65, 85, 20, 0)
 TURNS = (1.0, 0.5, 0.0)  # how much of a door's turn the hand makes: with less, the handle rolls between the pads
+ROLLS = (Frame(), Frame.at(ORIGIN, yaw=math.pi))  # the gripper is symmetric, and the wrist cannot turn for ever
 
 
 class Pull(Struct, frozen=True):
@@ -66,10 +68,10 @@ def plan_pull(twin: Twin, move: Move) -> Pull:
     inwards, shut = heading(seen.axis(Y)), (seen @ joint.origin).angles[2]
     contents = twin.in_drawer(thing)
 
-    def with_style(planner: Planner, turn: float, pitch: float) -> Pull:
+    def with_style(planner: Planner, turn: float, pitch: float, roll: Frame) -> Pull:
         yaws = (inwards + turn * wrapped(handle.angles[2] - shut) for handle in handles)
         points = ((along(handle.position, level(yaw), BITE), yaw) for handle, yaw in zip(handles, yaws, strict=True))
-        hands = [hand_at(point, yaw, math.radians(pitch)) for point, yaw in points]
+        hands = [hand_at(point, yaw, math.radians(pitch)) @ roll for point, yaw in points]
         free, holding = Hand(WIDTH), Hand(WIDTH, touches=(thing,))
         twin.slide(thing, start, contents)
         stroke = [planner.reach(hands[0], holding)]
@@ -85,7 +87,7 @@ def plan_pull(twin: Twin, move: Move) -> Pull:
 
     def from_base(base: Frame) -> Pull:
         arrive(twin, base, None)
-        styles = itertools.product(TURNS if joint.hinged else TURNS[:1], PITCHES)
+        styles = itertools.product(TURNS if joint.hinged else TURNS[:1], PITCHES, ROLLS)
         with planning(twin) as planner:
             return first_that_works(twin, styles, lambda style: with_style(planner, *style))
 
