@@ -10,7 +10,10 @@ from backend.planning.domain import domain
 from backend.world.processes import Process, processes
 from backend.world.taxonomy import taxonomy
 
-_ASSUMED_SLACK = 1.35  # typical sizes are rough, and a doubtful fit is for the rehearsal to judge
+SKILLS = "move about, carry things, open and close them, switch them on and off, and run appliances"
+EMPTYING = ("empty", "unload", "unpack", "clean out")
+# Shortest side first. Typical sizes are rough, a thing may fold or lie askew, and the rehearsal judges a doubtful fit.
+_ASSUMED_SLACK = (1.35, 1.755, 2.025)
 _VESSELS = ("cup", "tray")
 
 
@@ -19,6 +22,10 @@ class Spot(NamedTuple):
 
     holder: str
     placement: Placement | None = None
+
+    @classmethod
+    def of(cls, thing: Thing) -> "Spot":
+        return cls(thing.parent, thing.placement)
 
 
 def can_be(scene: Scene, id: str, state: State) -> bool:
@@ -40,27 +47,42 @@ def spot(scene: Scene, link: Link, id: str) -> Spot | None:
         return Spot(id) if id in scene.spaces else None
     if link in (Link.NEAR, Link.UNDER):
         is_raised = link == Link.NEAR and thing.placement in (Placement.INSIDE, Placement.ON_TOP)
-        return Spot(thing.parent, thing.placement) if is_raised else Spot(scene.place_of(id), Placement.FLOOR)
-    contains, supports = (a in thing.affordances for a in (Affordance.CONTAINMENT, Affordance.SUPPORT))
-    closes = Affordance.OPENABLE in thing.affordances
-    if link in (Link.ON, Link.ONTO):
-        inside = contains and not supports and not closes
-    elif link in (Link.IN, Link.INTO):
-        inside = contains
-    else:
-        concept = taxonomy().classify(thing.category, room=False)
-        is_a_table = any(taxonomy().is_a(thing.category, kind) for kind in ("table", "desk", "counter"))
-        inside = contains and (
-            not supports or (closes and not is_a_table) or bool(concept and concept.shape in _VESSELS)
-        )
-    if inside or supports:
-        return Spot(id, Placement.INSIDE if inside else Placement.ON_TOP)
+        return Spot.of(thing) if is_raised else Spot(scene.place_of(id), Placement.FLOOR)
+    if _goes_inside(thing, link):
+        return Spot(id, Placement.INSIDE)
+    if Affordance.SUPPORT in thing.affordances:
+        return Spot(id, Placement.ON_TOP)
     return Spot(scene.place_of(id)) if link in (Link.TO, Link.AT) else None
+
+
+def _goes_inside(holder: Thing, link: Link) -> bool:
+    supports, closes = Affordance.SUPPORT in holder.affordances, Affordance.OPENABLE in holder.affordances
+    if Affordance.CONTAINMENT not in holder.affordances:
+        return False
+    if link in (Link.ON, Link.ONTO):
+        return not supports and not closes
+    if link in (Link.IN, Link.INTO) or not supports:
+        return True
+    concept = taxonomy().classify(holder.category, room=False)
+    is_a_table = any(taxonomy().is_a(holder.category, kind) for kind in ("table", "desk", "counter"))
+    return (closes and not is_a_table) or bool(concept and concept.shape in _VESSELS)
 
 
 def is_at(scene: Scene, id: str, where: Spot) -> bool:
     thing = scene.things[id]
     return scene.place_of(id) == where.holder if where.placement is None else (thing.parent, thing.placement) == where
+
+
+def has_room(scene: Scene, where: Spot, id: str) -> bool:
+    thing = scene.things[id]
+    is_enclosed = where.placement == Placement.INSIDE and thing.parent != where.holder
+    return not is_enclosed or fits_in(thing, scene.things[where.holder])
+
+
+def serves(scene: Scene, where: Spot, ids: list[str]) -> bool:
+    """Whether the things could go there, and are not all there already."""
+    is_idle = ids and all(is_at(scene, id, where) for id in ids)
+    return not is_idle and all(has_room(scene, where, id) for id in ids)
 
 
 def fits_in(thing: Thing, container: Thing) -> bool:
@@ -69,22 +91,26 @@ def fits_in(thing: Thing, container: Thing) -> bool:
     if inner is None or outer is None:
         return True
     is_measured = all((it.size or it.box) and "size" not in it.assumed for it in (thing, container))
-    compared = 3 if Affordance.OPENABLE in container.affordances else 2
-    slack = 1.0 if is_measured else _ASSUMED_SLACK
-    bounds = sorted(outer)[-compared:]
-    if compared == 3 and not is_measured:  # it may lie on the diagonal, or fold
-        return (
-            sorted(inner)[0] <= bounds[0] * slack
-            and sorted(inner)[1] <= bounds[1] * slack * 1.3
-            and max(inner) <= bounds[2] * slack * 1.5
-        )
-    return all(side <= bound * slack for side, bound in zip(sorted(inner), bounds, strict=False))
+    has_a_lid = Affordance.OPENABLE in container.affordances
+    slack = (1.0, 1.0, 1.0) if is_measured else _ASSUMED_SLACK if has_a_lid else _ASSUMED_SLACK[:1] * 2
+    bounds = sorted(outer)[0 if has_a_lid else 1 :]
+    return all(side <= bound * give for side, bound, give in zip(sorted(inner), bounds, slack, strict=False))
 
 
 def is_loose(thing: Thing) -> bool:
     """Whether it is the kind of thing that gets tidied away, rather than furniture."""
     size = _size(thing)
     return thing.is_movable and (size is None or max(size) < 0.7) and not taxonomy().is_a(thing.category, "furniture")
+
+
+def clutter(scene: Scene, holder: str, verb: str) -> list[str]:
+    """What is taken away when a room is tidied, a table cleared or a box emptied."""
+    things = [scene.things[id] for id in scene.children(holder)]
+    if holder in scene.spaces:
+        return [thing.id for thing in things if is_loose(thing)]
+    side = Placement.INSIDE if verb in EMPTYING else Placement.ON_TOP
+    movable = [thing for thing in things if thing.is_movable]
+    return [thing.id for thing in [thing for thing in movable if thing.placement == side] or movable]
 
 
 def process_named(verb: str) -> Process | None:

@@ -5,17 +5,20 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from backend.agents.shared import Option, Point
-from backend.language.wording import bare, capital, counted, listed, number
+from backend.language.wording import capital, counted, listed, number
 from backend.messages.request import Description
 from backend.messages.scene import Scene
 from backend.world.naming import Names
+from backend.world.taxonomy import singular
 
 MOST_OPTIONS = 6
+MOST_UNSEEN = 6  # things that "you choose" may take in at once
+_FEW_ENOUGH_TO_PLACE = 40
 
 
 def which(slot: Description, candidates: Sequence[str], scene: Scene, names: Names) -> Point:
     """With few candidates, each is an option. With many, the options are the values of the most telling feature."""
-    noun = _noun(slot, candidates, scene)
+    noun = _noun(slot, candidates, scene) or "one"
     if len(candidates) == 1:
         options = [Option(capital(names.full(candidates[0])), (candidates[0],))]
         text = f"By “{slot.words}”, do you mean {names.full(candidates[0])}?"
@@ -33,17 +36,16 @@ def which(slot: Description, candidates: Sequence[str], scene: Scene, names: Nam
 def which_group(slot: Description, groups: dict[str, list[str]], names: Names, scene: Scene, all_too: bool) -> Point:
     """For a plural that is found in several places."""
     everything = tuple(id for ids in groups.values() for id in ids)
-    noun = _noun(slot, everything, scene)
+    noun = _noun(slot, everything, scene) or "thing"
     labels = {
         where: f"the {counted(len(ids), noun).removeprefix('one ')} {_at(where, scene, names)}"
         for where, ids in groups.items()
     }
     options = [Option(capital(labels[where]), tuple(ids)) for where, ids in groups.items()][:MOST_OPTIONS]
-    text = f"Which do you mean by “{slot.words}”: {listed([*labels.values()], 'or', MOST_OPTIONS)}"
+    text = f"Which do you mean by “{slot.words}”: {listed([*labels.values()], 'or', MOST_OPTIONS)}, or all of them?"
     every = Option(f"All {len(everything)} of them", everything)
-    return Point(
-        f"{text}, or all of them?", slot, (*options, every), everything, everything if all_too else options[0].ids
-    )
+    default = everything if all_too else options[0].ids
+    return Point(text, slot, (*options, every), everything, default if slot.noun or len(default) <= MOST_UNSEEN else ())
 
 
 def where_to(slot: Description, question: str, suggested: Sequence[str], names: Names) -> Point:
@@ -57,11 +59,7 @@ def _at(where: str, scene: Scene, names: Names) -> str:
 
 def _noun(slot: Description, candidates: Sequence[str], scene: Scene) -> str:
     kinds = {it.category if (it := scene.things.get(id) or scene.spaces.get(id)) else "" for id in candidates}
-    return (
-        (kinds.pop() if len(kinds) == 1 else "")
-        or (slot.noun if not slot.plural else "")
-        or ("one" if slot.pronoun or not slot.noun else bare(slot))
-    )
+    return (kinds.pop() if len(kinds) == 1 else "") or singular(slot.noun)
 
 
 def _best_split(candidates: Sequence[str], scene: Scene, names: Names) -> tuple[str, dict[str, list[str]]] | None:
@@ -77,7 +75,7 @@ def _best_split(candidates: Sequence[str], scene: Scene, names: Names) -> tuple[
     }
     splits = []
     for question, value_of in features.items():
-        if question == "Where is it" and len(candidates) > 40:
+        if question == "Where is it" and len(candidates) > _FEW_ENOUGH_TO_PLACE:
             continue
         groups: dict[str, list[str]] = defaultdict(list)
         for id in candidates:

@@ -8,7 +8,7 @@ from backend.agents.formalizer import formalize
 from backend.agents.news import News
 from backend.agents.objections import Objection
 from backend.agents.proceeding import Turn, asked
-from backend.agents.queries import Answerer, abilities
+from backend.agents.queries import Answerer, capabilities
 from backend.agents.shared import Point, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.wording import listed, lower, quoted
@@ -69,7 +69,7 @@ class Conversation:
     def _hear(self) -> Turn:
         news = News(self._explorer, self._survey)
         edit = news.edit(self._request.all(Mention))
-        if points := self._explorer.settler.points:
+        if points := self._explorer.settler.chooser.points:
             return self._ask(points)
         self._note_the_mentions()
         memory = self._remembering()
@@ -96,7 +96,7 @@ class Conversation:
         if Signal.THANKS in signals:
             return Reply(Kind.ANSWER, "You are welcome.")
         if Signal.GREETING in signals or speaker:
-            return Reply(Kind.ANSWER, f"Hello{f', {speaker}' if speaker else ''}. {abilities()}")
+            return Reply(Kind.ANSWER, f"Hello{f', {speaker}' if speaker else ''}. {capabilities()}")
         return Reply(
             Kind.QUESTION,
             "I did not hear a request in that. What would you like me to do? Say “help” to hear what I can.",

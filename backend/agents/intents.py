@@ -1,20 +1,26 @@
-"""Telling what is asked for from what only leads up to it: "I need a chair. Bring one from the study."."""
+"""What each task comes to beside the others: a step of a later move, a thing to leave alone, or two moves in one."""
+
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.matching import is_unresolved
+from backend.agents.describing import is_plain, is_unresolved
+from backend.agents.summaries import without_summaries
 from backend.agents.survey import Survey
+from backend.agents.wishes import is_about, weighed
+from backend.language.unification import located
 from backend.messages.request import (
     Act,
-    Check,
     Description,
+    Limit,
     Link,
     Mention,
     Quantity,
     Query,
     Relation,
     Request,
+    Restriction,
     Sort,
     Statement,
     Task,
@@ -22,19 +28,20 @@ from backend.messages.request import (
 )
 
 _HOLDING = ("pick", "pick up", "hold", "lift", "grasp", "raise", "grip", "hang onto")
+_STAYING = ("stay", "remain", "keep")
+_UNSAID = -1000  # positions of slots that stand for no words count down from here
 
 
 def clarified(request: Request, survey: Survey) -> Request:
-    """Wishes that a later order spells out become mentions, and each move has a destination, if only an unsaid one."""
-    statements = list(request.statements)
-    for index, task in enumerate(statements):
-        if isinstance(task, Task) and task.tentative:
-            _weigh_a_wish(statements, index, task, survey)
-    for index, task in enumerate(statements):
-        if isinstance(task, Task) and task.act in (Act.MOVE, Act.HOLD, Act.CLEAR) and task.target is None:
-            statements[index] = _without_a_destination(task, index, _tasks(statements[index + 1 :]), survey)
-    spelt_out = [step for statement in statements for step in _spelt_out(statement, len(_tasks(statements)), survey)]
-    return replace(request, statements=tuple(spelt_out))
+    """Only what is asked for is still a task, and each has the slots that it needs, if only unsaid ones."""
+    for task in request.tasks:
+        request = request.replacing(task, *_unless_it_stays(task, request, survey))
+    request = _with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
+    tasks = request.tasks
+    for index, task in enumerate(tasks):
+        unsaid = Description(at=_UNSAID - 2 * index)
+        request = request.replacing(task, *_assembled(_completed(task, tasks[index + 1 :], unsaid, survey), survey))
+    return request
 
 
 def assembly(task: Task, survey: Survey) -> list[Task]:
@@ -46,133 +53,91 @@ def assembly(task: Task, survey: Survey) -> list[Task]:
     if load and not matcher.find(theme) and matcher.find(load.other):
         carrier = replace(theme, relations=tuple(r for r in theme.relations if r is not load))
         steps = [replace(task, theme=load.other, target=Relation(Link.IN, carrier)), replace(task, theme=carrier)]
-    elif (
-        len(onward := target.other.relations) == 1
-        and onward[0].link in (Link.IN, Link.ON)
-        and target.other.quantity != Quantity.THE
-    ):
-        carrier = replace(target.other, relations=())  # "put a spoon in a bowl on the table"
-        steps = [replace(task, target=replace(target, other=carrier)), replace(task, theme=carrier, target=onward[0])]
-        steps *= not matcher.find(target.other) and onward[0].other.sort == Sort.THING
+    elif (onward := _onward(target.other)) and not matcher.find(target.other):
+        carrier = replace(target.other, relations=())
+        steps = [replace(task, target=replace(target, other=carrier)), replace(task, theme=carrier, target=onward)]
     else:
         return []
-    can_carry = (
-        abilities.spot(survey.scene, Link.IN, id) and abilities.can_lift(survey.scene, id)
-        for id in matcher.find(carrier)
-    )
-    return steps if any(can_carry) else []
+    liftable = (id for id in matcher.find(carrier) if abilities.can_lift(survey.scene, id))
+    return steps if any(abilities.spot(survey.scene, Link.IN, id) for id in liftable) else []
 
 
-def _spelt_out(statement: Statement, tasks: int, survey: Survey) -> list[Statement]:
-    if not isinstance(statement, Task) or statement.theme is None:
-        return [statement]
-    is_unsaid = statement.target is not None and not statement.target.other.words
-    if tasks > 1 and is_unsaid and statement.verb in ("set", "lay") and "table" in statement.theme.noun:
-        return [Mention(statement.theme, words=statement.words)]  # the other tasks say how it is laid
-    steps = assembly(statement, survey)
+def _onward(holder: Description) -> Relation | None:
+    """In "put a spoon in a bowl on the table", where the bowl may be meant to go."""
+    match holder.relations:
+        case (Relation(Link.IN | Link.ON, Description(sort=Sort.THING)) as only,) if holder.quantity != Quantity.THE:
+            return only
+    return None
+
+
+def _assembled(statement: Statement, survey: Survey) -> list[Statement]:
+    """Of "the bowl with the spoon", which should be there already, the operator is asked first."""
+    steps = assembly(statement, survey) if isinstance(statement, Task) else []
     return [*steps] if steps and steps[1].theme and steps[1].theme.quantity != Quantity.THE else [statement]
 
 
-def _tasks(statements: list[Statement]) -> list[Task]:
-    return [statement for statement in statements if isinstance(statement, Task)]
+def _unless_it_stays(task: Task, request: Request, survey: Survey) -> list[Statement]:
+    """It is no move to say "the handbag must stay in the wardrobe", where that is where it is."""
+    theme, target = task.theme, task.target
+    if task.act != Act.MOVE or task.verb not in _STAYING or len(request.tasks) < 2:
+        return [task]
+    if theme is None or target is None or is_unresolved(theme) or is_unresolved(target.other):
+        return [task]
+    there = located(theme, Link.AT, target.other)
+    others = (other.theme for other in request.tasks if other is not task and other.act != Act.SET and other.theme)
+    moved = {id for other in others if not is_unresolved(other) for id in survey.matcher.best(other)}
+    if moved.issuperset(survey.matcher.best(there)):
+        return [task]
+    leave = Restriction(Limit.LEAVE, there, implied=True, when=task.when, words=task.words)
+    return [Mention(there, words=task.words), leave]
 
 
-def _weigh_a_wish(statements: list[Statement], index: int, wish: Task, survey: Survey) -> None:
-    others = [(at, task) for at, task in enumerate(statements) if isinstance(task, Task) and at != index]
-    firm = [(at, task) for at, task in others if not task.tentative or at > index]
-    if not firm or wish.theme is None:
-        statements[index] = Mention(Description()) if firm else wish
-        return
-    at, order = next(((at, task) for at, task in firm if at > index and _is_about(task, wish.theme, survey)), (0, None))
-    is_present = is_unresolved(wish.theme) or bool(survey.matcher.find(wish.theme))
-    is_sent_there = order is not None and order.target is not None and order.target.other.pronoun == "there"
-    is_where_it_is = (
-        wish.target is not None and "should" in wish.words.lower() and order is not None and not is_sent_there
-    )
-    if order and wish.act == Act.MOVE and not is_where_it_is:
-        if order.act == Act.SET or (
-            wish.target
-            and order.target
-            and order.target.other.pronoun != "there"
-            and order.target.other.sort != Sort.PERSON
-            and order.stage > wish.stage
-        ):
-            return
-        lacks_one = (
-            order.target is None
-            or order.target.other.sort == Sort.PERSON
-            or order.target.other.pronoun in ("there", "here")
-        )
-        if (
-            lacks_one
-            and wish.target
-            and order.act in (Act.MOVE, Act.HOLD)
-            and not any(_is_about(t, wish.theme, survey) for i, t in firm if i > at)
-        ):
-            statements[at] = order = replace(order, act=Act.MOVE, target=wish.target)
-        if order.theme and order.theme.pronoun == "one" and not order.theme.count:
-            statements[at] = replace(order, theme=replace(order.theme, count=wish.theme.count))
-        place = wish.target.other if wish.target else None
-        statements[index] = Mention(
-            wish.theme if order.theme and order.theme.pronoun else place or Description(), words=wish.words
-        )
-    elif is_where_it_is:
-        statements[index] = Mention(wish.theme, Check(wish.theme, relation=wish.target), wish.words)
-    elif (
-        not is_present
-        or wish.act in (Act.UNKNOWN, Act.CLEAR)
-        or (wish.act == Act.MOVE and not wish.target)
-        or (wish.act in (Act.PROCESS, Act.GO) and _is_own_plan(wish, firm))
-    ):
-        statements[index] = Mention(
-            wish.target.other if wish.target and not is_present else wish.theme, words=wish.words
-        )
+def _with_moves_joined(request: Request, survey: Survey) -> Request:
+    """In "carry it to the lobby and put it on the cabinet", the second move says where in the lobby."""
+    for first, second in pairwise(request.tasks):
+        if not (first.target and second.target and _carries_on(first, second)):
+            continue
+        room, spot = first.target.other, second.target.other
+        is_in_the_room = room.sort == Sort.SPACE and spot.sort in (Sort.THING, Sort.GROUND) and not room.parts
+        if is_in_the_room and not is_unresolved(room) and survey.matcher.find(there := located(spot, Link.AT, room)):
+            request = request.replacing(first, replace(first, act=Act.HOLD, target=None))
+            request = request.replacing(second, replace(second, target=replace(second.target, other=there)))
+    return request
 
 
-def _is_own_plan(wish: Task, firm: list[tuple[int, Task]]) -> bool:
-    """ "I want to cook the chicken, so bring it here" is the operator's plan; "..., then serve it" goes on with it."""
-    return all(task.stage <= wish.stage for _, task in firm)
+def _carries_on(first: Task, second: Task) -> bool:
+    is_the_same = second.theme is not None and second.theme.pronoun in ("it", "them") and is_plain(second.theme)
+    is_all_of_it = second.theme is not None and not second.theme.count
+    return first.act == second.act == Act.MOVE and first.when == second.when and is_the_same and is_all_of_it
 
 
-def _is_about(task: Task, theme: Description, survey: Survey) -> bool:
-    if task.theme is None or task.act == Act.GO:
-        return False
-    if task.theme.pronoun:
-        return True
-    kinds = [
-        Description(d.words, sort=d.sort, noun=d.noun, ids=d.ids, parts=d.parts, use=d.use) for d in (theme, task.theme)
-    ]
-    return (theme.noun == task.theme.noun) or not survey.matcher.find(kinds[0]).keys().isdisjoint(
-        survey.matcher.find(kinds[1])
-    )
-
-
-def _without_a_destination(task: Task, index: int, later: list[Task], survey: Survey) -> Statement:
+def _completed(task: Task, later: list[Task], unsaid: Description, survey: Survey) -> Statement:
     """Fetching is the first half of a later move, if there is one; otherwise it needs a destination."""
-    about = [
-        at
-        for at, other in enumerate(later)
-        if task.theme and _is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find")
-    ]
-    fetches = [
-        at
-        for at, other in enumerate(later)
-        if other.act in (Act.MOVE, Act.HOLD) and other.theme and not other.theme.pronoun
-    ]
-    # "It" is the last thing fetched, where "them" may be all.
-    goes_on = any(
-        (theme := later[at].theme) and (theme.pronoun != "it" or theme.same or at < min(fetches, default=at + 1))
-        for at in about
-    )
-    ends_somewhere = (
-        bool(later) and later[-1].act == Act.GO and not (later[-1].theme and later[-1].theme.sort == Sort.PERSON)
-    )
-    is_taken_up = task.act != Act.CLEAR and not task.back and (goes_on or ends_somewhere)
-    if is_taken_up:
+    if task.act == Act.CLEAR and task.theme is None:
+        task = replace(task, theme=replace(unsaid, at=unsaid.at - 1))
+    if task.act not in (Act.MOVE, Act.HOLD, Act.CLEAR) or task.target:
+        return task
+    if task.act != Act.CLEAR and not task.back and (_is_taken_up(task, later, survey) or _ends_somewhere(later)):
         return replace(task, act=Act.HOLD)
     if task.verb == "find":
         return Query(Topic.WHERE, task.theme, words=task.words)
     if task.act == Act.HOLD and task.verb in _HOLDING:
         return task
-    act = Act.MOVE if task.act == Act.HOLD else task.act
-    return replace(task, act=act, target=Relation(Link.TO, Description(at=-1000 - index)))
+    return replace(task, act=Act.MOVE if task.act == Act.HOLD else task.act, target=Relation(Link.TO, unsaid))
+
+
+def _is_taken_up(task: Task, later: list[Task], survey: Survey) -> bool:
+    """Whether a later task goes on with what this one fetches. Only the last thing fetched can be "it"."""
+    is_the_last = True
+    for other in later:
+        if other.theme is None or task.theme is None:
+            continue
+        may_mean_it = is_the_last or other.theme.pronoun != "it" or other.theme.same
+        if may_mean_it and is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find"):
+            return True
+        is_the_last &= other.act not in (Act.MOVE, Act.HOLD) or bool(other.theme.pronoun)
+    return False
+
+
+def _ends_somewhere(later: list[Task]) -> bool:
+    return any(last.act == Act.GO and not (last.theme and last.theme.sort == Sort.PERSON) for last in later[-1:])

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from backend.agents import features
+from backend.agents.describing import is_several, is_unresolved, locations
 from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
-from backend.agents.relating import Fits, Relater
+from backend.agents.relating import EXTREMES, Fits, Relater
 from backend.agents.storeys import storeys_at
-from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
+from backend.messages.request import Description, Link, Relation, Sort, State
 from backend.messages.scene import PortalKind, Scene
 from backend.world.naming import Names
 from backend.world.routes import Router
-from backend.world.taxonomy import Match, taxonomy
+from backend.world.taxonomy import Match, singular, taxonomy
 
 _LOOSENESS = {Match.SAME: 0, Match.SYNONYM: 0, Match.NARROWER: NARROWER}
 _PORTALS = {
@@ -20,8 +21,8 @@ _PORTALS = {
     "stairs": {PortalKind.STAIRS: 0},
 }
 _RANKS = {Link.NEAREST: "nearest", Link.FARTHEST: "farthest"}
-_LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
 _CACHED = 4096
+_ORIGINS = 8  # that "nearest to the sofa" is measured from
 
 
 class Catalogue:
@@ -52,7 +53,17 @@ class Catalogue:
         index = scene.spaces_by_category if sort == Sort.SPACE else scene.by_category
         looseness = _LOOSENESS | ({Match.RELATED: STRETCHED} if lenient else {})
         matches = taxonomy().match(noun, index, sort == Sort.SPACE)
-        return {id: looseness[fit] for category, fit in matches.items() if fit in looseness for id in index[category]}
+        fits = {id: looseness[fit] for category, fit in matches.items() if fit in looseness for id in index[category]}
+        return self._by_its_room(noun, fits) if sort == Sort.THING and " " in noun else fits
+
+    def _by_its_room(self, noun: str, fits: Fits) -> Fits:
+        """Any desk may be called an office desk, but the one in the office is more so."""
+        scene, index = self.scene, self.scene.spaces_by_category
+        kinds = taxonomy().match(noun.rpartition(" ")[0], index, room=True)
+        rooms = {id for kind, fit in kinds.items() if fit in _LOOSENESS for id in index[kind]}
+        there = {id for id in fits if scene.place_of(id) in rooms}
+        apt = there.union(scene.by_category.get(singular(noun), ()))
+        return {id: looseness + STRETCHED * (id not in apt) for id, looseness in fits.items()} if there else fits
 
 
 class Matcher:
@@ -81,7 +92,7 @@ class Matcher:
     def best(self, description: Description) -> list[str]:
         if description.parts:
             return list(dict.fromkeys(id for part in description.parts for id in self.best(part)))
-        return tightest(self.find(description), description.plural or description.quantity == Quantity.ALL)
+        return tightest(self.find(description), is_several(description))
 
     def among(self, description: Description, fits: Fits) -> Fits:
         """Those of `fits` that have the description's features. Its noun is not looked at."""
@@ -94,7 +105,7 @@ class Matcher:
             return {}
         for state in description.states:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
-        for relation in description.relations:
+        for relation in sorted(description.relations, key=lambda relation: relation.other.rank in EXTREMES):
             if fits and relation.link not in _RANKS and not is_unresolved(relation.other):
                 fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
@@ -106,10 +117,8 @@ class Matcher:
         """Those of these ids that the description fits, "the white one" included."""
         if description.parts:
             return _union(self.within(part, fits) for part in description.parts)
-        if not (description.noun or description.ids or description.level) and description.sort in (
-            Sort.ANY,
-            Sort.THING,
-        ):
+        is_of_any_kind = not (description.noun or description.ids or description.level)
+        if is_of_any_kind and description.sort in (Sort.ANY, Sort.THING):
             return self.among(description, dict.fromkeys(fits, 0))
         kind = self._kind(description)
         return self.among(description, {id: kind[id] for id in fits if id in kind})
@@ -127,8 +136,8 @@ class Matcher:
 
     def _anything(self, description: Description) -> Fits:
         """Where the description says where to look, only there."""
-        for relation in description.relations:
-            if relation.link in _LOCATING and not relation.negated and not is_unresolved(relation.other):
+        for relation in locations(description):
+            if not is_unresolved(relation.other):
                 holders = self.find(relation.other)
                 if not holders.keys() & self.scene.storeys and relation.other.sort != Sort.BUILDING:
                     return {id: 0 for holder in holders for id in self.scene.contents(holder)}
@@ -158,7 +167,7 @@ class Matcher:
         pool = [id for id in tightest(fits, plural=True) if id not in origins and id not in self.scene.storeys]
         sign = 1 if rank == "nearest" else -1
         kept: Fits = {}
-        for origin in origins[:8]:
+        for origin in origins[:_ORIGINS]:
             away = {id: sign * self._relater.distance(origin, id) for id in pool}
             limit = sorted(away.values())[: description.count or 1][-1:]
             kept |= {id: fits[id] for id in pool if away[id] <= limit[0]}
@@ -175,23 +184,13 @@ class Matcher:
     @staticmethod
     def _keep(fits: Fits, verdicts: Iterable[tuple[str, int | None]]) -> Fits:
         """Stretches add up; being narrower counts once."""
-        return {id: (fits[id] + (more & ~1)) | (more & 1) for id, more in verdicts if more is not None}
+        return {id: (fits[id] + (more & ~NARROWER)) | (more & NARROWER) for id, more in verdicts if more is not None}
 
 
 def tightest(fits: Fits, plural: bool) -> list[str]:
     """The closest matches. "The lamps" takes in the floor lamps, where "the lamp" prefers a plain one."""
     limit = min(fits.values(), default=0) | (NARROWER if plural else 0)
     return [id for id, looseness in fits.items() if looseness <= limit]
-
-
-def is_unresolved(description: Description) -> bool:
-    """Whether its meaning depends on the conversation."""
-    is_relative = description.sort == Sort.STOREY and (description.same or description.level == "same")
-    return not description.ids and bool(
-        description.pronoun
-        or is_relative
-        or (not description.words and description.sort == Sort.ANY and not description.parts)
-    )
 
 
 def _underfoot(relation: Relation) -> Relation:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, features
 from backend.agents.explorer import Explorer
-from backend.agents.settling import Need
+from backend.agents.needs import Need
 from backend.agents.shared import Role
 from backend.agents.survey import Survey
 from backend.formats import edits

@@ -1,19 +1,24 @@
 """Why a description cannot be met, and the nearest thing that could be."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from backend.agents.matching import is_unresolved, tightest
+from backend.agents.asking import MOST_UNSEEN
+from backend.agents.describing import AREAS, is_unresolved, kind_of, locations, members
+from backend.agents.matching import tightest
 from backend.agents.shared import Option, Point
 from backend.agents.survey import Survey
 from backend.language.wording import PREPOSITIONS, STATES, agreeing, bare, capital, counted, listed, number
 from backend.messages.reply import Missing
-from backend.messages.request import Description, Link, Relation, Sort
+from backend.messages.request import ME, Description, Link, Relation, Sort
 from backend.world.taxonomy import singular
 
 _OFFERED = 4
-_LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
+
+Rank = Callable[[Sequence[str]], list[str]]  # keeps those that would serve, best first
+Suggest = Callable[[str], list[str]]  # gives categories like a noun that the scene lacks
 
 
 class Objection(Exception):
@@ -24,122 +29,118 @@ class Objection(Exception):
         self.point, self.missing, self.doubtful = replace(point, objects=True), missing, doubtful
 
 
-Rank = Callable[[Sequence[str]], list[str]]  # keeps those that would serve, best first
+class _Relaxation(NamedTuple):
+    description: Description
+    is_a_slip: bool  # a wrong word, or the wrong spot in the right room
 
 
-def not_found(
-    slot: Description, meant: Description, survey: Survey, rank: Rank, suggest: Callable[[str], list[str]]
-) -> Objection:
-    """`meant` is the slot with its pronouns resolved. `suggest` gives categories like a noun that the scene lacks."""
-    matcher, scene = survey.matcher, survey.scene
+def not_found(slot: Description, meant: Description, survey: Survey, rank: Rank, suggest: Suggest) -> Objection:
+    """`meant` is the slot with its pronouns resolved."""
     if is_unresolved(meant):
-        return Objection(Point(f"I do not know what “{slot.words}” refers to. What do you mean?", slot), doubtful=True)
+        text = f"I do not know what “{slot.words}” refers to. What" if slot.words else "Which thing"
+        return Objection(Point(f"{text} do you mean?", slot), doubtful=True)
     if meant.sort == Sort.STOREY:
-        floors = listed([survey.names.of(id) for id in scene.storeys])
-        text = f"There is no {bare(slot)}: the building has only {counted(len(scene.storeys), 'floor')}, {floors}."
-        return Objection(Point(text, slot, _options(list(scene.storeys), survey), tuple(scene.storeys)))
-    kind = Description(slot.words, sort=meant.sort, noun=meant.noun, ids=meant.ids, use=meant.use)
-    if not matcher.find(kind):
-        return _no_such_kind(slot, meant, survey, rank, suggest)
-    absent = next((place for place in _nested(meant) if not survey.lenient.find(place)), None)
-    cause = _no_such_place(absent, survey) if absent else f"There is no {_described(meant)}."
-    near, is_close = _relaxed(meant, kind, survey, rank)
-    is_a_thing = meant.sort == Sort.THING and bool(meant.noun) and not (absent and absent.sort != Sort.THING)
-    rooms = [
-        scene.place_of(id)
-        for r in meant.relations
-        if r.link in _LOCATING
-        for id in matcher.best(r.other)
-        if id not in scene.storeys
-    ]
-    missing = Missing(singular(meant.noun), slot.words, tuple(dict.fromkeys(rooms))) if is_a_thing else None
-    return Objection(_offering(cause, slot, near, survey), missing=missing, doubtful=is_close and bool(near))
+        storeys = tuple(survey.scene.storeys)
+        text = f"There is no {bare(slot)}: the building has only {counted(len(storeys), 'floor')}, {_storeys(survey)}."
+        return Objection(Point(text, slot, _options(storeys, survey), storeys))
+    kind = replace(kind_of(meant), words=slot.words, ids=meant.ids)
+    if survey.matcher.find(kind):
+        return _none_like_that(slot, meant, kind, survey, rank)
+    return _no_such_kind(slot, meant, survey, rank, suggest)
 
 
-def too_few(slot: Description, found: Sequence[str], survey: Survey) -> Objection:
-    noun = singular(slot.noun) if slot.noun else "thing"
-    where = " ".join(_phrase(relation) for relation in slot.relations) or "in the building"
-    verb = "is" if len(found) == 1 else "are"
-    text = f"There {verb} only {counted(len(found), noun)} {where} that I can use, not {number(slot.count or 2)}."
-    offer = Option(f"Use {'it' if len(found) == 1 else f'those {number(len(found))}'}", tuple(found))
-    return Objection(Point(text, slot, (offer,), tuple(found), tuple(found)))
+def too_few(slot: Description, found: Sequence[str]) -> Objection:
+    noun, ids = singular(slot.noun) if slot.noun else "thing", tuple(found)
+    where = " ".join(map(_phrase, slot.relations)) or "in the building"
+    only = f"{'are' if ids[1:] else 'is'} only {counted(len(ids), noun)} {where}"
+    text = f"There {only} that I can use, not {number(slot.count or 2)}."
+    if slot.pronoun and not slot.relations:
+        text = f"I can tell only {number(len(ids))} of the things that you mean by “{slot.words}”."
+    offer = Option(f"Use those {number(len(ids))}" if ids[1:] else "Use it", ids)
+    return Objection(Point(text, slot, (offer,), ids, ids))
+
+
+def too_vague(slot: Description) -> Objection:
+    return Objection(Point(f"What do you mean by “{slot.words}”?", slot), doubtful=True)
+
+
+def not_a_thing(slot: Description) -> Objection:
+    return Objection(Point("I handle only things, never people or myself. Which thing do you mean?", slot))
+
+
+def idle_exception(slot: Description, excepted: Description, ids: Sequence[str], survey: Survey) -> Objection:
+    found = listed([*map(survey.names.of, ids)], most=MOST_UNSEEN)
+    text = f"Nothing fits “{excepted.words}”, so I cannot leave it out. Which do you mean to include: {found}?"
+    return Objection(Point(text, slot, (Option("All of them", tuple(ids)),), tuple(ids)), doubtful=True)
 
 
 def unable(slot: Description, ids: Sequence[str], why: str, survey: Survey, instead: Sequence[str] = ()) -> Objection:
     """`why` follows the thing's name: "cannot be switched on"."""
-    subject = (
-        survey.names.full(ids[0])
-        if len(ids) == 1
-        else f"each {bare(replace(slot, plural=False))}"
-        if not slot.plural and slot.noun
-        else slot.words
-    )
-    return Objection(
-        _offering(
-            f"{capital(subject)} {agreeing(subject, why) if why.startswith('is ') else why}.", slot, instead, survey
-        )
-    )
+    if len(ids) == 1 or not slot.noun:
+        subject = survey.names.full(ids[0])
+    else:
+        subject = slot.words if slot.plural else f"each {bare(slot)}"
+    predicate = agreeing(subject, why) if why.startswith("is ") else why
+    return Objection(_offering(f"{capital(subject)} {predicate}.", slot, instead, survey))
 
 
-def _no_such_kind(
-    slot: Description, meant: Description, survey: Survey, rank: Rank, suggest: Callable[[str], list[str]]
-) -> Objection:
+def _no_such_kind(slot: Description, meant: Description, survey: Survey, rank: Rank, suggest: Suggest) -> Objection:
     scene, noun = survey.scene, meant.noun or bare(slot)
-    loosely = survey.lenient.find(meant) or survey.lenient.find(
-        Description(slot.words, sort=meant.sort, noun=meant.noun)
-    )
-    near = rank(tightest(loosely, plural=True)) if meant.noun else []
-    is_close = bool(near)
-    if not near and meant.noun:
+    loosely = survey.lenient.find(meant) or survey.lenient.find(kind_of(meant))
+    akin = near = rank(tightest(loosely, plural=True)) if meant.noun else []
+    if meant.noun and not akin:
         index = scene.spaces_by_category if meant.sort == Sort.SPACE else scene.by_category
         near = rank([id for category in suggest(meant.noun) for id in index.get(category, ())])
     missing = Missing(singular(noun), slot.words) if meant.sort == Sort.THING and meant.noun else None
-    cause = f"There {'are' if meant.plural else 'is'} no {noun} in the building, as far as I know."
+    cause = f"{_there_is_no(noun)} {noun} in the building, as far as I know."
     if meant.use:
         cause = f"I know of nothing in the building that is “{slot.words}”."
-    return Objection(_offering(cause, slot, near, survey), missing=missing, doubtful=is_close)
+    return Objection(_offering(cause, slot, near, survey), missing=missing, doubtful=bool(akin))
 
 
-def _no_such_place(place: Description, survey: Survey) -> str:
-    if place.sort == Sort.STOREY:
-        return f"There is no {bare(place)}: the building has {listed([survey.names.of(id) for id in survey.scene.storeys])}."
-    return f"There is no {_described(place)}{'' if place.relations else ' in the building'}."
+def _none_like_that(slot: Description, meant: Description, kind: Description, survey: Survey, rank: Rank) -> Objection:
+    """There are such things, but none with those features, or none in that place."""
+    absent = next((place for place in _nested(meant) if not survey.lenient.find(place)), None)
+    cause = _no_such_place(absent, survey) if absent else f"{_none(meant)}."
+    is_a_thing = meant.sort == Sort.THING and meant.noun and not (absent and absent.sort != Sort.THING)
+    missing = Missing(singular(meant.noun), slot.words, _rooms(meant, survey)) if is_a_thing else None
+    if near := rank(tightest(survey.lenient.find(meant), plural=True)):
+        return Objection(_offering(cause, slot, near, survey), missing=missing, doubtful=True)
+    for relaxed, is_a_slip in _relaxations(meant, kind) if meant.noun or meant.ids or meant.sort != Sort.THING else ():
+        if near := rank(survey.matcher.best(replace(relaxed, plural=True))):
+            point = _offering(cause, slot, near, survey)
+            is_a_guess = _features(meant) - _features(relaxed) > 1
+            return Objection(replace(point, default=()) if is_a_guess else point, missing=missing, doubtful=is_a_slip)
+    return Objection(Point(cause, slot), missing=missing, doubtful=not meant.noun)
+
+
+def _relaxations(meant: Description, kind: Description) -> Iterator[_Relaxation]:
+    """With the least left out first."""
+    rooms = tuple(Relation(Link.AT, place) for place in _nested(meant) if place.sort in AREAS)
+    yield _Relaxation(replace(meant, attributes=(), owner="", states=(), excepting=()), True)
+    for left_out in meant.relations[::-1] if meant.relations[1:] else ():
+        others = tuple(relation for relation in meant.relations if relation is not left_out)
+        yield _Relaxation(replace(meant, relations=others), left_out.other.sort == Sort.THING)
+    yield _Relaxation(replace(meant, relations=rooms), True)
+    yield _Relaxation(replace(meant, relations=()), not rooms)
+    yield _Relaxation(kind, not rooms)
+
+
+def _features(description: Description) -> int:
+    own = len(description.attributes) + len(description.states) + bool(description.owner)
+    return own + len(description.excepting) + len(description.relations)
+
+
+def _rooms(description: Description, survey: Survey) -> tuple[str, ...]:
+    """Where it was said to be."""
+    places = (id for relation in locations(description) for id in survey.matcher.best(relation.other))
+    return tuple(dict.fromkeys(survey.scene.place_of(id) for id in places if id not in survey.scene.storeys))
 
 
 def _nested(description: Description) -> list[Description]:
     """The descriptions within one, innermost first."""
-    others = [part for r in description.relations if not r.negated for part in r.other.parts or (r.other,)]
+    others = [part for relation in description.relations if not relation.negated for part in members(relation.other)]
     return [inner for other in others if not is_unresolved(other) for inner in (*_nested(other), other)]
-
-
-def _relaxed(meant: Description, kind: Description, survey: Survey, rank: Rank) -> tuple[list[str], bool]:
-    """What fits with the least left out, and whether that is a mere slip: a word, or the wrong spot in the right room."""
-    rooms = tuple(Relation(Link.AT, place) for place in _nested(meant) if place.sort in (Sort.SPACE, Sort.STOREY))
-    plain = replace(meant, attributes=(), owner="", states=(), excepting=())
-    if near := rank(tightest(survey.lenient.find(meant), plural=True)):
-        return near, True
-    attempts = [
-        (plain, True),
-        *(
-            (
-                replace(meant, relations=tuple(r for r in meant.relations if r is not left_out)),
-                left_out.other.sort == Sort.THING,
-            )
-            for left_out in meant.relations[::-1]
-            if len(meant.relations) > 1
-        ),
-        (replace(meant, relations=rooms), True),
-        (replace(meant, relations=()), not rooms),
-        (kind, not rooms),
-    ]
-    return next(
-        (
-            (near, is_close)
-            for attempt, is_close in attempts
-            if (near := rank(survey.matcher.best(replace(attempt, plural=True))))
-        ),
-        ([], False),
-    )
 
 
 def _offering(cause: str, slot: Description, near: Sequence[str], survey: Survey) -> Point:
@@ -147,26 +148,39 @@ def _offering(cause: str, slot: Description, near: Sequence[str], survey: Survey
         return Point(cause, slot)
     offered = listed([survey.names.full(id) for id in near[:_OFFERED]], "or")
     wanted = len(near) if slot.plural and not slot.count else slot.count or 1
-    return Point(
-        f"{cause} Shall I use {offered} instead?", slot, _options(near, survey), tuple(near), tuple(near[:wanted])
-    )
+    default = tuple(near[:wanted]) if wanted <= _OFFERED else ()
+    return Point(f"{cause} Shall I use {offered} instead?", slot, _options(near, survey), tuple(near), default)
 
 
 def _options(ids: Sequence[str], survey: Survey) -> tuple[Option, ...]:
     return tuple(Option(f"Use {survey.names.full(id)}", (id,)) for id in ids[:_OFFERED])
 
 
-def _described(description: Description) -> str:
+def _no_such_place(place: Description, survey: Survey) -> str:
+    if place.sort == Sort.STOREY:
+        return f"There is no {bare(place)}: the building has {_storeys(survey)}."
+    return f"{_none(place)}{'' if place.relations else ' in the building'}."
+
+
+def _storeys(survey: Survey) -> str:
+    return listed([*map(survey.names.of, survey.scene.storeys)])
+
+
+def _there_is_no(noun: str) -> str:
+    return "There is no" if singular(noun) == noun and noun != "stairs" else "There are no"
+
+
+def _none(description: Description) -> str:
     """From its features rather than its words, which may be a pronoun or hold only part of what was said."""
-    if description.sort == Sort.STOREY:
-        return bare(description)
     numbers = [word[1:] for word in description.attributes if word.startswith("#")]
-    before = [word for word in description.attributes if not word.startswith("#")]
-    noun = description.noun or {Sort.SPACE: "room", Sort.GROUND: "floor"}.get(description.sort, "such thing")
-    owner = ["of yours" if description.owner == "me" else f"of {description.owner}'s"] if description.owner else []
+    adjectives = ["other"] * description.other + [word for word in description.attributes if not word.startswith("#")]
+    owner = ["of yours" if description.owner == ME else f"of {description.owner}'s"] if description.owner else []
     states = [f"that is {STATES.get(state, state)}" for state in description.states]
+    after = [*numbers, *owner, *map(_phrase, description.relations), *states]
+    if noun := description.noun or {Sort.SPACE: "room", Sort.GROUND: "floor"}.get(description.sort):
+        return " ".join([_there_is_no(noun), *adjectives, noun, *after])
     return " ".join(
-        ["other"] * description.other + [*before, noun, *numbers, *owner, *map(_phrase, description.relations), *states]
+        ["There is nothing", *adjectives, *after] if adjectives or after else ["There is nothing like that"]
     )
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from backend.agents import amending, answers
 from backend.agents.context import Context
 from backend.agents.conversing import Conversation
+from backend.agents.fragments import revised
 from backend.agents.intents import clarified
 from backend.agents.proceeding import Turn, asked, proceed
-from backend.agents.revising import revised
 from backend.agents.rewriting import shifted
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import survey
@@ -57,9 +57,8 @@ def _accounted(turn: Turn, context: Context) -> Turn:
     if advisor is None:
         return turn
     text = "\n".join((reply.text, *advisor.failures))
-    return replace(
-        reply, text=text, tokens=advisor.tokens, interpreter=advisor.name if advisor.has_read else reply.interpreter
-    ), memory
+    interpreter = advisor.name if advisor.has_read else reply.interpreter
+    return replace(reply, text=text, tokens=advisor.tokens, interpreter=interpreter), memory
 
 
 class _Orchestrator:
@@ -105,7 +104,8 @@ class _Orchestrator:
         self._context.emit(
             ToolCall(Agent.ORCHESTRATOR, "interpret", "embedded", _summary(said), time.perf_counter() - started)
         )
-        is_plain = not said.statements and said.signals and not said.unclear
+        is_only_details = len(said.all(Fragment)) == len(said.statements)
+        is_plain = is_only_details and bool(memory.points or not said.statements)  # the grammar's reading is enough
         is_lost = said.unclear or not (said.statements or said.signals or said.speaker)
         if advisor and (is_lost or (advisor.reads_first and not is_plain)):
             examples = self._context.recall.examples(message)
@@ -164,23 +164,18 @@ class _Orchestrator:
             point = Point(f"Then describe what you mean by “{slot.words}” another way, or say “cancel”.", slot)
             return asked([point]), replace(memory, points=(point,))
         text = "Cancelled. Nothing will be done about it." if memory.request else "There is nothing waiting to cancel."
-        return Reply(Kind.ANSWER, text, withdraws=cancels or memory.plan is not None), replace(
-            memory.afresh(), waiting=()
-        )
+        reply = Reply(Kind.ANSWER, text, withdraws=cancels or memory.plan is not None)
+        return reply, replace(memory.afresh(), waiting=())
 
     def _query_the_words(self, request: Request) -> Turn:
         """A clause that may be a step or a restriction is never dropped without asking."""
         puzzle = f"I did not understand {quoted(request.unclear)}."
         if not request.tasks:
-            return Reply(
-                Kind.QUESTION, f"{puzzle} Could you put it another way? Say “help” to hear what I can do."
-            ), self._memory
+            text = f"{puzzle} Could you put it another way? Say “help” to hear what I can do."
+            return Reply(Kind.QUESTION, text), self._memory
         without = Option("Go on without it", request=replace(request, unclear=()))
-        point = Point(
-            f"{puzzle} Say the whole request another way, or shall I go on without that part?",
-            options=(without,),
-            objects=True,
-        )
+        text = f"{puzzle} Say the whole request another way, or shall I go on without that part?"
+        point = Point(text, options=(without,), objects=True)
         return asked([point]), replace(self._memory, request=request, points=(point,), plan=None)
 
     def _note(self, text: str) -> None:
@@ -193,12 +188,9 @@ def _summary(request: Request) -> str:
 
 
 def _kind(statement: Statement) -> str:
-    if isinstance(statement, Task):
-        return statement.act
-    return (
-        statement.limit
-        if isinstance(statement, Restriction)
-        else "question"
-        if isinstance(statement, Query)
-        else "detail"
-    )
+    match statement:
+        case Task():
+            return statement.act
+        case Restriction():
+            return statement.limit
+    return "question" if isinstance(statement, Query) else "detail"

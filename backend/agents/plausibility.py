@@ -5,7 +5,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.matching import Matcher, is_unresolved
+from backend.agents.describing import is_unresolved
+from backend.agents.matching import Matcher
 from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
 
 _ABSENT = 4.0

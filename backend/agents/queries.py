@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from backend.agents import features, objections
+from backend.agents.abilities import SKILLS
 from backend.agents.context import Context
-from backend.agents.errands import SKILLS
-from backend.agents.explorer import Explorer, with_claim
+from backend.agents.describing import with_claim
+from backend.agents.explorer import Explorer
 from backend.agents.matching import tightest
-from backend.agents.settling import Need
+from backend.agents.needs import Need
 from backend.agents.shared import Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.wording import STATES, agreeing, capital, counted, listed, number
@@ -36,7 +37,7 @@ class Answerer:
     def answer(self, query: Query) -> Reply:
         match query.topic:
             case Topic.ABILITIES:
-                return Reply(Kind.ANSWER, abilities())
+                return Reply(Kind.ANSWER, capabilities())
             case Topic.LOAD:
                 held = list(dict.fromkeys(hand.holds for hand in self._scene.robot.hands if hand.holds))
                 return self._about(
@@ -235,7 +236,7 @@ class Answerer:
             for end in ([s for s in scene.spaces if scene.spaces[s].storey == id] if id in scene.storeys else [id])
         ]
         origin = next((id for id in origins if id not in scene.storeys), scene.robot.id)
-        end = settler.nearest_first(ends, Need(Role.HOLDER, origin=origin))[0]
+        end = settler.chooser.effort.nearest_first(ends, Need(Role.HOLDER, origin=origin))[0]
         started, path = time.perf_counter(), find_path(scene, origin, end)
         self._context.emit(
             ToolCall(
@@ -296,7 +297,7 @@ class Answerer:
         )
 
 
-def abilities() -> str:
+def capabilities() -> str:
     known = listed([process.name for process in processes()], "or", most=20)
     return (
         f"I can {SKILLS}: to {known} things. I can keep out of places, keep a hand free, and do things in the order "

@@ -4,18 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+from backend.agents.describing import LOCATING
 from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
 from backend.messages.request import Description, Link, Sort
 from backend.messages.scene import Placement, Portal, PortalKind, Scene, Thing
 from backend.world.routes import Router
 
 Fits = dict[str, int]  # the looseness of each id
+EXTREMES = {"most": max, "fewest": min}  # ranks of what a thing or a room has
 
 _PLACEMENTS = {Link.IN: Placement.INSIDE, Link.ON: Placement.ON_TOP}
-_LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
 _FEW = 12  # with this many candidates for each holder, it is quicker to look through the holders
 _BESIDE = 1.5  # metres between the centres of things that are next to each other
 _UNREACHABLE = 1e6
+_LOOSEST = 99
 
 
 class Relater:
@@ -28,19 +30,20 @@ class Relater:
         if link == Link.WITH:
             return self._having(fits, other, others)
         found: Fits = {}
-        if link in _LOCATING and len(others) * _FEW < len(fits) and others.keys().isdisjoint(scene.storeys):
+        if link in LOCATING and len(others) * _FEW < len(fits) and others.keys().isdisjoint(scene.storeys):
             inside = (id for holder in others for id in scene.contents(holder))
             fits = {id: fits[id] for id in inside if id in fits} if next(iter(fits)) in scene.things else fits
         rooms = self._rooms(others) if link in (Link.NEAR, Link.UNDER) or not fits.keys() <= scene.things.keys() else {}
+        ways: Iterator[int]
         for id in fits:
-            if thing := scene.things.get(id):
-                ways = (
-                    self._beside(thing, other, others, rooms)
-                    if link in (Link.NEAR, Link.UNDER)
-                    else self._at(thing, link, other, others)
-                )
-            elif portal := scene.portals.get(id):
-                ways = self._portal(portal, link, others, rooms)
+            if id == scene.robot.id:
+                ways = (others[place] for place in (scene.robot.place, scene.storey_of(id)) if place in others)
+            elif id in scene.things and link in (Link.NEAR, Link.UNDER):
+                ways = self._beside(scene.things[id], other, others, rooms)
+            elif id in scene.things:
+                ways = self._at(scene.things[id], link, other, others)
+            elif id in scene.portals:
+                ways = self._portal(scene.portals[id], link, others, rooms)
             else:
                 ways = self._space(id, link, others, rooms)
             if (best := min(ways, default=None)) is not None:
@@ -56,7 +59,7 @@ class Relater:
                 for a, b in ((a, b) for a in reach for b in reach if a != b):
                     first, second = self._covers(one, a), self._covers(other, b)
                     if first is not None and second is not None:
-                        found[id] = min(found.get(id, 99), max(first, second) + extra)
+                        found[id] = min(found.get(id, _LOOSEST), max(first, second) + extra)
         return found
 
     def distance(self, origin: str, id: str) -> float:
@@ -129,38 +132,39 @@ class Relater:
 
     def _having(self, fits: Fits, other: Description, others: Fits) -> Fits:
         """A room has its things, its doors and the rooms next to it. A thing has what is in or on it."""
-        scene = self._scene
         found: Fits = {}
         counts: Counter[str] = Counter()
         for part, looseness in others.items():
-            if part in scene.things or part == scene.robot.id:
-                holders = [holder.id for holder in scene.holders(part)] if part in scene.things else []
-                wholes = [*holders, scene.place_of(part), scene.storey_of(part)]
-                stretched = set(holders[1:])
-            else:
-                wholes, stretched = (
-                    [*self._sides(part), *([scene.storey_of(part)] if part not in scene.storeys else [])],
-                    set(),
-                )
-            for whole in filter(fits.__contains__, wholes):
-                found[whole] = min(found.get(whole, 99), looseness + STRETCHED * (whole in stretched))
-                counts[whole] += 1
-        wanted = other.count or (2 if other.plural else 1)
-        exact = bool(other.count)
-        return {
-            id: looseness + STRETCHED * (counts[id] != wanted if exact else counts[id] < wanted)
-            for id, looseness in found.items()
-            if counts[id] >= (other.count or 1)
-        }
+            for whole, stretch in self._wholes(part):
+                if whole in fits:
+                    found[whole] = min(found.get(whole, _LOOSEST), looseness + stretch)
+                    counts[whole] += 1
+        if found and (extreme := EXTREMES.get(other.rank)):
+            count = extreme(counts[id] for id in fits)
+            return {id: 0 for id in fits if counts[id] == count}
+        if other.count:
+            enough = (id for id in found if counts[id] >= other.count)
+            return {id: found[id] + STRETCHED * (counts[id] != other.count) for id in enough}
+        return {id: looseness + STRETCHED * (other.plural and counts[id] < 2) for id, looseness in found.items()}
+
+    def _wholes(self, part: str) -> Iterator[tuple[str, int]]:
+        """Whatever has this part, and how loosely."""
+        scene = self._scene
+        if part in scene.things:
+            yield from ((holder.id, STRETCHED * bool(depth)) for depth, holder in enumerate(scene.holders(part)))
+        if part in scene.things or part == scene.robot.id:
+            yield scene.place_of(part), 0
+        else:
+            yield from ((room, 0) for room in self._sides(part))
+        if part not in scene.storeys:
+            yield scene.storey_of(part), 0
 
     def _rooms(self, others: Fits) -> Fits:
         """The places of things, the sides of portals, and rooms themselves."""
         rooms: Fits = {}
         for id, looseness in others.items():
             if id not in self._scene.storeys:
-                for room in (
-                    self._scene.portals[id].spaces if id in self._scene.portals else (self._scene.place_of(id),)
-                ):
+                for room in self._sides(id) if id in self._scene.portals else [self._scene.place_of(id)]:
                     rooms[room] = min(rooms.get(room, looseness), looseness)
         return rooms
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from backend.agents.abilities import Spot
-from backend.agents.errands import Errand
+from backend.agents.agenda import Errand
 from backend.messages.request import Act, State
 from backend.messages.scene import Scene
 
@@ -15,7 +15,7 @@ def routine(errands: list[Errand], scene: Scene) -> list[Errand]:
 
 
 def _carried_along(errands: list[Errand], scene: Scene) -> list[Errand]:
-    """ "Pick up the mug and come to the hall" leaves the mug in the hall."""
+    """After "pick up the mug and come to the hall", the mug is left in the hall."""
     if not errands or errands[-1].task.act != Act.GO:
         return errands
     room = Spot(scene.place_of(errands[-1].subject))
@@ -37,13 +37,9 @@ def _with_processes(errands: list[Errand]) -> list[Errand]:
         resting = {earlier.subject: earlier for earlier in result if earlier.spots}
         loads = [load for load in resting.values() if load.spots[0].holder == appliance]
         is_unloaded = any(
-            other.subject == load.subject and other.task.act != Act.SET for other in later for load in loads
+            other.task.act != Act.SET and other.subject == load.subject for other in later for load in loads
         )
-        is_stopped = (
-            task.seconds
-            or task.verb == "run"
-            or any(other.subject == appliance and other.task.state == State.OFF for other in later)
-        )
+        is_stopped = task.seconds or task.verb == "run" or _sets(later, appliance, State.OFF)
         if task.state == State.ON and loads and appliance not in processed and (is_unloaded or is_stopped):
             run = replace(task, act=Act.PROCESS, state=None, verb="run")
             result += [Errand(run, load.subject, load.spots) for load in loads]
@@ -63,14 +59,15 @@ def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene)
         return any((run.subject, run.spots) == (id, errand.spots) for run in runs)
     if task.act != Act.SET or task.stays:
         return False
+    is_used_later = any(_uses(other, id, scene) for other in later)
     if any(run.spots[0].holder == id for run in runs):  # the house rules already close it and stop it
-        return (
-            task.state != State.OPEN
-            or any(_uses(other, id, scene) or other.subject == id for other in later)
-            or not any(run in errands[:index] for run in runs)
-        )
-    is_closed_later = any(other.subject == id and other.task.state == State.CLOSED for other in later)
-    return task.state == State.OPEN and not is_closed_later and any(_uses(other, id, scene) for other in later)
+        is_last_of_all = not is_used_later and all(other.subject != id for other in later)
+        return not (task.state == State.OPEN and is_last_of_all and any(run in errands[:index] for run in runs))
+    return task.state == State.OPEN and is_used_later and not _sets(later, id, State.CLOSED)
+
+
+def _sets(errands: list[Errand], id: str, state: State) -> bool:
+    return any(errand.subject == id and errand.task.state == state for errand in errands)
 
 
 def _uses(errand: Errand, container: str, scene: Scene) -> bool:

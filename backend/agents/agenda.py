@@ -1,0 +1,80 @@
+"""The errands that a request has come to so far, and what one task leaves for the next."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from backend.agents.abilities import Spot
+from backend.agents.describing import is_plain
+from backend.agents.matching import Catalogue, Matcher
+from backend.agents.needs import Need
+from backend.agents.settling import Settler
+from backend.agents.shared import Role
+from backend.agents.survey import Survey
+from backend.language.unification import located
+from backend.messages.request import Act, Description, Link, Quantity, Request, Sort, Task
+from backend.messages.scene import Placement
+
+
+class Errand(NamedTuple):
+    """One thing to do to one thing or place. With several `spots`, any of them will do."""
+
+    task: Task
+    subject: str
+    spots: tuple[Spot, ...] = ()
+
+    @property
+    def involves(self) -> tuple[str, ...]:
+        return self.subject, *(spot.holder for spot in self.spots)
+
+
+class Agenda:
+    def __init__(self, request: Request, survey: Survey, settler: Settler) -> None:
+        self.request, self.survey, self.settler = request, survey, settler
+        self.errands: list[Errand] = []
+        self.later = survey.scene  # once the errands have put their things down
+        self.visiting: Description | None = None  # "go to the kitchen and ...", until the next task places it
+        self.unmet: list[Description] = []  # mentioned, and not in the scene
+
+    def add(self, errands: list[Errand]) -> None:
+        in_hand = self.settler.salience.in_hand
+        self.errands += errands
+        in_hand.update(errand.subject for errand in errands if errand.task.act == Act.HOLD)
+        for errand in (errand for errand in errands if errand.spots):
+            in_hand.discard(errand.subject)
+            self._put_down(errand.subject, errand.spots[0])
+        if any(errand.spots for errand in errands):
+            self.settler.later = Matcher(Catalogue(self.later), self.survey.matcher.operator)
+
+    def themes(self, theme: Description, need: Need) -> list[str]:
+        return self.settler.settle(theme, need, self.meant(theme))
+
+    def meant(self, theme: Description) -> Description:
+        """A theme takes its place from "go there and ...", and "it" from a mention that the scene did not bear out."""
+        visiting, self.visiting = self.visiting, None
+        absent = next((mention for mention in reversed(self.unmet) if mention.sort == Sort.THING), None)
+        if absent and is_plain(replace(theme, states=())) and self._harks_back(theme, absent):
+            return absent
+        return located(theme, Link.AT, visiting) if visiting and not theme.parts else theme
+
+    def following(self, task: Task) -> Task | None:
+        return next((after for one, after in pairwise(self.request.tasks) if one is task), None)
+
+    def last_room(self) -> str | None:
+        """Where the robot is once the errands are done."""
+        ends = [
+            e.spots[0].holder if e.spots else e.subject for e in self.errands if e.subject not in self.later.portals
+        ]
+        return self.later.place_of(ends[-1]) if ends else None
+
+    def _harks_back(self, theme: Description, absent: Description) -> bool:
+        prominent = (r for r in self.settler.salience.referents if r.role in (Role.THEME, Role.MENTIONED))
+        if theme.pronoun in ("it", "them", "one") and not any(r.ids[0] in self.later.things for r in prominent):
+            return True
+        return theme.noun == absent.noun and theme.quantity == Quantity.THE and not (theme.pronoun or theme.rank)
+
+    def _put_down(self, id: str, spot: Spot) -> None:
+        if spot.holder not in (id, *self.later.contents(id)):
+            moved = replace(self.later.things[id], parent=spot.holder, placement=spot.placement or Placement.FLOOR)
+            self.later = self.later.updated(things=[moved])

@@ -1,0 +1,208 @@
+"""Putting what was spoken of in place of "it", "there", "the other one" and "the same floor"."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from backend.agents import describing
+from backend.agents.antecedents import Antecedents, is_plural, stated_count
+from backend.agents.describing import LOCATING, is_definite, is_plain, is_that_room, is_unresolved
+from backend.agents.matching import Matcher
+from backend.agents.needs import Need
+from backend.agents.rewriting import pinned
+from backend.agents.salience import Salience
+from backend.agents.shared import Referent, Role
+from backend.messages.request import Description, Link, Quantity, Relation, Sort
+
+
+class Resolver:
+    """`said` are all the descriptions of the request."""
+
+    def __init__(self, salience: Salience, matcher: Matcher, said: list[Description]) -> None:
+        self._salience, self._matcher, self._scene, self._said = salience, matcher, matcher.scene, said
+        self._antecedents = Antecedents(salience, matcher.scene)
+
+    def resolved(self, description: Description, need: Need | None = None) -> Description:
+        """The description with whatever leans on the conversation replaced by ids, at every depth."""
+        if description.parts:
+            each = need and need._replace(holders_first=False)
+            return replace(description, parts=tuple(self.resolved(part, each) for part in description.parts))
+        description = self._placed(description)
+        description = replace(description, relations=tuple(map(self._relation, description.relations)))
+        if description.ids:
+            return description
+        description = self._bound(description, need)
+        is_open = not description.ids and describing.is_the_rest(description)
+        return self._without_the_known(description) if is_open else description
+
+    def loose_list(self, pronoun: Description, need: Need) -> list[tuple[Description, Description]]:
+        """Where a pronoun means a list that was only mentioned: each item as it was said, and what it may mean."""
+        is_whole = pronoun.pronoun in ("it", "them") and is_plain(pronoun) and not pronoun.excepting
+        referent = self._antecedents.of(pronoun, need) if is_whole and pronoun.quantity != Quantity.ANY else None
+        if referent is None or referent.role == Role.THEME or referent.description.either:
+            return []
+        said = {(d.at, d.words): d for d in self._said if not d.parts}
+        items = [(said.get((part.at, part.words)), part) for part in referent.description.parts]
+        return [(slot, part) for slot, part in items if slot and not is_unresolved(part)]
+
+    def _bound(self, description: Description, need: Need | None) -> Description:
+        pronoun, robot = _pronoun(description), self._scene.robot
+        if pronoun == "one":
+            is_a_position = is_plain(description) and (description.rank.isdigit() or description.rank == "last")
+            return self._in_the_list(description) if is_a_position else self._with_a_noun(description, need)
+        if pronoun in ("it", "them"):
+            antecedent = self._antecedents.of(replace(description, pronoun=pronoun), need)
+            return _standing_for(description, antecedent) if antecedent else description
+        if pronoun == "there":
+            return _at(description, self._last_place(need))
+        if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
+            return replace(_at(description, self._same_rooms(description)), same=False)
+        if pronoun in ("here", "start"):
+            return _at(description, (robot.place,))
+        if describing.is_the_same_storey(description):
+            return replace(description, ids=tuple(self._salience.storeys() or [self._scene.storey_of(robot.id)]))
+        return description
+
+    def _in_the_list(self, description: Description) -> Description:
+        """What "the first" or "the latter" is. With no list before it, it stays unresolved."""
+        items = self._last_list()
+        position = len(items) if description.rank == "last" else int(description.rank)
+        if not 0 < position <= len(items):
+            return description
+        item = items[position - 1]
+        return replace(pinned(item.description, item.ids), words=description.words, at=description.at)
+
+    def _last_list(self) -> list[Referent]:
+        for referents in (self._salience.before, self._salience.earlier):
+            for whole in reversed(referents):
+                if parts := whole.description.parts:
+                    found = ((part, tuple(self._matcher.within(part, whole.ids))) for part in parts)
+                    return [Referent(part, ids, whole.role) for part, ids in found]
+            prominent = [r for r in referents if r.role in (Role.THEME, Role.MENTIONED)]
+            things = [*{r.ids: r for r in prominent if r.ids[0] in self._scene.things}.values()]
+            if len(things) > 1:
+                return things
+            if things and referents is self._salience.earlier:  # as an answer listed them
+                return [Referent(Description(), (id,), Role.MENTIONED) for id in things[0].ids]
+        return []
+
+    def _same_rooms(self, description: Description) -> tuple[str, ...]:
+        """The latest rooms of the kind named that the words have pointed to, or that held something spoken of."""
+        scene, salience = self._scene, self._salience
+        kind = self._matcher.find(describing.kind_of(description)) if description.noun else scene.spaces
+        themes = (r for r in reversed(salience.referents) if r.role == Role.THEME)
+        around = (self._rooms_of(r) for r in (*themes, *(salience.latest_first if description.noun else ())))
+        for rooms in (*reversed(salience.rooms), *around, salience.restricted, (scene.robot.place,)):
+            if fitting := tuple(room for room in rooms if room in kind):
+                return fitting
+        return ()
+
+    def _placed(self, description: Description) -> Description:
+        """For "the table there" or "the lamp in that room": the latest place spoken of that has one."""
+        if description.sort == Sort.PORTAL and self._salience.restricted:
+            relations = (replace(r, other=self._as_restricted(r.other)) for r in description.relations)
+            return replace(description, relations=tuple(relations))
+        for relation in description.relations:
+            other = relation.other
+            is_a_room = is_that_room(other) and not other.noun and is_plain(other)
+            if relation.link in LOCATING and (is_a_room or (other.pronoun == "there" and not other.ids)):
+                for ids in self._places_spoken_of(rooms_only=is_a_room):
+                    there = replace(relation, other=replace(other, pronoun="", same=False, ids=ids))
+                    relations = (there if r is relation else r for r in description.relations)
+                    if self._matcher.find(placed := replace(description, relations=tuple(relations))):
+                        return placed
+        return description
+
+    def _as_restricted(self, room: Description) -> Description:
+        """In "stay out of the study and close the door to that room", the study."""
+        if room.parts:
+            return replace(room, parts=tuple(map(self._as_restricted, room.parts)))
+        is_pointed_at = is_that_room(room) or (room.sort == Sort.SPACE and room.words.lower().startswith("that "))
+        ids = tuple(self._matcher.within(room, self._salience.restricted)) if is_pointed_at else ()
+        return replace(room, same=False, ids=ids) if ids else room
+
+    def _places_spoken_of(self, rooms_only: bool) -> Iterator[tuple[str, ...]]:
+        scene, recent = self._scene, self._salience.latest_first
+        for referent in recent:
+            is_a_holder = referent.role == Role.HOLDER and referent.ids[0] in scene.things
+            if referent.ids[0] in scene.spaces or (is_a_holder and not rooms_only):
+                yield referent.ids
+        yield from (self._rooms_of(referent) or referent.ids for referent in recent)
+
+    def _rooms_of(self, referent: Referent) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._scene.place_of(id) for id in referent.ids if id not in self._scene.storeys))
+
+    def _relation(self, relation: Relation) -> Relation:
+        """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
+        is_a_holder = relation.link in (Link.IN, Link.FROM, Link.ON)
+        need = Need(Role.ANCHOR, self._holds_something, holders_first=True) if is_a_holder else None
+        other = self.resolved(relation.other, need)
+        is_narrowable = is_definite(other) and not (other.parts or other.other or is_unresolved(other))
+        if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
+            if len(known := self._salience.recalled(ids)) < len(ids):
+                other = replace(other, ids=tuple(known), same=True)
+            elif other.sort == Sort.SPACE and not other.noun and not other.relations:
+                other = replace(other, ids=(self._scene.robot.place,), same=True)
+        return replace(relation, other=other)
+
+    def _holds_something(self, id: str) -> bool:
+        is_a_destination = any(r.role == Role.HOLDER and id in r.ids for r in self._salience.referents)
+        return is_a_destination or bool(self._scene.children(id))
+
+    def _last_place(self, need: Need | None) -> tuple[str, ...]:
+        scene, salience = self._scene, self._salience
+        for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before]):
+            is_a_holder = referent.role in (Role.HOLDER, Role.ANCHOR) and referent.ids[0] in scene.things
+            if (is_a_holder or referent.ids[0] in scene.spaces) and (need is None or any(map(need.able, referent.ids))):
+                return referent.ids
+        return ()
+
+    def _with_a_noun(self, description: Description, need: Need | None) -> Description:
+        """The last kind spoken of that has a red one, for "the red one": a thing before its holder or a place."""
+        holders = {anchor for said in self._said for anchor in describing.anchors(said)}
+        before = sorted((d for d in self._said if d.at < description.at), key=lambda d: (d in holders, -d.at))
+        earlier, things = self._salience.earlier[::-1], self._scene.things
+        kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in earlier)) if d.noun]
+        kinds += [(Sort.THING, things[r.ids[0]].category) for r in earlier if r.ids[0] in things]
+        kinds.sort(key=lambda kind: kind[0] != Sort.THING)
+        options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
+        fitting = (option for option in options if any(map(need.able if need else bool, self._matcher.find(option))))
+        return next(fitting, options[0] if options else description)
+
+    def _without_the_known(self, description: Description) -> Description:
+        fits = self._matcher.find(description)
+        for referents in (self._salience.referents, self._salience.earlier):
+            if known := [id for r in referents if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
+                return replace(description, excepting=(*description.excepting, pinned(description, known)))
+        return description
+
+
+def loosened(description: Description) -> Description:
+    """Without the narrowing that `Resolver.resolved` guessed at."""
+    relations = tuple(
+        replace(r, other=loosened(replace(r.other, ids=(), same=False) if r.other.same and r.other.noun else r.other))
+        for r in description.relations
+    )
+    return replace(description, relations=relations)
+
+
+def _pronoun(description: Description) -> str:
+    """With nothing to narrow it, "that one" is "it" and "both pairs" is "them"."""
+    unfeatured = replace(description, words="", at=0, plural=False, count=None, quantity=Quantity.BARE)
+    if unfeatured == Description(pronoun="one") and description.quantity in (Quantity.THE, Quantity.ALL):
+        return "them" if description.plural else "it"
+    return description.pronoun
+
+
+def _at(description: Description, ids: tuple[str, ...]) -> Description:
+    return replace(description, pronoun="", ids=ids) if ids else description
+
+
+def _standing_for(pronoun: Description, antecedent: Referent) -> Description:
+    said, ids = antecedent.description, antecedent.ids
+    plural = len(ids) > 1 and (pronoun.plural or is_plural(antecedent))
+    is_settled = antecedent.role == Role.THEME or said.quantity == Quantity.ALL or bool(said.parts)
+    inherited = Quantity.ALL if plural and is_settled else said.quantity
+    quantity = inherited if is_definite(pronoun) else pronoun.quantity
+    count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (None if is_settled else said.count)
+    return replace(pronoun, pronoun="", same=False, ids=ids, plural=plural, quantity=quantity, count=count)

@@ -1,0 +1,118 @@
+"""Which of the things spoken of is "it", "them" or "both"."""
+
+from msgspec.structs import replace
+
+from backend.agents.abilities import is_loose
+from backend.agents.needs import Need
+from backend.agents.salience import Salience
+from backend.agents.shared import Referent, Role
+from backend.messages.request import Description, Quantity
+from backend.messages.scene import Scene
+from backend.world.taxonomy import singular, taxonomy
+
+_REACH = 16  # how many referents back a pronoun may look
+_PROMINENT = (Role.THEME, Role.MENTIONED)
+
+
+class Antecedents:
+    def __init__(self, salience: Salience, scene: Scene) -> None:
+        self._salience, self._scene = salience, scene
+
+    def of(self, pronoun: Description, need: Need | None) -> Referent | None:
+        """With no `need`, the pronoun only locates something else."""
+        found = (pronoun.plural and self._together(pronoun)) or self._latest(pronoun, need)
+        if need and (count := stated_count(pronoun)):
+            able = [id for id in found.ids if need.able(id)] if found else []
+            is_another_number = pronoun.quantity != Quantity.ANY and len(able) > count > sum(map(need.useful, able))
+            if len(able) < count or is_another_number:
+                return self._gathered(pronoun, count, need) or found
+        return found
+
+    def _latest(self, pronoun: Description, need: Need | None) -> Referent | None:
+        """The latest thing that agrees in number and can play the part."""
+        recent = [*self._salience.earlier, *self._salience.before][::-1]
+        recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
+        best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
+        is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])
+        return None if is_an_unfit_room else best
+
+    def _objections(self, referent: Referent, pronoun: Description, need: Need | None) -> tuple[bool, ...]:
+        """What speaks against the referent, weightiest first."""
+        scene, own, role, id = self._scene, self._salience.before, referent.role, referent.ids[0]
+        as_holder = need is not None and need.holders_first
+        is_a_place = id not in scene.things and id not in scene.portals
+        is_unable = need is not None and not any(map(need.able, referent.ids))
+        is_a_share = pronoun.count is not None and pronoun.count < len(referent.ids)
+        is_prominent = role in (Role.HOLDER if as_holder else Role.THEME, Role.MENTIONED)
+        is_a_fixture = not self._is_luggage(id) and any(r.role == Role.HOLDER and r.ids == referent.ids for r in own)
+        return (
+            is_a_place and (need is None or not need.able(id) or self._has_an_able_thing(need)),
+            is_unable and role not in _PROMINENT,
+            is_plural(referent) != pronoun.plural and not pronoun.same and not is_a_share,
+            is_unable,
+            referent not in own,
+            role == Role.ANCHOR and not as_holder,
+            role == Role.ASIDE,
+            not is_prominent and not (as_holder and self._holds_the_last_theme(referent)),
+            is_a_fixture and not as_holder,
+        )
+
+    def _has_an_able_thing(self, need: Need) -> bool:
+        referents = self._salience.before or self._salience.earlier
+        ids = (r.ids[0] for r in referents if r.role not in (Role.ASIDE, Role.ANCHOR))
+        return any(id not in self._scene.spaces and need.able(id) for id in ids)
+
+    def _is_luggage(self, id: str) -> bool:
+        thing = self._scene.things.get(id)
+        return thing is not None and is_loose(thing) and not taxonomy().is_a(thing.category, "appliance")
+
+    def _holds_the_last_theme(self, referent: Referent) -> bool:
+        """In "take the milk from the fridge and close it", the fridge."""
+        if referent.role == Role.THEME and not self._is_luggage(referent.ids[0]):
+            return True
+        last = [r for r in self._salience.before if r.role == Role.THEME][-1:]
+        things = (id for theme in last for id in theme.ids if id in self._scene.things)
+        return any(holder.id in referent.ids for id in things for holder in self._scene.holders(id))
+
+    def _together(self, pronoun: Description) -> Referent | None:
+        """In "Pick up the mug. Pick up the book. Put them away", things spoken of one by one make one "them"."""
+        things = [r for r in self._salience.before if r.ids[0] in self._scene.things]
+        said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
+        in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
+        if len(in_hand) > 1:
+            said = in_hand
+        elif not said or (is_plural(said[-1]) and len(said[-1].ids) >= (pronoun.count or 1) and not _is_both(pronoun)):
+            return None
+        ids = tuple(dict.fromkeys(id for referent in said for id in referent.ids))
+        if len(ids) == 1 and _is_both(pronoun) and things[-1].role == Role.HOLDER:
+            ids += things[-1].ids[:1]
+        is_settled = all(len(r.ids) == 1 or r.role == Role.THEME or is_plural(r) for r in said)
+        return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 and is_settled else None
+
+    def _gathered(self, pronoun: Description, count: int, need: Need) -> Referent | None:
+        """For "both" or "all three": the latest things that can play the part, if they come to just that number."""
+        latest = self._salience.before[::-1]
+        for referents in ([r for r in latest if r.role in _PROMINENT], latest):
+            ids: dict[str, None] = {}
+            for referent in referents:
+                able = [id for id in referent.ids if id not in self._scene.spaces and need.able(id)]
+                ids |= dict.fromkeys(able if len(able) == 1 else filter(need.useful, able))
+                if len(ids) == count:
+                    return Referent(replace(pronoun, plural=True), tuple(reversed(ids)), Role.THEME)
+        return None
+
+
+def stated_count(pronoun: Description) -> int | None:
+    return pronoun.count or (2 if _is_both(pronoun) else None)
+
+
+def is_plural(referent: Referent) -> bool:
+    """Jeans are "them", though there is one pair."""
+    said = referent.description
+    if said.count == 1 or said.either:
+        return False
+    return bool(said.parts or said.plural or said.count or said.pronoun == "them") or singular(said.noun) != said.noun
+
+
+def _is_both(pronoun: Description) -> bool:
+    return "both" in pronoun.words.lower()

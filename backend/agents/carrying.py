@@ -1,0 +1,117 @@
+"""Errands that lift things: moving, holding, swapping and clearing away."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from backend.agents import abilities, asking
+from backend.agents.abilities import Spot
+from backend.agents.agenda import Agenda, Errand
+from backend.agents.describing import is_unsaid
+from backend.agents.destinations import Destinations
+from backend.agents.intents import assembly
+from backend.agents.needs import Need, to_lift
+from backend.agents.objections import Objection
+from backend.agents.shared import Option, Point, Role
+from backend.language.wording import listed
+from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
+
+
+class Carrying:
+    def __init__(self, agenda: Agenda, destinations: Destinations) -> None:
+        self._agenda, self._settler, self._destinations = agenda, agenda.settler, destinations
+        self._survey, self._scene = agenda.survey, agenda.survey.scene
+        self._lift = to_lift(self._scene)
+
+    def move(self, task: Task, theme: Description) -> Iterator[Errand]:
+        self._offer_assembly(task)
+        meant, need = self._agenda.meant(theme), self._lift
+        spots = self._destinations.foreseen(task, theme, meant)
+        goal = spots[0].holder if len({spot.holder for spot in spots}) == 1 else ""
+        if goal:
+            need = need._replace(
+                useful=lambda id: id != goal and not abilities.is_at(self._scene, id, spots[0]), onward=goal
+            )
+        themes = self._settler.settle(theme, need, meant)
+        unmoved = {goal, *self._riders(themes)}
+        yield from self._sent(task, [id for id in themes if id not in unmoved] or themes)
+
+    def hold(self, task: Task, theme: Description) -> Iterator[Errand]:
+        is_search, goal = task.verb == "find", self._next_spot(task)
+        need = Need() if is_search else self._lift
+        if goal:
+            need = need._replace(useful=lambda id: not abilities.is_at(self._scene, id, goal))
+        themes = self._agenda.themes(theme, need)
+        yield from (Errand(task, id) for id in themes if not is_search)
+
+    def swap(self, task: Task, theme: Description) -> Iterator[Errand]:
+        ones = self._agenda.themes(theme if task.target else replace(theme, count=2), self._lift)
+        if task.target:
+            others = self._settler.settle(task.target.other, self._lift._replace(useful=lambda id: id not in ones))
+        else:
+            ones, others = ones[:1], ones[1:]
+        if not others or (set(ones) & set(others) and not self._settler.chooser.points):
+            raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"), doubtful=True)
+        for these, those in ((ones, others), (others, ones)):
+            spot = Spot.of(self._scene.things[those[0]])
+            self._destinations.require_fit(theme, these, [spot])
+            yield from (Errand(replace(task, act=Act.MOVE), id, (spot,)) for id in these)
+
+    def clear(self, task: Task, theme: Description) -> Iterator[Errand]:
+        move = replace(task, act=Act.MOVE, back=True)
+        if is_unsaid(theme) and not theme.pronoun and not theme.parts:
+            raise Objection(self._which_room(task, theme), doubtful=True)
+        if self._names_the_clutter(task, theme):
+            yield from self.move(move, theme)
+            return
+        holders = self._agenda.themes(theme, Need(Role.HOLDER, useful=lambda id: bool(self._clutter(id, task))))
+        things = [id for holder in holders for id in self._clutter(holder, task)]
+        if things := list(self._survey.matcher.within(Description(excepting=theme.excepting), things)):
+            self._settler.salience.note(replace(theme, plural=True, quantity=Quantity.ALL), things, Role.THEME)
+            yield from self._sent(move, things)
+        else:
+            self._settler.notes.append(
+                f"There is nothing to clear from {listed([*map(self._survey.names.of, holders)])}."
+            )
+
+    def _sent(self, task: Task, themes: list[str]) -> Iterator[Errand]:
+        return (Errand(task, id, spots) for id, spots in self._destinations.of(task, themes))
+
+    def _riders(self, themes: list[str]) -> set[str]:
+        """Those that come along in or on another of the themes."""
+        moves = (errand for errand in self._agenda.errands if errand.spots and errand.task.act == Act.MOVE)
+        loaded = {errand.subject for errand in moves if errand.spots[0].holder in themes}
+        return loaded | {id for id in themes if any(holder.id in themes for holder in self._scene.holders(id))}
+
+    def _next_spot(self, task: Task) -> Spot | None:
+        """Where the next task puts "it", if that is plain already."""
+        move = self._agenda.following(task)
+        if not (move and move.act == Act.MOVE and move.theme and move.theme.pronoun and move.target):
+            return None
+        goals = self._survey.matcher.best(move.target.other) if move.target.other.noun else []
+        return abilities.spot(self._scene, move.target.link, goals[0]) if len(goals) == 1 else None
+
+    def _offer_assembly(self, task: Task) -> None:
+        if (steps := assembly(task, self._survey)) and (load := steps[0].theme) and task.theme:
+            offer = Option(f"Put {load.words} in it first", request=self._agenda.request.replacing(task, *steps))
+            text = f"Nothing fits “{task.theme.words}” as things are. Shall I put {load.words} in it first?"
+            raise Objection(Point(text, options=(offer,), default=("",)), doubtful=True)
+
+    def _names_the_clutter(self, task: Task, theme: Description) -> bool:
+        """Whether it is "clear the plates" rather than "clear the table"."""
+        is_whatever = theme.sort == Sort.THING and not theme.noun and not theme.ids
+        if is_whatever or any(relation.link == Link.FROM for relation in theme.relations):
+            return True
+        scene, ids = self._scene, self._settler.matches(theme)
+        is_to_be_emptied = task.verb in abilities.EMPTYING and any(map(scene.children, ids))
+        are_loose = all(id in scene.things and abilities.is_loose(scene.things[id]) for id in ids)
+        return bool(ids) and are_loose and not is_to_be_emptied
+
+    def _clutter(self, holder: str, task: Task) -> list[str]:
+        spared = self._settler.chooser.spared
+        return [id for id in abilities.clutter(self._scene, holder, task.verb) if id not in spared]
+
+    def _which_room(self, task: Task, slot: Description) -> Point:
+        rooms = sorted(self._scene.spaces, key=lambda room: -len(self._clutter(room, task)))
+        point = asking.where_to(slot, f"Which room shall I {task.verb or 'tidy'}?", rooms, self._survey.names)
+        return replace(point, default=())

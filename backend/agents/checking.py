@@ -1,0 +1,55 @@
+"""Whether the "if" of a task or a restriction holds in the scene as it is now."""
+
+from msgspec.structs import replace
+
+from backend.agents.describing import with_claim
+from backend.agents.matching import tightest
+from backend.agents.needs import Need
+from backend.agents.settling import Settler
+from backend.agents.shared import Role
+from backend.language.wording import STATES, listed
+from backend.messages.request import Check, Quantity
+from backend.world.naming import Names
+
+
+class Checker:
+    """Each check is made once, and what it found is noted for the reply."""
+
+    def __init__(self, settler: Settler, names: Names) -> None:
+        self._settler, self._salience, self._names = settler, settler.salience, names
+        self._truths: dict[Check, bool] = {}
+
+    def applies(self, when: tuple[Check, ...]) -> bool:
+        return all(self._is_true(replace(check, negated=False)) != check.negated for check in when)
+
+    def _is_true(self, check: Check) -> bool:
+        if check not in self._truths:
+            self._truths[check], ids = self._holds(check)
+            self._settler.notes.append(f"I checked: {self._finding(check, ids)}.")
+        return self._truths[check]
+
+    def _holds(self, check: Check) -> tuple[bool, list[str]]:
+        """Whether the check is true, and of which things."""
+        subject = check.subject
+        if subject.parts:
+            verdicts = [self._holds(replace(check, subject=part)) for part in subject.parts]
+            is_true = (any if subject.either else all)(verdict for verdict, _ in verdicts)
+            return is_true, [id for _, ids in verdicts for id in ids]
+        meant, fits = self._settler.lookup(subject)
+        ids, satisfying = tightest(fits, plural=True), self._settler.lookup(with_claim(check))[1]
+        if subject.quantity == Quantity.THE and not subject.plural and (check.state or check.relation):
+            meant, ids = replace(meant, quantity=Quantity.THE), self._salience.recalled(ids)
+            if len({id in satisfying for id in ids}) != 1:  # only then does it matter which is meant
+                ids = self._settler.settle(subject, Need(Role.MENTIONED))
+        true = [id for id in ids if id in satisfying]
+        self._salience.note(meant, true or ids, Role.MENTIONED)
+        enough = len(ids) if subject.quantity == Quantity.ALL and not subject.pronoun else subject.count or 1
+        return len(true) >= max(enough, 1), true or ids
+
+    def _finding(self, check: Check, ids: list[str]) -> str:
+        if not ids:
+            return f"nothing fits “{check.subject.words}”"
+        if not check.state:
+            return f"there is {listed([*map(self._names.full, ids)], most=4)}"
+        state = check.state if self._truths[check] else check.state.opposite
+        return f"{listed([*map(self._names.of, ids)], most=4)} {'are' if ids[1:] else 'is'} {STATES.get(state, state)}"

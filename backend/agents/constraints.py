@@ -1,0 +1,87 @@
+"""Restrictions as conditions that must always hold."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from backend.agents import features
+from backend.agents.bounds import Bound
+from backend.agents.conditions import all_of, any_of, carried, in_state, robot_at
+from backend.agents.explorer import Grounding
+from backend.language.wording import STATES, listed
+from backend.messages.goal import And, Atom, Condition, Constraint, Not, Or
+from backend.messages.request import Act, Limit, Restriction, State
+from backend.messages.scene import Affordance, Scene
+from backend.world.naming import Names
+
+_NAMED = 3  # more than this are called by the operator's words
+_MOST_SPARED = 200
+
+
+class Constraints:
+    def __init__(self, grounding: Grounding, scene: Scene, names: Names) -> None:
+        self._grounding, self._scene, self._names = grounding, scene, names
+        lifting = (errand for errand in grounding.errands if errand.spots or errand.task.act == Act.HOLD)
+        self._loads = list(dict.fromkeys(errand.subject for errand in lifting))
+
+    def of(self, bound: Bound) -> Iterator[Constraint]:
+        scene, restriction = self._scene, bound.restriction
+        match restriction.limit:
+            case Limit.AVOID if places := self._avoided(bound):
+                verb = "Do not use" if places[0] in scene.portals else "Stay out of"
+                away = all_of([Not(robot_at(scene, place)) for place in places])
+                yield Constraint(away, f"{verb} {called(restriction, places, self._names, 'or')}")
+            case Limit.SPARE | Limit.LEAVE if spared := self._spared(bound):
+                untouched = all_of([part for id in spared for part in self._untouched(id, restriction.limit)])
+                yield Constraint(untouched, f"Leave {called(restriction, spared, self._names, 'and')} alone")
+            case Limit.KEEP if state := restriction.state:
+                yield from (self.keeping(id, state) for id in bound.ids if features.is_in_state(scene, id, state))
+            case Limit.FREE_HAND if len(scene.robot.hands) > 1:
+                yield self._free_hand(restriction.hand)
+            case Limit.ONE_AT_A_TIME if len(self._loads) > 1:
+                pairs = combinations([carried(scene, id) for id in self._loads], 2)
+                yield Constraint(all_of([Not(And(pair)) for pair in pairs]), "Carry one thing at a time")
+            case Limit.BOTH_HANDS if gripped := list(self._in_both_hands()):
+                yield Constraint(all_of(gripped), "Carry with both hands")
+
+    def keeping(self, id: str, state: State) -> Constraint:
+        return Constraint(in_state(self._scene, id, state), f"Keep {self._names.of(id)} {STATES.get(state, state)}")
+
+    def _free_hand(self, side: str) -> Constraint:
+        hands = [hand.id for hand in self._scene.robot.hands]
+        free = [hand for hand in hands if side in hand.lower()] or hands
+        label = f"Keep {f'the {side}' if len(free) == 1 else 'one'} hand free"
+        return Constraint(any_of([Atom("isEmpty", (hand,)) for hand in free]), label)
+
+    def _in_both_hands(self) -> Iterator[Condition]:
+        scene = self._scene
+        for id in (id for id in self._loads if Affordance.BIMANUAL in scene.things[id].affordances):
+            yield Or((Not(carried(scene, id)), And(tuple(Atom("holds", (hand.id, id)) for hand in scene.robot.hands))))
+
+    def _avoided(self, bound: Bound) -> Sequence[str]:
+        """A mere remark ("the hall is wet") gives way to an order that needs the place."""
+        if not bound.restriction.implied:
+            return bound.ids
+        ways = (other.ids for other in self._grounding.bounds if other.restriction.limit == Limit.PASS)
+        needed = [id for errand in self._grounding.errands for id in errand.involves]
+        places = set(map(self._scene.place_of, [*needed, *(ids[0] for ids in ways if len(ids) == 1)]))
+        return [id for id in bound.ids if id not in places]
+
+    def _spared(self, bound: Bound) -> Sequence[str]:
+        """Of several, as in "don't touch the others", only those that were not asked for."""
+        used = {errand.subject for errand in self._grounding.errands}
+        is_firm = len(bound.ids) == 1 and not bound.restriction.implied
+        return bound.ids if is_firm else [id for id in bound.ids if id not in used][:_MOST_SPARED]
+
+    def _untouched(self, id: str, limit: Limit) -> Iterator[Condition]:
+        thing = self._scene.things[id]
+        yield Not(carried(self._scene, id))
+        if limit == Limit.SPARE and Affordance.SWITCHABLE in thing.affordances:
+            yield in_state(self._scene, id, State.ON if thing.is_on else State.OFF)
+        if limit == Limit.SPARE and Affordance.OPENABLE in thing.affordances:
+            yield in_state(self._scene, id, State.OPEN if thing.is_open else State.CLOSED)
+
+
+def called(restriction: Restriction, ids: Sequence[str], names: Names, joint: str) -> str:
+    if len(ids) <= _NAMED or restriction.subject is None:
+        return listed([*map(names.of, ids)], joint)
+    return f"{restriction.subject.words} ({len(ids)} in all)"

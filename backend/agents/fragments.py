@@ -1,0 +1,119 @@
+"""What to make of a description on its own: a terse order, the setting, or a change to a task before it."""
+
+import re
+
+from msgspec.structs import replace
+
+from backend.agents.describing import DIRECTED, is_unresolved, members, with_claim
+from backend.agents.revising import PLACES, Reviser, is_a_place
+from backend.agents.shared import Referent
+from backend.agents.survey import Survey
+from backend.language.unification import located
+from backend.messages.request import (
+    Act,
+    Description,
+    Fragment,
+    Limit,
+    Link,
+    Mention,
+    Quantity,
+    Query,
+    Relation,
+    Request,
+    Restriction,
+    Sort,
+    Statement,
+    Task,
+)
+
+_OTHERWISE = re.compile(r"\b(?:otherwise|if not|else|failing)\b", re.IGNORECASE)
+
+
+def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = ()) -> Request:
+    """The request without fragments. `bindings` say what its descriptions meant when it was last planned."""
+    statements, done = _with_branches(request), request.with_statements()
+    for index, statement in enumerate(statements):
+        is_last = not any(isinstance(later, Task) for later in statements[index:])
+        if not isinstance(statement, Fragment):
+            done = done.with_statements(*done.statements, statement)
+        elif not done.tasks:
+            done = done.with_statements(*done.statements, _ahead_of_the_tasks(statement, done, is_last, survey))
+        else:
+            done = Reviser(done, survey, bindings).apply(statement) or _left_over(statement, done, is_last, survey)
+    return done
+
+
+def _with_branches(request: Request) -> list[Statement]:
+    """After "if there is shrimp, fetch it", "no shrimp, use the chicken" is the other branch and no correction."""
+    statements: list[Statement] = []
+    test: Task | None = None
+    is_denied = False
+    for statement in request.statements:
+        if isinstance(statement, Task):
+            test, is_denied = statement if len(statement.when) == 1 else None, False
+        elif test and isinstance(statement, Fragment) and statement.subject.noun:
+            check = test.when[0]
+            if statement.subject.noun == check.subject.noun and statement.words.lower().startswith("no "):
+                is_denied = True
+                continue
+            if is_denied or _OTHERWISE.search(statement.words):
+                statement = replace(_about(test, statement), when=(replace(check, negated=not check.negated),))
+                test = None
+        statements.append(statement)
+    return statements
+
+
+def _about(task: Task, fragment: Fragment) -> Task:
+    if fragment.link:
+        return replace(task, target=Relation(fragment.link, fragment.subject), words=fragment.words)
+    return replace(task, theme=fragment.subject, words=fragment.words)
+
+
+def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Statement:
+    """With no task yet, it sets the scene, or it is an order with no verb."""
+    if fragment.excludes and fragment.subject.sort == Sort.THING:
+        return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
+    order = None if fragment.excludes else _sending(fragment, before, is_last, survey)
+    order = order or (_list_and_place(fragment, survey) if is_last else None)
+    return order or Mention(fragment.subject, words=fragment.words)
+
+
+def _sending(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Task | None:
+    """The thing just spoken of is sent somewhere: "That razor. In the bin!"."""
+    place, link = fragment.subject, fragment.link
+    is_a_goal = link in (Link.IN, Link.ON) or (link is None and is_a_place(place, survey.matcher))
+    things = [s for s in map(_spoken_of, before.statements) if s and members(s)[0].sort == Sort.THING]
+    if not things or not (link in DIRECTED or (is_last and is_a_goal)):
+        return None
+    if all(survey.matcher.find(located(thing, Link.AT, place)) for thing in members(things[-1])):
+        return None  # that is where it is now
+    it = Description("it", place.at - 1, pronoun="it", same=True)
+    return Task(Act.MOVE, it, Relation(link or Link.TO, place), words=fragment.words)
+
+
+def _spoken_of(statement: Statement) -> Description | None:
+    if isinstance(statement, Mention) and statement.claim:
+        return with_claim(statement.claim)
+    return statement.subject if isinstance(statement, Mention | Query) else None
+
+
+def _list_and_place(fragment: Fragment, survey: Survey) -> Task | None:
+    """In "teddy bear, living room couch", the last item is where the others go."""
+    whole, matcher = fragment.subject, survey.matcher
+    *things, place = members(whole)
+    if fragment.link or whole.either or not things or not whole.words.lower().endswith(f", {place.words.lower()}"):
+        return None
+    if not is_a_place(place, matcher) or any(is_a_place(thing, matcher) for thing in things):
+        return None
+    theme = replace(whole, parts=tuple(things)) if things[1:] else things[0]
+    return Task(Act.MOVE, theme, Relation(Link.TO, place), words=fragment.words)
+
+
+def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey) -> Request:
+    """It fits no task. Where it may have been meant to change one, the operator is asked."""
+    subject = fragment.subject
+    is_binding = fragment.corrects or (fragment.excludes and not subject.noun)
+    is_present = not is_unresolved(subject) and survey.matcher.find(subject)
+    is_context = subject.sort in PLACES or not is_last or subject.quantity == Quantity.ANY or fragment.excludes
+    unclear = (fragment.words,) if is_binding or (is_present and not is_context) else ()
+    return replace(done, statements=(*done.statements, Mention(subject)), unclear=done.unclear + unclear)
