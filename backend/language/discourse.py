@@ -183,6 +183,12 @@ class _Discourse:
             theme = last.theme if fragment.link else fragment.subject
             self.script.statements.append(replace(last, theme=theme, target=target, when=self._when))
             return
+        if last and fragment.link is None and not fragment.excludes and _awaits_a_list(last):
+            self.script.change_last(replace(last, theme=fragment.subject))
+            return
+        before = self.script.statements[-1] if last else None
+        if last and last.target and isinstance(before, Fragment) and before.corrects and before.link:
+            last = replace(last, target=Relation(before.link, before.subject))  # "no, on the desk, and the pen too"
         goes_on = links & _GOING_ON and not (corrects or fragment.excludes or only_orders)
         if last and goes_on and (repeated := _repeated(last, fragment)):
             self.script.add(repeated, links)
@@ -215,6 +221,12 @@ def _says_where_to_clear(task: Task, last: Task) -> bool:
         theme is None or theme.pronoun == "them" or (theme.sort == Sort.THING and not (theme.noun or theme.relations))
     )
     return last.act == Act.CLEAR and not last.target and task.act == Act.MOVE and is_all_of_it
+
+
+def _awaits_a_list(task: Task) -> bool:
+    """As in "I need two things on the desk: ..."."""
+    theme = task.theme
+    return bool(theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts))
 
 
 def _repeated(last: Task, fragment: Fragment) -> Task | None:

@@ -151,6 +151,7 @@ class _Stretch:
         is_directed |= (
             lattice.words[opening : self._end][-2:] in (["with", "it"], ["with", "them"]) and self._end < opening + 4
         )
+        is_directed |= any(self._belongs_somewhere(edge.end) for edge in self._present if edge.start == opening)
         is_addressed = any(self._is_an_order(edge.end) for edge in self._within("ROBOT")) and self._present
         if (
             is_polite
@@ -166,6 +167,10 @@ class _Stretch:
     def _opens_an_order(self) -> bool:
         courtesies = (edge.end for edge in self._lattice.at(self._opening, "PLEASE") if edge.cost < 1)
         return any(map(self._is_an_order, (self._opening, *courtesies)))
+
+    def _belongs_somewhere(self, position: int) -> bool:
+        musts = (edge.end for edge in self._lattice.at(position, "MUST") if edge.value == "firm")
+        return any(not edge.misfit for end in musts for edge in self._lattice.at(end, "modifier"))
 
     def _has_a_request(self) -> bool:
         return any(self._is_an_order(edge.end) for edge in self._within("PLEASE") if edge.cost < 1)

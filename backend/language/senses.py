@@ -75,6 +75,8 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         return False
     if roles.meanings == {"guess"}:  # to "air the dresser in the hall" is not to move it there
         return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING)
+    if roles.meanings & _MOVING <= {"hold", "find"} and not (roles.second or goal.other.pronoun):
+        return goal.link in DIRECTED  # "pick up the chair in the kitchen" says where it is, even if it is not there
     return goal.link in _DESTINATIONS
 
 

@@ -53,7 +53,7 @@ MUST:
     should live, must go, needs to go, need to go, has to go, have to go, to go, needs to come, can come, needs to end up,
     must end up, has to end up, ought to go, is required, is to go, are to go, is meant to go, is supposed to go, is due,
     has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer,
-    can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, is better, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
+    can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
     are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but,
     wanted, needed, required, requested
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
@@ -192,7 +192,8 @@ LINK:
   otherwise: >-
     otherwise, else, or else, if not, failing that, if it is not, if they are not, if there is not, if there are not,
     if there is none, if there are none, if there is not one, if no, if none, if that is not the case, if not then, if none are,
-    if there are not any, if none is
+    if there are not any, if none is,
+    when not
   correction: >-
     actually, no wait, wait no, wait, scratch that, strike that, forget that, cancel that, never mind that, sorry,
     i mean, i meant, make that, make it, rather, or rather, correction, on second thought, on second thoughts,
