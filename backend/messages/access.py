@@ -33,3 +33,12 @@ class Token(Struct, frozen=True):
     created_by: str
     at: datetime
     revoked_at: datetime | None = None
+
+
+class Account(Struct, frozen=True):
+    """Someone who may sign in to the console."""
+
+    name: str
+    role: Role
+    by_provider: bool  # the name is an email address, for which the OpenID Connect provider vouches
+    at: datetime

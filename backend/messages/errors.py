@@ -17,5 +17,9 @@ class Forbidden(InputError):
     """Whoever asked lacks the role."""
 
 
+class Throttled(InputError):
+    """There have been too many attempts."""
+
+
 class StorageError(Exception):
     """The database cannot be reached or written. Nothing was half written."""
