@@ -231,6 +231,10 @@ def _awaits_a_list(task: Task) -> bool:
 
 def _repeated(last: Task, fragment: Fragment) -> Task | None:
     """As in "..., then the lamp", or "... and then to the hall"."""
+    subject = fragment.subject
+    if last.act == Act.MOVE and not fragment.link and subject.other and subject.relations and not subject.noun:
+        *relations, target = subject.relations  # "one on the bed and the other on the sofa"
+        return replace(last, theme=replace(subject, relations=tuple(relations)), target=target, words=fragment.words)
     if fragment.link is None or last.act == Act.GO:
         return replace(last, theme=fragment.subject, words=fragment.words)
     if last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:

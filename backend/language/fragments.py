@@ -46,8 +46,9 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """As in "Make sure the apple is delivered before the pear"."""
     kinds = [part.symbol for part in frame.parts if part.symbol in ("np", "SOONER")]
-    is_an_order = "BE" not in frame and frame.meanings & {"switch", "open", "close", "on", "off", "process"}
-    if kinds == ["np", "SOONER", "np"] and not is_an_order:
+    changes = "STATE" in frame or frame.meanings & {"switch", "open", "close", "on", "off", "process"}
+    are_there = not any(part.misfit for part in frame.all("np"))
+    if kinds == ["np", "SOONER", "np"] and are_there and ("BE" in frame or not changes):
         sooner = frame.phrases[frame.one("SOONER") == "after"]
         yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)
 

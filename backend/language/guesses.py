@@ -1,9 +1,9 @@
-"""Edges for what the lexicon lacks: a strange verb, a courtesy, a verb used as a noun."""
+"""Edges for what the lexicon lacks: a strange verb, a courtesy, a verb used as a noun, a misused link."""
 
 from collections.abc import Iterator, Sequence
 
 from backend.language.lattice import Edge, Lattice
-from backend.language.lexicon import lexicon
+from backend.language.lexicon import Form, lexicon
 
 _LONGEST_COURTESY = 12  # words
 _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
@@ -12,7 +12,8 @@ _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE",
 def add_guesses(lattice: Lattice, is_an_order: Sequence[float]) -> None:
     """`is_an_order` is the tagger's belief, for each word, that it is in a clause that asks for something."""
     for start in range(len(lattice) - 1):
-        for edge in (*_verb(lattice, start), *_process(lattice, start), *_courtesies(lattice, start, is_an_order)):
+        guesses = (*_verb(lattice, start), *_process(lattice, start), *_link(lattice, start))
+        for edge in (*guesses, *_courtesies(lattice, start, is_an_order)):
             lattice.add(edge)
 
 
@@ -30,6 +31,14 @@ def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
         for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
             if "process" in lexicon().meanings(word):
                 yield Edge("a process", start, end, word)
+
+
+def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """Links as other languages use them: "and after put it away", "In case it is on, switch it off"."""
+    if lattice.words[start] == "after" and any(edge.value.form == Form.BASE for edge in lattice.at(start + 1, "VERB")):
+        yield Edge("LINK", start, start + 1, "then", -0.1)
+    elif start == 0 and lattice.words[:2] == ["in", "case"]:
+        yield Edge("LINK", 0, 2, "if")
 
 
 def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> Iterator[Edge]:

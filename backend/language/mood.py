@@ -50,7 +50,14 @@ def _of_a_late_wish(frame: Frame) -> float | None:
     if len(frame.phrases) == 2 and wisher.sort == Sort.PERSON:
         is_passive = verb is None or verb.form == Form.PAST or "BE" in frame
         return 0.6 if is_passive and wisher.owner != ME and frame.one("WANT") == "soft" else None
-    return 2.0 if frame.all("WANT")[0].end == frame.end else None
+    (want,) = frame.all("WANT")
+    if (
+        len(frame.phrases) == 1
+        and frame.lattice.words[want.start] in ("i", "we")
+        and frame.precedes("WANT", "modifier")
+    ):
+        return 0.8  # "the apple I would like on the counter"
+    return 2.0 if want.end == frame.end else None
 
 
 def _of_no_verb(frame: Frame) -> float:

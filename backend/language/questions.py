@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge
 from backend.language.unification import located, unify
-from backend.messages.request import Check, Description, Link, Mention, Quantity, Query, Sort, Topic
+from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Query, Sort, Topic
 
-_EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
+EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
 INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
@@ -70,7 +70,10 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     was_seen = bool(ways - {"belief"})
     if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
         subject = unify(check.subject, looks[0].value) or check.subject
-        yield Reading((Mention(subject, words=frame.words),), 0.3, background=frame.words)
+        if subject.pronoun in ("it", "them"):
+            yield Reading((Fragment(replace(subject, pronoun="one"), words=frame.words),), 0.3)
+        else:
+            yield Reading((Mention(subject, words=frame.words),), 0.3, background=frame.words)
     elif (
         "THERE" in frame
         or was_seen
@@ -101,6 +104,7 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield from _yes_or_no(frame, opening)
     elif query := _route(frame) if asked[0].value == Topic.ROUTE else _about(frame, Topic(asked[0].value)):
         is_late = frame.precedes("np", "ASK") and asked[0].end < frame.end - 1
+        is_late |= not lattice.asks and frame.start > 0 and lattice.words[frame.start] in ("which", "who", "where")
         yield Reading((query,), 1.5 * is_late + (0.0 if lattice.asks or "TELL" in frame else 0.3))
 
 
@@ -144,14 +148,17 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
     if relations and relations[0].link == Link.AT and frame.precedes("modifier", "ASK"):  # "of all the mugs, which..."
         phrases = [relations.pop(0).other]
     if "HOLDS" in frame and phrases:
-        phrases = [located(_EVERYTHING, Link.AT, phrases[0])]
+        phrases = [located(EVERYTHING, Link.AT, phrases[0])]
+    if not phrases and topic in (Topic.WHERE, Topic.COUNT) and len(frame.parts) == 1:  # "Any eggs? How many?"
+        phrases = [Description("it", frame.at, pronoun="it", same=True)]
     if not phrases and not (topic in (Topic.LIST, Topic.COUNT) and (relations or "STATE" in frame)):
         return None
-    subject = phrases[0] if phrases else _EVERYTHING
+    subject = phrases[0] if phrases else EVERYTHING
     for relation in (relation for relation in relations if relation.link not in (Link.FOR, Link.TO)):
         subject = unify(subject, Description(relations=(relation,))) or subject
     for part in frame.all("STATE", "RANK", "COLOUR"):
-        subject = unify(subject, part.value) or subject
+        is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
+        subject = subject if is_stranded else unify(subject, part.value) or subject
     return Query(topic, subject, words=frame.words)
 
 

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from backend.language.frames import Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
-from backend.language.questions import INVERTING
+from backend.language.questions import EVERYTHING, INVERTING
 from backend.language.tagger import KINDS
+from backend.language.unification import located
 from backend.messages.request import (
     Check,
     Fragment,
@@ -30,6 +31,7 @@ _GIST_COST = 5.0
 _UNCLEAR_COST = 9.0
 _SKILLS = {"put", "bring", "get", "hold", "open", "close", "switch", "on", "off", "process", "swap", "go", "avoid"}
 _DIRECTED = (Link.TO, Link.INTO, Link.ONTO, Link.FROM, Link.VIA)
+_DETERMINING = ("DETERMINER", "POSSESSIVE", "NUMBER")
 _JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _GISTS = (Topic.WHERE, Topic.COUNT, Topic.OWNER, Topic.STATE, Topic.DESCRIBE, Topic.ROUTE)
@@ -91,6 +93,9 @@ class _Stretch:
             states := [e for e in self._within("STATE") if not self._lattice.at(e.end, "DETERMINER", "POSSESSIVE")]
         ):
             return Query(Topic.WHETHER, subject, Check(subject, states[-1].value.states[0]), words=self.words)
+        is_a_holder = any(self._lattice.words[edge.start - 1] in ("in", "inside") for edge in self._present[:1])
+        if topic is None and is_a_holder and Topic.LIST in asked:  # "what have we got in the freezer"
+            return Query(Topic.LIST, located(EVERYTHING, Link.AT, subject), words=self.words)
         is_worded_as_one = topic or is_opened or "," not in self.words
         return Query(topic or Topic.DESCRIBE, subject, words=self.words) if is_worded_as_one else None
 
@@ -111,7 +116,10 @@ class _Stretch:
                 link = _PREPOSITIONS.get(before[-1]) if before else None
                 yield Fragment(described, link, excludes="not" in before, words=described.words)
             elif _is_named(edge) and not is_doubtful and described.words.lower() not in lexicon().words:
-                is_the_subject = edge.start == self._opening
+                is_equated = any(self._lattice.words[it.start - 1] in ("is", "are") for it in self._present if it.start)
+                is_the_subject = edge.start == self._opening and not (
+                    edge.misfit and is_equated
+                )  # "dinner is the fish"
                 if is_the_subject or not edge.misfit or (described.owner and not self._present):
                     is_a_place = bool(before) and before[-1] in ("in", "inside", "on", "from", "at", "under")
                     yield Mention(described, words=described.words if is_the_subject else "", is_a_place=is_a_place)
@@ -139,6 +147,12 @@ class _Stretch:
             return 6.0
         if lattice.at(opening, "THAT", '"where"') and opening and lattice.words[opening - 1] not in _JOINTS:
             return 6.0  # it says which one is meant
+        if self._present and any(edge.value == "firm" and edge.end > edge.start + 2 for edge in self._within("BARRED")):
+            return 8.0  # "... must not be used"
+        if lattice.words[opening] in ("on", "off") and all(
+            lattice.at(at, "FILLER", "PLEASE", "TRAILER", "PARTICLE") for at in range(opening + 1, self._end)
+        ):
+            return 6.0
         if lattice.at(opening, "REASON"):
             return LEAST_COST + 2.0 * bool(self._present and self._within("BARRED"))
         is_a_test = any(edge.value in ("if", "unless") for edge in lattice.at(opening, "LINK"))
@@ -207,7 +221,11 @@ class _Stretch:
             best = max(fitting, key=lambda edge: (not edge.misfit, edge.end - 2 * edge.cost), default=None)
             if best:
                 yield best
-            position = best.end if best and (not best.misfit or best.cost < 0.9) else position + 1
+            if best and best.misfit and best.cost < 0.9:  # the place that it is said to be in may still be there
+                inner = (at for at in range(position + 1, best.end) if self._lattice.at(at, *_DETERMINING))
+                position = next(inner, best.end)
+            else:
+                position = best.end if best and not best.misfit else position + 1
 
 
 def _is_named(edge: Edge) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
-from backend.language.lexicon import STATE_VERBS, lexicon
+from backend.language.lexicon import STATE_VERBS, Form, lexicon
 from backend.language.roles import PLACES
 from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Restriction, Sort, Task
 
@@ -38,7 +38,10 @@ def _may_forbid(frame: Frame) -> bool:
     if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
         return False
     if "NEVER" not in frame:
-        return not any(part.value in ("on", "off", "open") for part in frame.all("PARTICLE"))
+        is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
+        is_a_way = any(relation.link == Link.VIA for relation in frame.relations)  # "go round through the hall"
+        is_an_order = any(part.value in ("on", "off", "open", "in") for part in frame.all("PARTICLE"))
+        return not (is_told or is_a_way or is_an_order)
     is_a_plain_no = frame.precedes("NEVER", "pause") and frame.precedes("pause", "np")  # "no, the kitchen"
     return not (is_a_plain_no or frame.precedes("modifier", "NEVER"))
 
@@ -47,6 +50,8 @@ def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
     is_denied, is_place = "NEVER" in frame, _is_a_place(frame, subject)
     is_shunned = "AVOID" in frame or "avoid" in frame.meanings or "HANDS_OFF" in frame
     is_a_double_negative = is_shunned and any(part.end - part.start > 1 for part in frame.all("NEVER"))
+    if subject.sort == Sort.STOREY and not is_denied and {"round", "around"} & set(frame.words.lower().split()):
+        return  # to "go round the top floor" is to tour it
     if is_denied and not is_shunned and (statement := _left_as_it_is(frame, subject)):
         yield Reading((statement,))
     elif "STATE" in frame or is_a_double_negative:

@@ -67,7 +67,8 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
         yield Relation(Link.TO, second), 0.0
     elif not roles.goal and (second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings)):
         is_with_it = roles.theme is not None and bool(roles.theme.pronoun) and not roles.verb  # "the attic with it"
-        yield Relation(Link.TO, second), 0.8 if is_with_it else 2.8
+        is_listed = any(roles.frame.lattice.text(part.start, part.end) == ":" for part in roles.frame.all("pause"))
+        yield Relation(Link.TO, second), 0.8 if is_with_it or is_listed else 2.8
 
 
 def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
@@ -86,7 +87,8 @@ def _goal_cost(goal: Relation, meanings: set[str], has_a_recipient: bool) -> flo
     cost = 1.5 * has_a_source + 3.0 * bool(other.parts and not other.either)
     if goal.link in DIRECTED:
         return cost
-    if not meanings & _PUTTING and not other.pronoun:
+    is_only_fetched = other.pronoun == "there" and "bring" not in meanings  # "fetch the hat from the dresser there"
+    if not meanings & _PUTTING and (is_only_fetched or not other.pronoun):
         cost += 0.4 if has_a_recipient else 1.1  # "get the mug on the desk" says where it is
     is_vague = goal.link in (Link.NEAR, Link.UNDER, Link.AT) or other.sort in PLACES
     return cost + 0.3 * is_vague + 1.0 * (other.sort == Sort.STOREY and goal.link != Link.AT)
@@ -203,8 +205,10 @@ def _unknown(roles: Roles) -> Tasks:
     )
     if roles.meanings & {"unknown", "guess"} and not (has_more or is_a_noun or is_chatter):
         is_a_purpose = "MUST" in frame or "purpose" in frame.links or frame.lattice.words[frame.start] == "let"
+        is_directed = roles.goal is not None and roles.goal.link in DIRECTED  # "hoover to the hall" may be a noun
+        sending = 0.5 * bool(roles.goal) + is_directed * (1.5 if theme else 3.0)
         task = Task(Act.UNKNOWN, theme, verb=roles.verb, tentative=is_a_purpose)
-        yield task, 1.2 + 0.4 * is_guessed + 0.5 * bool(roles.goal)
+        yield task, 1.2 + 0.4 * is_guessed + sending
 
 
 _SENSES: tuple[Callable[[Roles], Tasks], ...] = (

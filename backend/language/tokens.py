@@ -15,7 +15,11 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
-_MISSPELT_ITS = re.compile(r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|a|an|the|too|so)\b", re.I)
+_IN_CONTEXT = (  # words that stand for another, given their neighbours
+    (re.compile(r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|an?|the|too|so)\b", re.I), "it's"),
+    (re.compile(r"(?<=, )which\s+(?:should|must|needs?|belongs?|goes|(?:is|has|ought) to)\b", re.I), "it"),
+    (re.compile(r"(?<=, )which\s+(?:i|we)(?:['’]d| would)? (?:like|want|need) (?:on|in|at)\b", re.I), "it"),
+)
 _NUMBER_AND_UNIT = re.compile(r"(\d+)(?:x|(mins?|minutes?|secs?|seconds?|hrs?|hours?|[sh]))|x(\d+)")
 
 
@@ -46,7 +50,8 @@ def sentences(message: str) -> Iterator[Sentence]:
         elif match.lastgroup == "pause":
             tokens += [Token(",", *match.span())] if tokens and tokens[-1].word != "," else []
         else:
-            word = "it's" if _MISSPELT_ITS.match(message, match.start()) else _folded(match[0])
+            meant = (word for pattern, word in _IN_CONTEXT if pattern.match(message, match.start()))
+            word = next(meant, None) or _folded(match[0])
             tokens += [Token(part, *match.span()) for part in _spelt_out(word)]
     if tokens:
         yield Sentence(tokens, False)

@@ -24,7 +24,8 @@ PLEASE:
     someone needs to, i would rather you, i would prefer you, i would prefer it if you, you are going to, you have got to,
     you gotta, best, better, mind you, see that you, you are allowed to, you are permitted to, need you to, want you to,
     do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to,
-    go round and, go around and, should you, may you, must you, run and, nip and, pop and
+    go round and, go around and, should you, may you, must you, run and, nip and, pop and,
+    treat, regard, consider
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -63,7 +64,8 @@ NEVER:
     do not, not, no, without, must not, may not, can not, should not, not to, shall not, refrain from, no need to,
     you are not allowed to, you are not to, you are not permitted to, not allowed to, avoid, avoiding, none of, nor, neither, no more,
     you are forbidden to, rather than, instead of, is not to, are not to, i do not want you, i do not want you to,
-    i do not want, we do not want, without ever, by not, nothing
+    i do not want, we do not want, without ever, by not, nothing,
+    it is forbidden to, it is not allowed to, it is not permitted to, it is prohibited to
 AVOID:
   "": >-
     steer clear of, stay clear of, keep clear of, stay out of, keep out of, stay away from, keep away from, stay off,
@@ -81,7 +83,9 @@ BARRED:
     banned, barred, restricted, not allowed, not permitted, not to be used, not to be entered, to be avoided, closed off,
     cordoned off, roped off, taped off, sealed off, blocked off, blocked, inaccessible, impassable, unusable, out of use,
     not usable, not accessible, not an option, out of the question, must be avoided, a wide berth, a miss, can not be used,
-    must not be used, should not be used, must not be entered, not available, unavailable, out of action, off the table
+    must not be used, should not be used, must not be entered, not available, unavailable, out of action, off the table,
+    not required, not needed, not wanted,
+    as blocked, as off limits, as out of bounds, as closed off, as a no go, as forbidden, as unusable, as impassable
   implied: >-
     under repair, being repaired, being fixed, being cleaned, being mopped, being painted, being renovated, being waxed,
     being polished, being varnished, being decorated, being redecorated, being worked on, being vacuumed, being washed,
@@ -94,7 +98,8 @@ BARRED:
 ALONE:
   "": >-
     alone, be, untouched, as it is, as they are, as is, where it is, where they are, in place, put, undisturbed,
-    exactly where it is, right where it is, behind, well alone, where it stands
+    exactly where it is, right where it is, behind, well alone, where it stands,
+    where it lives, where they live, where it sits, where it lies, where they stand, where you find it
 HANDS_OFF:
   "": hands off, keep your hands off
 HAND:
@@ -156,7 +161,8 @@ LINK:
     while you are there, at the same time, on top of that, likewise, moreover, furthermore, one more thing, another thing,
     while you, whilst you, while you are there, while there
   adding: also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for, the same goes for, ditto, do not forget,
-    along with, together with, as well as, not forgetting, and do not forget, oh and, and then there is
+    along with, together with, as well as, not forgetting, and do not forget, oh and, and then there is,
+    and so does, so does, and so do, as does, as do
   but: but, however, though, although, yet, only, except that, just
   so: so, therefore, thus, hence, in which case, in that case, for that reason
   restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in,
@@ -298,7 +304,11 @@ FILLER:
     itself, themselves,
     while you are in there, while you are there, while you are up there, while you are down there, while you are in it, mind,
     do one thing, do the needful, for safety purpose, one sec, real fast, if you get a chance,
-    by mistake, by accident, for some reason, quick as you can, as quick as you can, fast as you can, much obliged, yesterday, partner, pardner, hen, pet, och, ugh
+    by mistake, by accident, for some reason, quick as you can, as quick as you can, fast as you can, much obliged, yesterday, partner, pardner, hen, pet, och, ugh,
+    in one load, in one go, in a single load, at some point on the trip, at some point on the way, somewhere along the way,
+    with the rest, with the rest of the load, with the others, with the rest of them,
+    for this trial, for this task, for this run, for this job, for this test, for this trip,
+    find another way, find another way round, find another way around, find another route, take another route
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -353,12 +363,14 @@ ASK:
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,
     what have we got, what is there, inventory of, which of, what can i find, what do you see, what can you see
   whether: whether, if, has anyone left, did anyone leave, did i leave, have i left, did someone leave, has someone left, did we leave,
-    has somebody left, did somebody leave, has anybody left, did you leave
+    has somebody left, did somebody leave, has anybody left, did you leave,
+    look if, look whether
   state: status of, the status of, state of, the state of, what is the state of, what is the status of, what state, status, on or off,
     off or on, open or closed, open or shut, closed or open, shut or open
   owner: whose, who owns, who does, owner of, who is the owner of, to whom does, the owner of,
     to who belongs, to whom belongs, who belongs, who is the owner, owner, to who,
-    whos
+    whos,
+    of who, of whom, to whom
   describe: >-
     what colour, what color, which colour, which color, what material, describe, tell me about, the colour of, the color of,
     colour of, color of, what is the colour of, what is the color of, how big

@@ -60,7 +60,8 @@ POSSESSIVE:
   me: my, my own, our
   "": his, her, their, its, your, his own, her own, their own, its own, someone's, somebody's
 PRONOUN:
-  it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself
+  it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
+    a cycle, the cycle, a wash cycle, the load, a load
   them: >-
     them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
@@ -198,8 +199,10 @@ PREPOSITION:
   to: to, toward, towards, till, as far as, unto, ->,
     2,
     until
-  into: into, in to
-  onto: onto, on to, onto the top of, to the top of
+  into: into, in to,
+    and into
+  onto: onto, on to, onto the top of, to the top of,
+    and onto
   near: >-
     near, near to, next to, beside, by, close to, adjacent to, alongside, next door to, opposite, across from, facing,
     in front of, behind, to the left of, to the right of, left of, right of, on the left of, on the right of,
