@@ -32,7 +32,10 @@ def any_token(request: Request, credentials: Credentials) -> Token:
 def _operator(request: Request, token: Annotated[Token, Depends(any_token)]) -> Service:
     if token.role is None:
         raise Forbidden("This route takes an operator's token, not a robot's.")
-    return _owner(request).acting_as(token.name, token.role)
+    service = _owner(request).acting_as(token.name, token.role)
+    if request.method != "GET":  # the service checks too, but a viewer's body need not even be read
+        service.require(Role.OPERATOR)
+    return service
 
 
 def _robot(request: Request, token: Annotated[Token, Depends(any_token)]) -> RobotCaller:

@@ -12,6 +12,7 @@ from backend.agents.survey import survey
 from backend.memory import cues, lessons
 from backend.memory.banks import Banks
 from backend.memory.calibration import Calibration
+from backend.messages.access import Role
 from backend.messages.annotation import Annotation, Fault, Occasion, Outcome, Replay
 from backend.messages.errors import InputError
 from backend.messages.memory import Find, Home, Lesson, Misfit, Name, Obstructs, Phrasing, Precedes, Slips, Sticks, Word
@@ -31,6 +32,7 @@ Judged = tuple[Outcome, str]
 
 def replay(service: Service, scene: str) -> Iterator[Replay]:
     """Oldest first. Of several annotations that answer one question about one failure, only the last counts."""
+    service.require(Role.OPERATOR)  # it runs rehearsals
     failures = [each for each in annotations.listed(service, scene) if each.fault is not Fault.NONE]
     latest = {(a.source, a.owner, a.lesson and lessons.claim(a.lesson)[0]): a for a in failures}
     replayer = _Replayer(service, scene)

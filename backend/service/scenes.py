@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,15 +15,18 @@ from backend.messages.errors import Conflict, Forbidden, InputError, NotFound
 from backend.messages.history import Happening
 from backend.messages.records import Revision, SceneRecord
 from backend.messages.scene import Scene
+from backend.service import named_files
 from backend.service.core import Service, checked_name
 from backend.service.worlds import OpenScene
 from backend.settings import ROOT
-from backend.storage import history, runs
+from backend.storage import file_copies, history, runs
 from backend.storage import scenes as stored
 from backend.storage.database import Database
 from backend.storage.schema import new_id, now
 from backend.world.facts import facts_of, scene_of
 from backend.world.model import World
+
+COPIES_KEPT = timedelta(days=30)  # after the last use of a scene that was given by file
 
 
 def bundled() -> dict[str, Path]:
@@ -67,7 +71,9 @@ def store(service: Service, name: str, scene: Scene) -> OpenScene:
     name = checked_name(name, "A scene")
     if name in bundled():
         raise Conflict(f"“{name}” is the name of a bundled scene. Choose another.")
-    _add(service, name, facts_of(scene))
+    facts = facts_of(scene)
+    named_files.require_none_new(service, facts)
+    _add(service, name, facts)
     return service.worlds.open(name)
 
 
@@ -85,6 +91,8 @@ def delete(service: Service, name: str) -> None:
 def commit(service: Service, base: OpenScene, change: Change, summary: str, *, undoes: int | None = None) -> OpenScene:
     """Make an operator's edit a new revision. Raises Conflict unless the scene is still as in `base`."""
     service.require(Role.OPERATOR)
+    if undoes is None:
+        named_files.require_none_new(service, change.add, change.remove)
     with service.database.write() as connection:
         stored.lock(connection, base.name)
         current = service.worlds.open(base.name)
@@ -156,6 +164,9 @@ def _add(service: Service, name: str, facts: frozenset[Fact], origin: str = "") 
     record, world = SceneRecord(new_id(), name, 0, origin), World(facts)
     try:
         with service.database.write() as connection:
+            if origin:
+                file_copies.forget_unused(connection, since=now() - COPIES_KEPT)
+                history.append(connection, name, service.actor.name, Happening.EDITED, "Read the scene from a file")
             stored.add(connection, record, facts)
     except IntegrityError:
         raise Conflict(f"There is already a scene named “{name}”. Choose another name.") from None

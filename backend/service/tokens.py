@@ -37,16 +37,16 @@ def revoke(service: Service, token_id: str) -> None:
 
 def holder(service: Service, secret: str) -> Token | None:
     with service.database.read() as connection:
-        return stored.valid_token(connection, _digest(secret))
+        return stored.valid_token(connection, digest_of(secret))
 
 
 def _issue(service: Service, name: str, role: Role | None, scene: str | None) -> str:
     service.require(Role.ADMIN)
     secret = f"ft_{secrets.token_urlsafe(32)}"
     with service.database.write() as connection:
-        stored.add_token(connection, Token(new_id(), name, role, scene, service.actor.name, now()), _digest(secret))
+        stored.add_token(connection, Token(new_id(), name, role, scene, service.actor.name, now()), digest_of(secret))
     return secret
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -46,6 +46,13 @@ def test_every_route_refuses_a_missing_wrong_or_other_kind_of_token(client, oper
         assert wrong.request(method, path).status_code == 403, path
 
 
+def test_every_route_that_changes_something_refuses_a_viewer(service, client):
+    viewer = client(tokens.for_operator(service, "Vic", Role.VIEWER))
+    for method, path in routes(viewer):
+        is_allowed = method == "get" and not path.startswith("/robot/")
+        assert (viewer.request(method, path).status_code == 403) != is_allowed, path
+
+
 def test_a_token_is_kept_only_as_a_hash_and_can_be_revoked(service, client, home):
     secret = tokens.for_operator(service, "Ann")
     assert client(secret).get("/scenes").status_code == 200

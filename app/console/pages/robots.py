@@ -34,7 +34,7 @@ def page() -> None:
         for robot in known:
             with st.container(border=True, key=f"robot-{robot.kind}"):
                 _robot(service, robot)
-        if not known[0].is_real:
+        if not known[0].is_real and service.actor.role >= Role.ADMIN:
             with st.expander("Connect a real robot", icon=":material/add_link:"):
                 _add(service, scene)
     with right:
@@ -112,6 +112,9 @@ def _new_secret() -> None:
 def _tokens(service: Service) -> None:
     st.subheader("API tokens")
     st.caption("An operator's token chats and approves. A robot's only takes steps and reports on them.")
+    if service.actor.role < Role.ADMIN:
+        st.caption("An admin makes and revokes them.")
+        return
     for token in tokens.listed(service):
         if token.revoked_at is None:
             _token(service, token)
