@@ -25,6 +25,7 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         self.home = home
+        self.options: list[str] = []  # further words for the command
         self.log = home / "server.log"
         self._environment = {**os.environ, "FORETHOUGHT_HOME": str(home), "BROWSER": "true", **environment}
 
@@ -32,7 +33,7 @@ class Server:
         return f"http://127.0.0.1:{self.port}/{page}" + (f"?{urlencode(parameters)}" if parameters else "")
 
     def start(self) -> None:
-        command = [sys.executable, "-P", "-m", "app.cli", "serve", "--port", str(self.port)]
+        command = [sys.executable, "-P", "-m", "app.cli", "serve", "--port", str(self.port), *self.options]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, env=self._environment, stdout=log, stderr=log)
         deadline = time.monotonic() + START_SECONDS

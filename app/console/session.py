@@ -4,9 +4,10 @@ from contextlib import suppress
 
 import streamlit as st
 
+from app.access.doorway import COOKIE
 from app.console.text import count
 from backend.messages.errors import InputError, NotFound
-from backend.service import conversations, scenes
+from backend.service import conversations, scenes, sign_in
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
 
@@ -14,10 +15,14 @@ FIRST_EXAMPLE = "house"
 _ADDRESS = ("scene", "chat", "operator")
 
 
-def begin(owner: Service) -> None:
+def begin(owner: Service, *, signs_in: bool) -> None:
     """Before each run of a page. What the address or an earlier run named may be gone by now."""
-    if "owner" not in st.session_state:
-        st.session_state.update(owner=owner, service=owner, scene="", chat=None, shown={})
+    if "shown" not in st.session_state:
+        st.session_state.update(scene="", chat=None, shown={})
+    if signs_in:
+        st.session_state["service"] = sign_in.acting(owner, st.context.cookies.get(COOKIE, ""))
+    elif "owner" not in st.session_state:
+        st.session_state.update(owner=owner, service=owner)
     _follow_address()
     try:
         choose_conversation(conversation())
@@ -40,7 +45,7 @@ def _follow_address() -> None:
         choose_scene(news["scene"])
     if "chat" in news:
         st.session_state["chat"] = news["chat"]
-    if "operator" in news:
+    if "operator" in news and not is_signed_in():
         with suppress(InputError):
             act_as(news["operator"])
 
@@ -49,6 +54,11 @@ def service() -> Service:
     """The service, acting as this tab's operator."""
     acting: Service = st.session_state["service"]
     return acting
+
+
+def is_signed_in() -> bool:
+    """Otherwise the tab belongs to whoever started the server, under any name that they choose."""
+    return "owner" not in st.session_state
 
 
 def act_as(name: str) -> None:

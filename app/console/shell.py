@@ -15,11 +15,11 @@ from backend.service.core import Service
 WORD_MODEL_AFTER = 20  # seconds: loading it would slow the first page down
 
 
-def main(owner: Service) -> None:
+def main(owner: Service, *, signs_in: bool) -> None:
     """Streamlit runs this for each page view and each click."""
     page = st.navigation(list(navigation.pages().values()), position="hidden")
     theme.apply(page.title)
-    session.begin(owner)
+    session.begin(owner, signs_in=signs_in)
     with st.sidebar:
         sidebar.draw()
     session.show_address()

@@ -31,6 +31,10 @@ def _building() -> None:
 def _operator() -> None:
     name = session.service().actor.name
     with st.popover(plain(name), icon=":material/account_circle:", width="stretch", key="operator-menu", wrap=False):
+        if session.is_signed_in():
+            st.caption(f"Signed in as {session.service().actor.role}.")
+            st.html('<form method="post" action="/sign-out"><button class="ft-sign-out">Sign out</button></form>')
+            return
         with st.form("operator-name", border=False):
             chosen = st.text_input("Your name", name, help="The history records who asked and who approved.")
             saved = st.form_submit_button("Save")
