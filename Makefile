@@ -21,7 +21,7 @@ types: $(VENV)/installed
 	$(BIN)/mypy
 
 pytest: setup
-	@scripts/system-packages chromium=chromium git=git npm=npm
+	@scripts/system-packages chromium=chromium git=git npm=npm "/usr/lib/postgresql/*/bin/initdb=postgresql"
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 # Not part of `make test`: it downloads a 720 MB model and runs it.

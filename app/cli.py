@@ -18,7 +18,10 @@ COMMANDS = {
     "search": "look for something that is not on the map, in the simulator or a recorded log",
     "memory": "list, export, import and check what annotations have taught",
     "robot": "list, add and remove robots",
+    "account": "add, list, change and remove the accounts that may sign in",
     "token": "make, list and revoke tokens for the HTTP API",
+    "backup": "write all stored data to one file, even while serving",
+    "restore": "make a backup the stored data",
     "setup": "download the weights of the embedding models",
 }
 

@@ -4,9 +4,15 @@ import os
 
 import pytest
 
-pytest_plugins = ["tests.browser", "tests.model_server"]
+pytest_plugins = ["tests.browser", "tests.databases", "tests.model_server"]
 
-SETTINGS = ("FORETHOUGHT_DATABASE_URL", "FORETHOUGHT_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL")
+SETTINGS = (
+    "FORETHOUGHT_DATABASE_URL",
+    "FORETHOUGHT_DASK_SCHEDULER",
+    "FORETHOUGHT_MODEL",
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,7 +33,7 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def service(home):
+def service(home, database):
     from backend.service.core import Service
 
     with Service.open() as opened:

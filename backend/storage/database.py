@@ -2,25 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, create_engine, event, exc, inspect, text
+from sqlalchemy import Connection, Engine, create_engine, event, exc, inspect, make_url, text
 
 from backend.messages.errors import InputError, StorageError
 from backend.settings import ROOT
 
 MIGRATIONS = ROOT / "migrations"
 BUSY_SECONDS = 30
+CONNECT_SECONDS = 5
+_NOT_OURS = ("42P01", "42501")  # PostgreSQL's codes for a table that is gone, and for a missing right
 _MIGRATION_LOCK = 0x466F7265
 
 
 class Database:
-    """Opening one brings its schema up to date."""
+    """Opening one brings its schema up to date, or up to `revision`."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, revision: str | None = None) -> None:
         self.engine = _engine(url)
         self._sqlite = self.engine.dialect.name == "sqlite"
-        self._migrate()
+        self._file: int | None = None
+        try:
+            self._migrate(revision or revisions()[-1])
+        except BaseException:
+            self.close()
+            raise
+        self._file = self._inode()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -42,6 +51,7 @@ class Database:
             if self._sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            self._check_file()
             connection.commit()
 
     def close(self) -> None:
@@ -49,28 +59,43 @@ class Database:
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
+        self._check_file()
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (exc.IntegrityError, exc.ProgrammingError):
+        except exc.IntegrityError:
             raise
+        except exc.ProgrammingError as error:
+            if getattr(error.orig, "sqlstate", None) not in _NOT_OURS:
+                raise
+            raise self._unusable(error.orig) from error
         except exc.DataError as error:
             raise InputError(f"The database cannot hold that value: {error.orig}") from error
         except exc.DBAPIError as error:
-            raise StorageError(f"The database {self.engine.url} cannot be used: {error.orig}") from error
+            raise self._unusable(error.orig) from error
 
-    def _migrate(self) -> None:
-        # Revisions are numbered like their files, so the usual start needs no import of Alembic.
-        known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    def _unusable(self, cause: object) -> StorageError:
+        why = str(cause).partition("\n")[0]  # further lines quote the statement
+        return StorageError(f"The database {self.engine.url} cannot be used: {why}")
+
+    def _inode(self) -> int | None:
+        try:
+            return Path(self.engine.url.database or "").stat().st_ino if self._sqlite else None
+        except OSError:
+            return None
+
+    def _check_file(self) -> None:
+        """SQLite would go on writing to a deleted file, and all of that would be lost."""
+        if self._file is not None and self._inode() != self._file:
+            raise self._unusable("its file was removed or replaced. Stop Forethought, restore a backup and start it.")
+
+    def _migrate(self, wanted: str) -> None:
         with self.read() as connection:
             version = _version(connection)
-        if version == known[-1]:
+        if version == wanted:
             return
-        if version is not None and version not in known:
-            raise StorageError(
-                f"The database {self.engine.url} has schema {version}, written by a newer Forethought; "
-                f"this one knows up to {known[-1]}. Upgrade Forethought."
-            )
+        if version is not None:
+            check_known(version, f"The database {self.engine.url}")
         from alembic import command, config
 
         with self.write() as connection:
@@ -78,7 +103,20 @@ class Database:
                 connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(alembic, "head")
+            command.upgrade(alembic, wanted)
+
+
+def revisions() -> list[str]:
+    """They are numbered like their files, so the usual start needs no import of Alembic."""
+    return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def check_known(version: str, what: str) -> None:
+    if version not in (known := revisions()):
+        raise StorageError(
+            f"{what} has schema {version}, written by a newer Forethought; "
+            f"this one knows up to {known[-1]}. Upgrade Forethought."
+        )
 
 
 def _version(connection: Connection) -> str | None:
@@ -90,8 +128,15 @@ def _version(connection: Connection) -> str | None:
 
 def _engine(url: str) -> Engine:
     try:
-        engine = create_engine(url, max_overflow=-1, pool_pre_ping=not url.startswith("sqlite"))
-    except (exc.ArgumentError, ImportError, TypeError, ValueError) as error:
+        address = make_url(url)
+        if remote := address.get_backend_name() == "postgresql":
+            address = address.set(query={"connect_timeout": str(CONNECT_SECONDS), **address.query})
+        engine = create_engine(address, max_overflow=-1, pool_pre_ping=remote)
+    except ImportError as error:
+        raise InputError(
+            f"FORETHOUGHT_DATABASE_URL needs a driver ({error}). Install the extra `postgresql`."
+        ) from None
+    except (exc.ArgumentError, TypeError, ValueError) as error:
         raise InputError(f"FORETHOUGHT_DATABASE_URL cannot be used: {error}") from error
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _prepare_sqlite)

@@ -23,7 +23,7 @@ from backend.messages.goal import Constraint
 from backend.messages.records import Revision, Rule, SceneRecord
 from backend.storage.schema import Moment, Packed, first, metadata, new_id, record
 
-_COPY_OF = "copy of "
+COPY_OF = "copy of "
 
 scenes = Table(
     "scenes",
@@ -97,13 +97,13 @@ def add(connection: Connection, scene: SceneRecord, stated: Collection[Fact]) ->
 
 
 def delete(connection: Connection, name: str) -> None:
-    connection.execute(scenes.delete().where((scenes.c.name == name) | (scenes.c.origin == _COPY_OF + name)))
+    connection.execute(scenes.delete().where((scenes.c.name == name) | (scenes.c.origin == COPY_OF + name)))
 
 
 def copy(connection: Connection, name: str) -> SceneRecord:
     """A new copy of a scene as it is now, in place of its last."""
-    connection.execute(scenes.delete().where(scenes.c.origin == _COPY_OF + name))
-    made = SceneRecord(new_id(), f"{name} (copy {new_id()[:8]})", 0, _COPY_OF + name)
+    connection.execute(scenes.delete().where(scenes.c.origin == COPY_OF + name))
+    made = SceneRecord(new_id(), f"{name} (copy {new_id()[:8]})", 0, COPY_OF + name)
     connection.execute(scenes.insert(), asdict(made))
     stated = select(literal(made.name), *list(facts.c)[1:]).where(facts.c.scene == name)
     connection.execute(facts.insert().from_select(list(facts.c), stated))

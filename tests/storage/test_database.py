@@ -47,6 +47,7 @@ def test_a_newer_schema_is_refused(service):
         Database(service.settings.database_url)
 
 
+@pytest.mark.database("sqlite")
 def test_a_file_that_is_no_database_is_named_and_left_alone(home):
     (home / "forethought.db").write_text("my notes " * 100)
     with pytest.raises(StorageError, match=r"forethought\.db"):
