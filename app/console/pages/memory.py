@@ -104,7 +104,11 @@ def _plot(service: Service, scene: str) -> None:
         showlegend=True,
         margin={"l": 40, "r": 10, "t": 10, "b": 40},
         xaxis={"type": "date", "tickformat": "%e %b", "range": span, "showgrid": False},
-        yaxis={"rangemode": "tozero", "tickformat": ",d", "nticks": 4, "gridcolor": colour("line")},
+        yaxis={
+            "rangemode": "tozero",
+            "dtick": 1 if max(day.failures for day in days) < 5 else None,
+            "gridcolor": colour("line"),
+        },
     )
     chart(figure, key="failures", label="Failures each day", height="260px")
 
