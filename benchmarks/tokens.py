@@ -1,4 +1,4 @@
-"""Tokens a task when a language model reads every message, counted on the requests that reach its server.
+"""Tokens a task when a language model reads every request, counted on what reaches its server.
 
 The server is on loopback and answers as a faultless model would, so this measures cost and not accuracy.
 """
@@ -113,7 +113,7 @@ def _costs(scene: Scene, recorder: Recorder, random: Random) -> dict[str, list[C
 
 
 def _cost(clauses: list[Clause], world: World, recorder: Recorder) -> Cost:
-    """A question is answered in words, which the model must read too. Pressing its button would cost nothing."""
+    """A question is answered in words, not by its button, so whatever reading the answer costs is counted."""
     recorder.calls.clear()
     reply, memory = _say(clauses, SharedMemory(), world, recorder)
     for _ in range(MOST_TURNS - 1):

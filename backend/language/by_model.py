@@ -52,7 +52,8 @@ kind: move, hold, open, close, on, off, process (cook, wash...), go, swap, other
  avoid (a place), pass_through, leave_alone, free_left_hand, free_right_hand, free_one_hand (must stay empty);
  where, count, contents, state, route (questions); answer (picks or corrects a thing); yes, no, cancel; remark.
 thing: what it is about, as a plain English noun phrase with its determiner and all that the operator said to \
-identify it ("the red mug on the desk in the study", "two chairs", "it"). Add nothing. "" if none.
+identify it ("the red mug on the desk in the study", "two chairs", "it"). Keep English words as typed. Add nothing. \
+"" if none.
 preposition: to, in, on or near, and place: the destination, the appliance, or what to swap with. Else "".
 verb: the English verb, for process and other_action. Else "".
 minutes: a stated duration, else 0. stage: 0, and one more after each "then" or the like.
@@ -288,7 +289,7 @@ class _Reader:
     def _statement(self, clause: Clause) -> Statement:
         quote, when = clause.quote, self._conditions(clause)
         if clause.kind in _HANDS:
-            return Restriction(Limit.FREE_HAND, hand=_HANDS[clause.kind], when=when, words=quote)
+            return replace(self._restriction(Limit.FREE_HAND, quote, when), hand=_HANDS[clause.kind])
         if clause.kind == "other_action":
             verb = " ".join(words(clause.verb)[:3]) or "do such"
             return Task(Act.UNKNOWN, self._if_readable(clause.thing), verb=verb, when=when, words=quote)
@@ -296,7 +297,7 @@ class _Reader:
             return self._task(clause, when)
         subject = self._description(clause.thing or clause.place)
         if clause.kind in _LIMITS:
-            return Restriction(_LIMITS[clause.kind], subject, when=when, words=quote)
+            return replace(self._restriction(_LIMITS[clause.kind], quote, when), subject=subject)
         if clause.kind in _TOPICS:
             return Query(_TOPICS[clause.kind], subject, words=quote)
         if clause.kind == "contents":
@@ -304,6 +305,11 @@ class _Reader:
         return Fragment(
             subject, Link(clause.preposition) if clause.preposition and not clause.thing else None, words=quote
         )
+
+    def _restriction(self, limit: Limit, quote: str, when: tuple[Check, ...]) -> Restriction:
+        said = self._wording(quote)
+        is_standing = not self._is_translated and bool(said.meanings("STANDING") or "never" in said.meanings("NEVER"))
+        return Restriction(limit, standing=is_standing, when=when, words=quote)
 
     def _task(self, clause: Clause, when: tuple[Check, ...]) -> Task:
         _require(0 <= clause.minutes < _LONGEST_WAIT)

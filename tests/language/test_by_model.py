@@ -141,3 +141,9 @@ def test_what_is_taken_as_background_is_said(read):
 @pytest.mark.parametrize(("message", "left_out"), [(f"{FRENCH} doucement", "doucement"), (f"Non {FRENCH}", "Non")])
 def test_foreign_words_that_are_left_out_are_asked_about(read, message, left_out):
     assert f"did not understand “{left_out}”" in read(message, MOVE | {"quote": FRENCH}, english=False).reply.text
+
+
+@pytest.mark.parametrize(("opening", "rules"), [("From now on stay", 1), ("Stay", 0)])
+def test_a_standing_rule_stays_one(read, opening, rules):
+    rule = f"{opening} out of the living room"
+    assert len(read(f"{PUT}. {rule}", MOVE, clause(rule, "avoid", "the living room")).reply.rules) == rules
