@@ -152,8 +152,9 @@ class _Search:
         return cuts | {len(lattice): 0.0}
 
     def _is_mid_phrase(self, position: int) -> bool:
-        """After "the", or inside "could you"."""
+        """After "the" or "I", or inside "could you"."""
         at = self._lattice.at
         set_phrases = (at(start, "PLEASE", "NEVER", "AVOID", "WANT") for start in range(max(position - 3, 0), position))
         dangles = at(position - 1, "DETERMINER", "POSSESSIVE") and not at(position - 1, "PRONOUN")
+        dangles = dangles or self._lattice.words[position - 1] in ("i", "we", "he", "she", "they")
         return bool(dangles) or any(edge.end > position and edge.cost < 1 for edges in set_phrases for edge in edges)

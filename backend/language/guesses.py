@@ -6,6 +6,7 @@ from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 
 _LONGEST_COURTESY = 12  # words
+_HANDLING = {"put", "bring", "get", "find", "hold"}
 _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
@@ -44,6 +45,8 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
 def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> Iterator[Edge]:
     """Words before a verb that name nothing and forbid nothing: "do me the kindness of"."""
     at = lattice.at
+    if any(lexicon().meanings(edge.value.lemma) & _HANDLING for edge in at(start, "VERB")):
+        return
     for last in range(start, min(start + _LONGEST_COURTESY, len(lattice) - 1)):
         is_named = at(last, "NOUN", "ROOM", "FLOOR") and not at(last, "VERB", "PLEASE", "MUST", "FILLER")
         is_an_errand = at(last, "PREPOSITION", "VERB") and at(last + 1, "DETERMINER", "POSSESSIVE")

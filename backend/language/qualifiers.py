@@ -160,7 +160,8 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
         return None
     cost = _ATTACHMENTS[host.sort](link, sort)
     is_scattered = link in _LOCATING and bool(other.parts) and not other.either and not host.plural
-    return cost and cost + 2.5 * is_scattered + 0.7 * (link == Link.AT and other.pronoun in ("there", "here"))
+    is_idiom = other.pronoun in (("there", "here") if link == Link.AT else ("it",))  # "with a fork in it"
+    return cost and cost + 2.5 * is_scattered + 0.7 * is_idiom
 
 
 def _to_thing(link: Link, sort: Sort) -> float | None:

@@ -70,7 +70,7 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     was_seen = bool(ways - {"belief"})
     if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
         subject = unify(check.subject, looks[0].value) or check.subject
-        if subject.pronoun in ("it", "them"):
+        if subject.pronoun in ("it", "them") and frame.at == 0:  # as an answer
             yield Reading((Fragment(replace(subject, pronoun="one"), words=frame.words),), 0.3)
         else:
             yield Reading((Mention(subject, words=frame.words),), 0.3, background=frame.words)
@@ -111,7 +111,8 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
     asked, lattice, check = frame.all("ASK"), frame.lattice, _check(frame)
     is_polite = any(lattice.at(edge.end, "VERB") for edge in lattice.at(opening.start, "PLEASE"))  # "could you put"
-    if check is None or (is_polite and not asked):
+    is_a_condition = asked and lattice.text(asked[0].start, asked[0].end).lower() == "if" and "TELL" not in frame
+    if check is None or is_a_condition or (is_polite and not asked):
         return
     is_inverted = lattice.words[opening.start] in INVERTING and (lattice.asks or "aside" not in frame)
     opens_with_be = is_inverted and (opening.symbol == "BE" or (opening.symbol == "IDLE" and lattice.asks))
@@ -119,7 +120,6 @@ def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
     if asked or opens_with_be or (opens_with_there and "TELL" not in frame):
         is_cut_from_its_subject = opening.start == frame.start > 0 and lattice.words[frame.start - 1] != ","
         cost = 3.0 * (is_cut_from_its_subject and not asked)  # "a guest | is coming"
-        cost += 4.0 * bool(asked and lattice.words[asked[0].start] == "if" and "TELL" not in frame)
     elif frame.asks and not frame.all("PLEASE", "aside", "TELL"):  # only the question mark says so
         cost = 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
     else:

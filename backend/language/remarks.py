@@ -176,7 +176,8 @@ class _Stretch:
             return 6.0
         is_loaded = self._present and self._within("NEVER", "AVOID", "BARRED", "MUST", "WANT", "EXCEPT")
         has_a_subject = lattice.at(opening, "SUBJECT", '"for"', '"to"')
-        return 1.6 + 1.4 * bool(is_loaded) + (0.0 if has_a_subject else 0.4 + 0.5 * len(self._present))
+        pleads = not {"please", "pls", "plz"}.isdisjoint(lattice.words[opening : self._end])
+        return 1.6 + 1.4 * bool(is_loaded) + 3.0 * pleads + (0.0 if has_a_subject else 0.4 + 0.5 * len(self._present))
 
     def _opens_an_order(self) -> bool:
         courtesies = (edge.end for edge in self._lattice.at(self._opening, "PLEASE") if edge.cost < 1)

@@ -39,7 +39,8 @@ def _may_forbid(frame: Frame) -> bool:
         return False
     if "NEVER" not in frame:
         is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
-        is_a_way = any(relation.link == Link.VIA for relation in frame.relations)  # "go round through the hall"
+        after = (frame.lattice.words[part.end : part.end + 1] for part in frame.all("AVOID"))
+        is_a_way = any(word in (["through"], ["via"], ["by"]) for word in after)  # "go round through the hall"
         is_an_order = any(part.value in ("on", "off", "open", "in") for part in frame.all("PARTICLE"))
         return not (is_told or is_a_way or is_an_order)
     is_a_plain_no = frame.precedes("NEVER", "pause") and frame.precedes("pause", "np")  # "no, the kitchen"

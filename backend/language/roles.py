@@ -90,7 +90,8 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         yield sharing._replace(asides=(*asides, Restriction(Limit.PASS, other, words=frame.words)))
         return
     if link == Link.FOR or (link in DIRECTED and goal and other.sort == Sort.PERSON):
-        yield sharing._replace(cost=cost + 0.2 + 0.7 * (link != Link.FOR))
+        is_the_errand = theme is None and other.sort == Sort.THING and "go" in frame.meanings  # "go back for the pen"
+        yield sharing._replace(cost=cost + 0.2 + 0.7 * (link != Link.FOR) + 3.0 * is_the_errand)
         return
     if goal and other.sort in PLACES and link in (*DIRECTED, Link.IN, Link.AT, Link.ON):  # "upstairs to the study"
         within = located(goal.other, Link.AT, other)

@@ -65,9 +65,11 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
         yield roles.goal, 0.0
     elif second.sort == Sort.PERSON:
         yield Relation(Link.TO, second), 0.0
-    elif not roles.goal and (second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings)):
+    elif roles.goal or meanings <= {"hold", "find"}:
+        return
+    elif second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings):
         is_with_it = roles.theme is not None and bool(roles.theme.pronoun) and not roles.verb  # "the attic with it"
-        is_listed = any(roles.frame.lattice.text(part.start, part.end) == ":" for part in roles.frame.all("pause"))
+        is_listed = ":" in roles.frame.words
         yield Relation(Link.TO, second), 0.8 if is_with_it or is_listed else 2.8
 
 

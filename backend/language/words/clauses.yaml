@@ -199,7 +199,8 @@ LINK:
     otherwise, else, or else, if not, failing that, if it is not, if they are not, if there is not, if there are not,
     if there is none, if there are none, if there is not one, if no, if none, if that is not the case, if not then, if none are,
     if there are not any, if none is,
-    when not
+    when not,
+    if it has not, if it was not, if it does not, if they have not, if they do not, if it is not there, if there is none
   correction: >-
     actually, no wait, wait no, wait, scratch that, strike that, forget that, cancel that, never mind that, sorry,
     i mean, i meant, make that, make it, rather, or rather, correction, on second thought, on second thoughts,
@@ -244,7 +245,9 @@ REASON:
     in order to, so as to, so as not to, before i, before we, before he, before she, before they, before it, before someone,
     before anyone, before people, before my, before our, for when, until, till, ready for, in time for, or it will, or i will,
     or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to,
-    including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose
+    including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose,
+    where i can, where i will, where he can, where he will, where she can, where she will, where we can, where they can,
+    where they will, where it will, where it can, where nobody, where no one, where everyone can, before the kids, before the children
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-

@@ -61,7 +61,8 @@ POSSESSIVE:
   "": his, her, their, its, your, his own, her own, their own, its own, someone's, somebody's
 PRONOUN:
   it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
-    a cycle, the cycle, a wash cycle, the load, a load
+    a cycle, the cycle, a wash cycle, the load, a load,
+    a wash
   them: >-
     them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
