@@ -2,7 +2,7 @@
 
 import socket
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -12,9 +12,13 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from streamlit.web.bootstrap import load_config_options
 
+from app import health, logs
+from app.access.doorway import Doorway
+from app.access.exposure import Exposure, Tls
+from app.access.gate import Gate
+from app.access.guard import Guard
 from app.api.application import application
 from app.console import assets, shell, theme
-from app.guard import Guard
 from backend.service.core import Service
 from backend.service.supervisor import Supervisor
 
@@ -32,25 +36,43 @@ OPTIONS = {
 }
 
 
-def serve(service: Service, listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Serve until the process is told to stop."""
+def serve(
+    service: Service,
+    listeners: Sequence[socket.socket],
+    exposure: Exposure,
+    tls: Tls | None,
+    on_ready: Callable[[], None],
+) -> None:
+    """Serve until the process is told to stop. The first listener is the console's; any other is the API's alone."""
 
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
-        listener.listen()
+        for listener in listeners:
+            listener.listen()
         with Supervisor(service):
             threading.Thread(target=shell.warm, args=(service,), daemon=True).start()
             on_ready()
             yield
 
-    address, port = listener.getsockname()
+    address, port = listeners[0].getsockname()[:2]
+    gates = [Middleware(Gate, Doorway(service, exposure))] if exposure.signs_in else []
     load_config_options({**theme.options(), **OPTIONS, "server.address": address, "server.port": port})
+    logs.configure(as_json=service.settings.log_json)
     app = st.App(
-        partial(shell.main, service),
-        routes=[*assets.routes(), Mount("/api", application(service))],
-        middleware=[Middleware(Guard)],
+        partial(shell.main, service, signs_in=exposure.signs_in),
+        secrets=exposure.provider.streamlit_secrets(exposure.url) if exposure.provider and exposure.url else None,
+        routes=[health.route(service), *assets.routes(), Mount("/api", application(service))],
+        middleware=[Middleware(logs.RequestLog), Middleware(Guard, port, exposure.url), *gates],
         lifespan=lifespan,
         on_script_error=shell.on_error,
     )
-    config = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3)
-    uvicorn.Server(config).run([listener])
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="warning",
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+        ssl_certfile=tls.certificate if tls else None,
+        ssl_keyfile=tls.key if tls else None,
+    )
+    uvicorn.Server(config).run(list(listeners))

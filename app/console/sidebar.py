@@ -12,6 +12,8 @@ def draw() -> None:
     _building()
     navigation.menu()
     _operator()
+    if session.is_signed_in():
+        st.html('<script type="module" src="/assets/signed_out.js"></script>', unsafe_allow_javascript=True)
 
 
 def _building() -> None:

@@ -1,0 +1,1 @@
+"""Who can reach the server, and who is let in."""
