@@ -156,5 +156,6 @@ class _Search:
         at = self._lattice.at
         set_phrases = (at(start, "PLEASE", "NEVER", "AVOID", "WANT") for start in range(max(position - 3, 0), position))
         dangles = at(position - 1, "DETERMINER", "POSSESSIVE") and not at(position - 1, "PRONOUN")
+        dangles = dangles or (at(position, '"("') and at(position + 1, "storey"))
         dangles = dangles or self._lattice.words[position - 1] in ("i", "we", "he", "she", "they")
         return bool(dangles) or any(edge.end > position and edge.cost < 1 for edges in set_phrases for edge in edges)

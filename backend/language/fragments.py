@@ -39,6 +39,8 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     )
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
     is_unknown = frame.all("np", "modifier")[0].misfit > 0
+    if is_unknown and frame.links & {"before", "after"}:  # "before the inspector arrives"
+        return
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
     yield Reading((fragment,), (0.3 if is_marked else 1.3) + 1.0 * is_unknown + 3.0 * opens_a_list)
 

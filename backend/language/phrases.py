@@ -94,6 +94,12 @@ def compound(name: Description, nominal: Description) -> Readings:
             yield located(nominal, Link.NEAR, name), 1.3
 
 
+def on_storey(name: Description, storey: Description) -> Readings:
+    """As replies write it: "bathroom 1 (Floor B)"."""
+    if storey.level and name.sort not in (Sort.STOREY, Sort.GROUND):
+        yield located(name, Link.ON, replace(storey, words=storey.words or f"floor {storey.level}")), 0.0
+
+
 def two_kinds(one: Description, joint: str, other: Description, nominal: Description) -> Readings:
     """As in "the red and blue cushions"."""
     single = replace(nominal, plural=False)

@@ -95,7 +95,9 @@ def attach(host: Description, qualifier: Description) -> Readings:
 
 def attach_aside(host: Description, aside: Description) -> Readings:
     """After a comma, or in brackets."""
-    if aside.words:
+    if aside.sort == Sort.SPACE and host.sort == Sort.THING:  # "the lamp (study)"
+        yield from ((description, cost + 0.6) for description, cost in attach(host, related(Link.AT, aside)))
+    elif aside.words:
         yield from _apposed(host, aside)
     else:
         yield from ((description, cost + 0.6) for description, cost in attach(host, aside))

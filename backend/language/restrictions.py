@@ -6,7 +6,7 @@ from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import STATE_VERBS, Form, lexicon
 from backend.language.roles import PLACES
-from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Restriction, Sort, Task
+from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Quantity, Restriction, Sort, Task
 
 _ENTERING = ("enter", "go", "walk", "pass", "step")
 _LEAVING = {"leave", "keep"}
@@ -74,6 +74,8 @@ def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
 def _is_a_place(frame: Frame, subject: Description) -> bool:
     if subject.pronoun in ("it", "one") and ("AVOID" in frame or frame.lemma in _ENTERING):
         return True
+    if subject.sort == Sort.STOREY and subject.quantity == Quantity.BARE and not subject.level:  # "floors are wet"
+        return False
     return all(part.sort in PLACES or part.pronoun == "there" for part in subject.parts or (subject,))
 
 

@@ -1,7 +1,12 @@
 """Turns of phrase that are easily misread as something else, judged by what their plans change."""
 
+import random
+
 import pytest
 
+from backend.agents.abilities import can_lift
+from backend.world.generator import generate
+from backend.world.naming import Names
 from tests.agents.talk import Talk
 
 
@@ -74,3 +79,12 @@ def test_what_the_scene_lacks_is_not_read_away(message, missing):
     reply = Talk().say(message).reply
     assert reply.kind == "infeasible"
     assert missing in reply.text.lower()
+
+
+def test_the_names_in_replies_can_be_said_back():
+    scene, chance = generate(3, objects=400), random.Random(0)
+    names, portable = Names(scene), [id for id in scene.things if can_lift(scene, id)]
+    for thing in chance.sample(portable, 10):
+        room = chance.choice(list(scene.spaces))
+        talk = Talk(scene).say(f"Take {names.full(thing)} to {names.full(room)}")
+        assert talk.history[-1].place_of(thing) == room

@@ -236,7 +236,8 @@ EXCEPT:
     except, except for, but, but not, bar, barring, apart from, aside from, other than, besides, save, save for,
     excluding, not including, minus, with the exception of, all but, all except, all bar, not counting, just not
 THAT:
-  "": that, which, who
+  "": that, which, who,
+    both of which, all of which, each of which
 BE:
   "": >-
     is, are, was, were, be, been, am, 's, will be, has been, have been, happens to be, happen to be, seems to be, appears to be,
