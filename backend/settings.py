@@ -24,6 +24,8 @@ class Settings(Struct, frozen=True):
     model_seconds: Annotated[float, Meta(gt=0)] = 60.0  # the longest wait for one of its answers
     model_first: bool = False  # it reads every message, not only those that the embedded interpreter cannot
     model_sees: bool = False  # it takes images
+    dask_scheduler: str = ""  # its address; without one, jobs run in processes on this machine
+    log_json: bool = False  # the server logs one JSON object a line, with every call of the API
 
     @classmethod
     def at(cls, home: Path) -> "Settings":

@@ -33,8 +33,11 @@ class Job(Protocol[Result_co]):
 
 
 class Executor(Protocol):
-    def submit(self, work: Work[Result], *arguments: Any, seconds: float) -> Job[Result]:
-        """Run `work(report, *arguments)` in another process, for at most `seconds` once it has begun."""
+    def submit(self, work: Work[Result], *arguments: Any, seconds: float, lasting: bool = False) -> Job[Result]:
+        """Run `work(report, *arguments)` in another process, for at most `seconds` once it has begun.
+
+        Work that is `lasting` mostly waits, as a simulated robot does, and holds up no other work.
+        """
 
     def close(self) -> None:
         """Cancel everything and leave no process behind."""

@@ -12,6 +12,8 @@ from typing import Any, Generic
 
 from backend.jobs.interface import Job, JobCancelled, JobFailed, Result, Work
 
+MAX_LASTING = 16
+
 
 class _Worker:
     def __init__(self) -> None:
@@ -102,19 +104,21 @@ class _LocalJob(Generic[Result]):
 class LocalExecutor:
     def __init__(self, workers: int | None = None) -> None:
         self._threads = ThreadPoolExecutor(workers or max(2, os.cpu_count() or 0), thread_name_prefix="job")
+        self._lasting = ThreadPoolExecutor(MAX_LASTING, thread_name_prefix="lasting-job")
         self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
         self._jobs: set[_LocalJob[Any]] = set()
 
-    def submit(self, work: Work[Result], *arguments: Any, seconds: float) -> Job[Result]:
+    def submit(self, work: Work[Result], *arguments: Any, seconds: float, lasting: bool = False) -> Job[Result]:
         job: _LocalJob[Result] = _LocalJob(pickle.dumps((work, arguments, seconds)), seconds)
         self._jobs.add(job)
-        self._threads.submit(self._run, job)
+        (self._lasting if lasting else self._threads).submit(self._run, job)
         return job
 
     def close(self) -> None:
         for job in list(self._jobs):
             job.cancel()
         self._threads.shutdown()
+        self._lasting.shutdown()
         while not self._idle.empty():
             self._idle.get().end()
 

@@ -2,7 +2,10 @@
 
 import getpass
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
+
+from msgspec import structs
 
 from backend.jobs.interface import Executor
 from backend.jobs.local import LocalExecutor
@@ -35,7 +38,7 @@ class Service:
             raise StorageError(f"The data folder {settings.home} cannot be made: {error.strerror}.") from error
         database = Database(settings.database_url)
         owner = Actor(_login_name(), Role.ADMIN, reads_files=True)
-        return cls(settings, database, Worlds(database), LocalExecutor(), owner)
+        return cls(settings, database, Worlds(database), _executor(settings), owner)
 
     def acting_as(self, name: str, role: Role | None = None, *, reads_files: bool = False) -> Self:
         """The same service for someone else, who has at most this actor's rights."""
@@ -54,6 +57,22 @@ class Service:
     def __exit__(self, *_error: object) -> None:
         self.executor.close()
         self.database.close()
+
+
+@cache
+def service_of_worker(settings: Settings) -> Service:
+    """A worker keeps its world models from job to job. It starts no jobs, so it needs no cluster."""
+    return Service.open(structs.replace(settings, dask_scheduler=""))
+
+
+def _executor(settings: Settings) -> Executor:
+    if not settings.dask_scheduler:
+        return LocalExecutor()
+    try:
+        from backend.jobs.cluster import ClusterExecutor
+    except ImportError as error:
+        raise InputError(f"FORETHOUGHT_DASK_SCHEDULER needs Dask ({error}). Install the extra `dask`.") from None
+    return ClusterExecutor(settings.dask_scheduler)
 
 
 def checked_name(name: str, whose: str) -> str:

@@ -10,19 +10,16 @@ from backend.jobs.interface import Report as Progress
 from backend.messages.robot import RobotRecord, StepOrder
 from backend.messages.run import Wish
 from backend.service import link, robots, runs
-from backend.service.core import Service
+from backend.service.core import Service, service_of_worker
 from backend.settings import Settings
 from backend.storage.schema import new_id, now
 
 IDLE_SECONDS = 0.2
 BEATS = 5  # in the time after which a robot is lost
-_services: dict[Settings, Service] = {}  # a worker keeps its world models from run to run
 
 
 def work(_progress: Progress, settings: Settings, run_id: str) -> None:
-    if settings not in _services:
-        _services[settings] = Service.open(settings)
-    drive(_services[settings], run_id)
+    drive(service_of_worker(settings), run_id)
 
 
 def drive(service: Service, run_id: str) -> None:

@@ -1,6 +1,7 @@
 """Long work that any server process can watch and cancel, and that outlives the page that began it."""
 
 import threading
+import time
 from datetime import timedelta
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from backend.jobs.interface import Job, JobCancelled, JobFailed, Work
 from backend.messages.access import Role
+from backend.messages.errors import StorageError
 from backend.messages.jobs import JobRecord, JobStatus
 from backend.service.core import Service
 from backend.storage import jobs as stored
@@ -53,18 +55,31 @@ def _as_known(record: JobRecord) -> JobRecord:
 
 
 def _watch(service: Service, job_id: str, job: Job[Any]) -> None:
-    reported, ended = None, False
-    while not ended:
+    """It outlasts a short outage of the database. After a longer one, everyone takes the job for lost."""
+    reported, heard = None, now()
+    while now() - heard < LOST_AFTER:
         ended, progress = job.wait(REPORT_SECONDS), job.progress
-        with service.database.write() as connection:
-            unwanted = stored.report(connection, job_id, now(), None if progress is reported else json.encode(progress))
-        reported = progress
+        news = None if progress is reported else json.encode(progress)
+        try:
+            with service.database.write() as connection:
+                unwanted = stored.report(connection, job_id, now(), news)
+                if ended:
+                    stored.end(connection, job_id, *_outcome(job))
+        except StorageError:
+            time.sleep(REPORT_SECONDS)
+            continue
+        if ended:
+            return
+        reported, heard = progress, now()
         if unwanted:
             job.cancel()
-    with service.database.write() as connection:
-        try:
-            stored.end(connection, job_id, JobStatus.DONE, json.encode(job.result()), "")
-        except JobCancelled:
-            stored.end(connection, job_id, JobStatus.CANCELLED, None, "")
-        except JobFailed as error:
-            stored.end(connection, job_id, JobStatus.FAILED, None, str(error))
+    job.cancel()
+
+
+def _outcome(job: Job[Any]) -> tuple[JobStatus, bytes | None, str]:
+    try:
+        return JobStatus.DONE, json.encode(job.result()), ""
+    except JobCancelled:
+        return JobStatus.CANCELLED, None, ""
+    except JobFailed as error:
+        return JobStatus.FAILED, None, str(error)

@@ -20,7 +20,7 @@ from backend.physics.arm_models import arm_model
 from backend.physics.moves import moves_of
 from backend.physics.trust import can_decide, with_arm
 from backend.service import conversations, jobs, precautions, scenes
-from backend.service.core import Service
+from backend.service.core import Service, service_of_worker
 from backend.service.model import configured
 from backend.settings import Settings
 from backend.storage import conversations as plans
@@ -32,7 +32,6 @@ from backend.world.naming import Names
 KIND = "rehearsal"
 SECONDS = 180.0
 UNFINISHED = "The rehearsal did not finish."
-_services: dict[Settings, Service] = {}  # a worker keeps its world models from job to job
 
 
 class Stage(StrEnum):
@@ -133,9 +132,7 @@ def _limit(settings: Settings) -> float:
 
 
 def work(report: Report, settings: Settings, plan_id: str) -> None:
-    if settings not in _services:
-        _services[settings] = Service.open(settings)
-    service = _services[settings]
+    service = service_of_worker(settings)
     plan = conversations.plan(service, plan_id)
     scene = scenes.scene_at(service, plan.scene, plan.revision)
     keep(service, plan, _rehearse(report, settings, scene, plan, precautions.experience(service, plan, scene)))

@@ -6,15 +6,17 @@ A process keeps the navigators that it has met. Any other process rebuilds one f
 import logging
 import threading
 import time
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from backend.jobs.interface import JobFailed, Report
 from backend.messages.access import Role
-from backend.messages.errors import Conflict, InputError, NotFound
+from backend.messages.errors import Conflict, InputError, NotFound, StorageError
 from backend.messages.history import Happening
 from backend.messages.observation import Climb, GiveUp, Observation, Order, Waypoint
 from backend.messages.robot import RobotRecord
-from backend.messages.run import Wish
+from backend.messages.run import RunStatus, Wish
 from backend.messages.search import (
     SEARCH,
     Hold,
@@ -25,13 +27,15 @@ from backend.messages.search import (
 from backend.navigation.log import prepared
 from backend.navigation.scope import checked, listed
 from backend.service import conversations, link, runs, scenes, searches, tasks
-from backend.service.core import Service
+from backend.service.core import Service, service_of_worker
 from backend.service.navigating import Session
+from backend.settings import Settings
 from backend.storage import history
 from backend.storage import searches as stored
 from backend.world.naming import Names
 
 _BEAT, _POLL = 0.4, 0.1  # seconds
+_LONGEST = 24 * 3600.0  # seconds, pauses included
 _KEPT = 8  # navigators of real robots
 
 log = logging.getLogger(__name__)
@@ -65,16 +69,44 @@ def approve(service: Service, scene: str, request: SearchRequest, conversation: 
         )
         stored.add(connection, search)
         history.append(connection, scene, service.actor.name, Happening.APPROVED, f"For {robot.name}: {title}")
-    _launch(search, session)
+    if search.simulated:  # it sets off at once; a real robot begins when it posts its first observation
+        launch(service, search.id)
+    else:
+        _hold(search.id, session)
     return search
 
 
-def _launch(search: Search, session: Session) -> None:
-    """A simulated robot sets off at once. A real one begins when it posts its first observation."""
-    if session.simulator:
-        threading.Thread(target=_Simulation(search, session).run, name="search", daemon=True).start()
-    else:
-        _hold(search.id, session)
+def launch(service: Service, search_id: str) -> None:
+    """Hand a simulated search to a worker. It may be repeated: only the first worker to arrive carries it out."""
+    job = service.executor.submit(_simulate, service.settings, search_id, seconds=_LONGEST, lasting=True)
+    if job.wait(0):
+        try:
+            job.result()
+        except JobFailed as error:
+            _stop(service, search_id, str(error))
+
+
+def _simulate(_report: Report, settings: Settings, search_id: str) -> None:
+    service = service_of_worker(settings)
+    with suppress(NotFound):  # the scene was deleted
+        with runs.changing(service, search_id) as runner:
+            if runner.run.status is not RunStatus.READY:
+                return
+            runner.update(status=RunStatus.SENT)
+            wish = runner.hear()
+        _Simulation(service, search_id, wish).run()
+
+
+def _stop(service: Service, search_id: str, why: str) -> None:
+    search = searches.get(service, search_id)
+    with runs.changing(service, search_id) as runner:
+        if not runner.run.status.has_ended:
+            searches.finish(runner, search, SearchStatus.STOPPED, why, runner.run.robot)
+
+
+def _session(service: Service, search: Search) -> Session:
+    scene = scenes.scene_at(service, search.world, search.revision)
+    return Session(service, scene, search.request, search.no_go, search.memories, simulated=search.simulated)
 
 
 def observe(service: Service, robot: RobotRecord, search_id: str, observation: Observation) -> Order | Hold:
@@ -85,11 +117,7 @@ def observe(service: Service, robot: RobotRecord, search_id: str, observation: O
         _sessions.pop(search_id, None)
         return GiveUp(search.summary)
     wish = tasks.beat(service, search_id)
-    if not (session := _sessions.get(search_id)):
-        scene = scenes.scene_at(service, search.world, search.revision)
-        session = _hold(
-            search_id, Session(service, scene, search.request, search.no_go, search.memories, simulated=False)
-        )
+    session = _sessions.get(search_id) or _hold(search_id, _session(service, search))
     return session.step(search, wish, prepared(observation))
 
 
@@ -102,33 +130,30 @@ def _hold(search: str, session: Session) -> Session:
 class _Simulation:
     """The simulated robot. Its heartbeat has a thread of its own, since a language model may think for long."""
 
-    def __init__(self, search: Search, session: Session) -> None:
-        self._search, self._session, self._service = search, session, session.service
-        self._wish, self._over = Wish.GO, threading.Event()
+    def __init__(self, service: Service, search_id: str, wish: Wish) -> None:
+        self._service, self._search = service, searches.get(service, search_id)
+        self._wish, self._over = wish, threading.Event()
 
     def run(self) -> None:
         try:
-            self._wish = tasks.beat(self._service, self._search.id)
             threading.Thread(target=self._beat, name="search-heartbeat", daemon=True).start()
-            self._drive()
+            self._drive(_session(self._service, self._search))
         except NotFound:  # the scene was deleted
             pass
         except Exception as error:
             log.exception("A simulated search failed")
             why = str(error) if isinstance(error, InputError) else "Something went wrong on my side. The log says what."
-            with runs.changing(self._service, self._search.id) as runner:
-                if not runner.run.status.has_ended:
-                    searches.finish(runner, self._search, SearchStatus.STOPPED, why, runner.run.robot)
+            _stop(self._service, self._search.id, why)
         finally:
             self._over.set()
 
-    def _drive(self) -> None:
-        simulator = self._session.simulator
+    def _drive(self, session: Session) -> None:
+        simulator = session.simulator
         assert simulator
         observation: Observation | None = simulator.look()
         while (search := searches.get(self._service, self._search.id)).status.is_live:
             began, clock = time.monotonic(), simulator.time
-            order = self._session.step(search, self._wish, observation)
+            order = session.step(search, self._wish, observation)
             if isinstance(order, Waypoint | Climb):
                 observation = simulator.follow(order)
                 pace = (simulator.time - clock) / search.request.simulation.speed
@@ -138,4 +163,5 @@ class _Simulation:
 
     def _beat(self) -> None:
         while not self._over.wait(_BEAT):
-            self._wish = tasks.beat(self._service, self._search.id)
+            with suppress(StorageError):  # an outage that lasts makes the search unknown
+                self._wish = tasks.beat(self._service, self._search.id)

@@ -13,6 +13,7 @@ from backend.messages.errors import NotFound
 from backend.messages.history import FORETHOUGHT
 from backend.messages.robot import REAL
 from backend.messages.run import PLAN, Run, RunStatus
+from backend.messages.search import SEARCH
 from backend.service import driver, queue, runs
 from backend.service.core import Service
 from backend.storage.schema import new_id, now
@@ -67,7 +68,7 @@ class Supervisor:
                     log.exception("Run %s could not be attended to", run.id)
 
     def _needs_attention(self, run: Run) -> bool:
-        return run.is_due(now()) or self._is_lost(run) or self._lacks_driver(run)
+        return run.is_due(now()) or self._is_lost(run) or self._lacks_driver(run) or self._is_stranded(run)
 
     def _attend(self, run_id: str) -> None:
         with runs.changing(self._service, run_id) as runner:
@@ -77,6 +78,12 @@ class Supervisor:
             runner.advance()
             if claimed := self._lacks_driver(runner.run):
                 runner.update(worker=self._id, heard_at=now())
+            if stranded := self._is_stranded(runner.run):
+                runner.hear()
+        if stranded:
+            from backend.service import searching  # a server should not wait for SciPy to start
+
+            searching.launch(self._service, run_id)
         if claimed:
             seconds = LONGEST_RUN.total_seconds()
             self._drivers[run_id] = self._executor.submit(driver.work, self._service.settings, run_id, seconds=seconds)
@@ -105,6 +112,11 @@ class Supervisor:
         if run.kind != PLAN or run.robot_kind == REAL or run.id in self._drivers or run.status is not RunStatus.READY:
             return False
         return run.worker is None or now() - run.heard_at > timedelta(seconds=self._service.settings.heartbeat_seconds)
+
+    def _is_stranded(self, run: Run) -> bool:
+        """A simulated search that no worker has taken up, as when the server that approved it stopped just then."""
+        is_waiting = run.kind == SEARCH and run.robot_kind != REAL and run.status is RunStatus.READY
+        return is_waiting and now() - run.heard_at > timedelta(seconds=self._service.settings.heartbeat_seconds)
 
     def _repeat(self, duty: Callable[[], None]) -> None:
         delay = ROUND_SECONDS

@@ -54,6 +54,12 @@ class Database:
             self._check_file()
             connection.commit()
 
+    def check(self) -> None:
+        """Raise StorageError unless it answers and still has this version's schema."""
+        with self.read() as connection:
+            if (version := _version(connection)) != revisions()[-1]:
+                raise self._unusable(f"its schema is now {version or 'gone'}.")
+
     def close(self) -> None:
         self.engine.dispose()
 
