@@ -121,8 +121,10 @@ def taught(verb: str, id: str) -> Condition | None:
     """What an action of the user's own, named by this verb, makes true of a thing."""
     actions = (action for action in domain().added if action.name.split("-")[0] == verb.split()[0])
     literals = (effect.literal for action in actions for effect in action.effects if len(effect.literal.args) == 1)
-    literal = next(literals, None)
-    return literal and (Atom(literal.predicate, (id,)) if literal.positive else Not(Atom(literal.predicate, (id,))))
+    if (literal := next(literals, None)) is None:
+        return None
+    atom = Atom(literal.predicate, (id,))
+    return atom if literal.positive else Not(atom)
 
 
 def can_run(process: Process, category: str) -> bool:

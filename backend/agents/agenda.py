@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from backend.agents.abilities import Spot
-from backend.agents.describing import is_plain
+from backend.agents.describing import is_plain, members
 from backend.agents.matching import Catalogue, Matcher
 from backend.agents.needs import Need
 from backend.agents.settling import Settler
-from backend.agents.shared import Role
+from backend.agents.shared import Referent, Role
 from backend.agents.survey import Survey
 from backend.language.unification import located
 from backend.messages.request import Act, Description, Link, Quantity, Request, Sort, Task
@@ -35,7 +35,7 @@ class Agenda:
         self.errands: list[Errand] = []
         self.later = survey.scene  # once the errands have put their things down
         self.visiting: Description | None = None  # "go to the kitchen and ...", until the next task places it
-        self.unmet: list[Description] = []  # mentioned, and not in the scene
+        self.unmet: list[Referent] = []  # mentioned, and not in the scene
 
     def add(self, errands: list[Errand]) -> None:
         in_hand = self.settler.salience.in_hand
@@ -53,13 +53,20 @@ class Agenda:
     def meant(self, theme: Description) -> Description:
         """A theme takes its place from "go there and ...", and "it" from a mention that the scene did not bear out."""
         visiting, self.visiting = self.visiting, None
-        absent = next((mention for mention in reversed(self.unmet) if mention.sort == Sort.THING), None)
-        if absent and is_plain(replace(theme, states=())) and self._harks_back(theme, absent):
-            return absent
+        absent = (r for r in reversed(self.unmet) if members(r.description)[0].sort == Sort.THING)
+        latest = min(absent, key=lambda referent: referent.role != Role.MENTIONED, default=None)
+        if latest and is_plain(replace(theme, states=())) and self._harks_back(theme, latest):
+            return latest.description
         return located(theme, Link.AT, visiting) if visiting and not theme.parts else theme
 
     def following(self, task: Task) -> Task | None:
         return next((after for one, after in pairwise(self.request.tasks) if one is task), None)
+
+    def sent_to(self, ids: list[str]) -> tuple[Spot, ...]:
+        """The spots that an earlier task has sent all of these to, if one has."""
+        spots = {errand.subject: errand.spots for errand in self.errands if errand.spots}
+        shared = {spots.get(id, ()) for id in ids}
+        return shared.pop() if len(shared) == 1 else ()
 
     def last_room(self) -> str | None:
         """Where the robot is once the errands are done."""
@@ -68,11 +75,14 @@ class Agenda:
         ]
         return self.later.place_of(ends[-1]) if ends else None
 
-    def _harks_back(self, theme: Description, absent: Description) -> bool:
-        prominent = (r for r in self.settler.salience.referents if r.role in (Role.THEME, Role.MENTIONED))
-        if theme.pronoun in ("it", "them", "one") and not any(r.ids[0] in self.later.things for r in prominent):
-            return True
-        return theme.noun == absent.noun and theme.quantity == Quantity.THE and not (theme.pronoun or theme.rank)
+    def _harks_back(self, theme: Description, absent: Referent) -> bool:
+        """What was named only in passing is "it" only for want of anything else."""
+        salience, is_prominent = self.settler.salience, absent.role == Role.MENTIONED
+        if not theme.pronoun:
+            return is_prominent and theme.noun == absent.description.noun and theme.quantity == Quantity.THE
+        prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
+        rivals = prominent if is_prominent else salience.latest_first
+        return theme.pronoun in ("it", "them", "one") and not any(r.ids[0] in self.later.things for r in rivals)
 
     def _put_down(self, id: str, spot: Spot) -> None:
         if spot.holder not in (id, *self.later.contents(id)):

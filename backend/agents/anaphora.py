@@ -28,7 +28,9 @@ class Resolver:
             each = need and need._replace(holders_first=False)
             return replace(description, parts=tuple(self.resolved(part, each) for part in description.parts))
         description = self._placed(description)
-        description = replace(description, relations=tuple(map(self._relation, description.relations)))
+        description = replace(
+            description, relations=tuple(self._relation(r, description) for r in description.relations)
+        )
         if description.ids:
             return description
         description = self._bound(description, need)
@@ -54,7 +56,7 @@ class Resolver:
             antecedent = self._antecedents.of(replace(description, pronoun=pronoun), need)
             return _standing_for(description, antecedent) if antecedent else description
         if pronoun == "there":
-            return _at(description, self._last_place(need))
+            return _at(description, self._last_place(description, need))
         if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
             return replace(_at(description, self._same_rooms(description)), same=False)
         if pronoun in ("here", "start"):
@@ -132,11 +134,9 @@ class Resolver:
     def _rooms_of(self, referent: Referent) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._scene.place_of(id) for id in referent.ids if id not in self._scene.storeys))
 
-    def _relation(self, relation: Relation) -> Relation:
+    def _relation(self, relation: Relation, whole: Description) -> Relation:
         """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
-        is_a_holder = relation.link in (Link.IN, Link.FROM, Link.ON)
-        need = Need(Role.ANCHOR, self._holds_something, holders_first=True) if is_a_holder else None
-        other = self.resolved(relation.other, need)
+        other = self.resolved(relation.other, self._need_of(relation, whole))
         is_narrowable = is_definite(other) and not (other.parts or other.other or is_unresolved(other))
         if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
             if len(known := self._salience.recalled(ids)) < len(ids):
@@ -145,14 +145,25 @@ class Resolver:
                 other = replace(other, ids=(self._scene.robot.place,), same=True)
         return replace(relation, other=other)
 
+    def _need_of(self, relation: Relation, whole: Description) -> Need | None:
+        """What "it" must be in "the pen on it", "the pen from it" and "the room next to it"."""
+        scene, link = self._scene, relation.link
+        if link == Link.ON:
+            return Need(Role.ANCHOR, lambda id: id in scene.things and self._holds_something(id), holders_first=True)
+        if link in (Link.IN, Link.FROM):
+            return Need(Role.ANCHOR, self._holds_something, holders_first=True)
+        is_a_room = link == Link.NEAR and whole.sort == Sort.SPACE and relation.other.pronoun == "it"
+        return Need(Role.ANCHOR, scene.spaces.__contains__) if is_a_room else None
+
     def _holds_something(self, id: str) -> bool:
         is_a_destination = any(r.role == Role.HOLDER and id in r.ids for r in self._salience.referents)
         return is_a_destination or bool(self._scene.children(id))
 
-    def _last_place(self, need: Need | None) -> tuple[str, ...]:
+    def _last_place(self, there: Description, need: Need | None) -> tuple[str, ...]:
         scene, salience = self._scene, self._salience
+        holders = (Role.HOLDER, Role.ANCHOR, *([Role.MENTIONED] if "inside" in there.words.lower() else []))
         for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before]):
-            is_a_holder = referent.role in (Role.HOLDER, Role.ANCHOR) and referent.ids[0] in scene.things
+            is_a_holder = referent.role in holders and referent.ids[0] in scene.things
             if (is_a_holder or referent.ids[0] in scene.spaces) and (need is None or any(map(need.able, referent.ids))):
                 return referent.ids
         return ()
@@ -160,6 +171,9 @@ class Resolver:
     def _with_a_noun(self, description: Description, need: Need | None) -> Description:
         """The last kind spoken of that has a red one, for "the red one": a thing before its holder or a place."""
         holders = {anchor for said in self._said for anchor in describing.anchors(said)}
+        if need and need.role == Role.THEME:
+            destinations = {r.description.at for r in self._salience.referents if r.role == Role.HOLDER}
+            holders |= {said for said in self._said if said.at in destinations}
         before = sorted((d for d in self._said if d.at < description.at), key=lambda d: (d in holders, -d.at))
         earlier, things = self._salience.earlier[::-1], self._scene.things
         kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in earlier)) if d.noun]
@@ -171,6 +185,10 @@ class Resolver:
 
     def _without_the_known(self, description: Description) -> Description:
         fits = self._matcher.find(description)
+        others = [r for r in self._salience.referents if r.description.other and fits.keys() >= set(r.ids)]
+        is_pointed_at = description.words.lower().startswith("that ")
+        if others and (is_pointed_at or others[-1].description.at == description.at):  # it is the same other one
+            return replace(description, ids=others[-1].ids)
         for referents in (self._salience.referents, self._salience.earlier):
             if known := [id for r in referents if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
                 return replace(description, excepting=(*description.excepting, pinned(description, known)))

@@ -30,7 +30,8 @@ class Antecedents:
 
     def _latest(self, pronoun: Description, need: Need | None) -> Referent | None:
         """The latest thing that agrees in number and can play the part."""
-        recent = [*self._salience.earlier, *self._salience.before][::-1]
+        own = self._salience.before or ([] if need else self._salience.referents)  # "to the room where it is kept"
+        recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
         best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
         is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])
@@ -59,7 +60,7 @@ class Antecedents:
 
     def _has_an_able_thing(self, need: Need) -> bool:
         referents = self._salience.before or self._salience.earlier
-        ids = (r.ids[0] for r in referents if r.role not in (Role.ASIDE, Role.ANCHOR))
+        ids = (r.ids[0] for r in referents if need.role == Role.ANCHOR or r.role not in (Role.ASIDE, Role.ANCHOR))
         return any(id not in self._scene.spaces and need.able(id) for id in ids)
 
     def _is_luggage(self, id: str) -> bool:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from backend.agents import abilities, features
-from backend.agents.describing import is_one, is_that_room, is_unresolved, kind_of
+from backend.agents.describing import is_one, is_that_room, kind_of
 from backend.agents.needs import Need
 from backend.agents.objections import Objection
 from backend.agents.settling import Settler
 from backend.agents.shared import Option, Point, Role
+from backend.agents.storeys import rooms_for_storeys
 from backend.agents.survey import Survey
 from backend.language.wording import STATES
 from backend.messages.goal import Atom, Constraint, Not
@@ -47,7 +48,7 @@ class Binder:
             is_known = subject and not restriction.when and not leans_on_what_precedes(restriction)
             ids = self._matcher.best(subject) if subject and is_known else []
             if restriction.limit == Limit.AVOID and not restriction.implied:
-                avoided.update(self._places(ids))
+                avoided.update(rooms_for_storeys(self._scene, ids))
             elif restriction.limit in _ABOUT_THINGS:
                 chooser.spared.update(ids)
             chooser.effort.one_handed |= restriction.limit == Limit.FREE_HAND
@@ -67,7 +68,7 @@ class Binder:
             limit = Limit.PASS if restriction.limit == Limit.PASS else Limit.AVOID
             subject, restriction = place, replace(restriction, limit=limit, subject=place)
         ids = self._ids(restriction, subject)
-        ids = ids if restriction.limit in _ABOUT_THINGS else self._places(ids)
+        ids = ids if restriction.limit in _ABOUT_THINGS else rooms_for_storeys(self._scene, ids)
         return [Bound(restriction, tuple(ids), self._is_outward(restriction))] if ids else []
 
     def _ids(self, restriction: Restriction, subject: Description) -> list[str]:
@@ -91,8 +92,9 @@ class Binder:
         """No cat in the scene can be disturbed. But "the green mug" may be the operator's word for one that is."""
         text = f"Nothing in the scene fits “{meant.words}”"
         is_misdescribed = bool(meant.noun and self._matcher.find(kind_of(meant))) and not self._matcher.find(meant)
-        is_firm = not restriction.implied
-        if (is_misdescribed and (is_firm or meant.sort != Sort.THING)) or (is_firm and is_unresolved(meant)):
+        is_a_guess = restriction.state and restriction.subject and restriction.subject.pronoun == "one"
+        is_firm = not restriction.implied and not is_a_guess
+        if (is_misdescribed and (is_firm or meant.sort != Sort.THING)) or (is_firm and meant.pronoun in ("it", "them")):
             rest = (s for s in self._request.statements if (type(s), s.words) != (Restriction, restriction.words))
             without = Option("Go on without that", request=self._request.with_statements(*rest))
             question = f"{text}. Which do you mean, or shall I go on without that?"
@@ -140,9 +142,3 @@ class Binder:
         return Need(
             Role.MENTIONED, lambda id: id not in scene.things and bool(features.entity(scene, id)), "is not a place"
         )
-
-    def _places(self, ids: list[str]) -> list[str]:
-        """A storey stands for its rooms."""
-        storeys = self._scene.storeys.keys() & ids
-        rooms = [id for id, space in self._scene.spaces.items() if space.storey in storeys] if storeys else []
-        return [*(id for id in ids if id not in storeys), *rooms]

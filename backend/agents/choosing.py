@@ -5,9 +5,9 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from backend.agents import asking, objections
-from backend.agents.describing import is_definite, is_one, is_several, locations
+from backend.agents.describing import is_definite, is_one, is_several, is_unresolved, locations
 from backend.agents.effort import Effort
-from backend.agents.features import UNCHECKED
+from backend.agents.features import UNCHECKED, entity
 from backend.agents.matching import tightest
 from backend.agents.needs import Need
 from backend.agents.relating import Fits
@@ -19,6 +19,7 @@ from backend.messages.request import ME, Description, Link, Quantity, Request, S
 from backend.world.taxonomy import singular, taxonomy
 
 _ALTERNATIVES = 8
+_ANCHORS = (Sort.SPACE, Sort.THING, Sort.ANY)
 _Groups = dict[str, list[str]]  # by the room or holder that they are at
 
 
@@ -69,7 +70,8 @@ class Chooser:
         likely = useful if is_private and not spoken_of else self._salience.recalled(useful)
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
-        if preferred or (len(likely) == 1 and not (meant.private and len(useful) > 1)):
+        is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0])
+        if preferred or (len(likely) == 1 and not is_doubtful):
             chosen = (preferred or likely)[:1]
             if len(useful) > 1 and chosen[0] not in spoken_of:
                 self._assume(slot, chosen, self.effort.nearest_first(useful, need), "")
@@ -82,6 +84,11 @@ class Chooser:
         candidates = tuple(dict.fromkeys((*point.candidates, *fits)))
         self.points.append(replace(point, candidates=candidates, default=tuple(self._called_so(meant, first) or first)))
         return first[:1]
+
+    def _is_anothers(self, meant: Description, id: str) -> bool:
+        """Whether the operator said "my", and the scene gives it to somebody else."""
+        owner = getattr(entity(self._scene, id), "owner", "")
+        return bool(meant.owner == ME and owner and self._matcher.operator and not self._matcher.knows_the_operator)
 
     def _most_fitting(self, meant: Description, ids: list[str]) -> list[str]:
         """A "side table" is the one that is called so, and "my room" is a bedroom."""
@@ -145,7 +152,7 @@ class Chooser:
 
     def _anchors(self, meant: Description) -> list[str]:
         """The several rooms or holders that fit a singular "in the bedroom"."""
-        places = (r.other for r in locations(meant) if is_one(r.other) and r.other.sort in (Sort.SPACE, Sort.THING))
+        places = (r.other for r in locations(meant) if _is_one_anchor(r.other) and r.other.sort in _ANCHORS)
         return next((list(found) for found in map(self._matcher.find, places) if len(found) > 1), [])
 
     def _by_anchor(self, ids: list[str], anchors: list[str], need: Need) -> _Groups:
@@ -176,6 +183,10 @@ class Chooser:
         things = [self._scene.things.get(id) for id in ids]
         looks = {t and (t.category, t.parent, t.placement, t.colour, t.owner, t.material, t.label) for t in things}
         return len(looks) == 1 and None not in looks and not any(self._scene.children(id) for id in ids)
+
+
+def _is_one_anchor(place: Description) -> bool:
+    return is_one(place) and not is_unresolved(place)
 
 
 def _exact(ids: list[str], fits: Fits) -> list[str]:

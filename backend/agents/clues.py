@@ -77,6 +77,8 @@ def _readings(clue: Clue) -> Iterator[Description]:
             yield located(plain, link, subject)
             yield (having := located(plain, Link.WITH, subject))
             yield from [in_the_room_with(having)] if link == Link.WITH else []
+        elif subject.attributes:  # "the cream one" is enough, whatever else is said of it
+            yield replace(plain, attributes=subject.attributes)
 
 
 def _clues(statement: Statement) -> Iterator[Clue]:

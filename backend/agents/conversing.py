@@ -7,7 +7,7 @@ from backend.agents.explorer import Explorer
 from backend.agents.formalizer import formalize
 from backend.agents.news import News
 from backend.agents.objections import Objection
-from backend.agents.proceeding import Turn, asked
+from backend.agents.proceeding import HIGHLIGHTED, Turn, asked
 from backend.agents.queries import Answerer, capabilities
 from backend.agents.shared import Point, Role, SharedMemory
 from backend.agents.survey import Survey
@@ -35,14 +35,14 @@ class Conversation:
     def answers(self) -> list[Reply]:
         if queries := self._request.all(Query):
             self._note_the_mentions()
-        return [Answerer(self._explorer, self._memory, self._survey, self._context).answer(query) for query in queries]
+        answerer = Answerer(self._explorer.settler, self._memory, self._survey, self._context)
+        return [answerer.answer(query) for query in queries]
 
     def standing_rules(self) -> tuple[Constraint, ...]:
         """Those said to hold "from now on"; or "never ...", where that is all that was said."""
-        is_alone = len(self._request.all(Restriction)) == len(self._request.statements)
-        standing = [
-            r for r in self._request.all(Restriction) if r.standing or (is_alone and "never" in r.words.lower())
-        ]
+        restrictions = self._request.all(Restriction)
+        is_alone = len(restrictions) == len(self._request.statements)
+        standing = [r for r in restrictions if r.standing or (is_alone and "never" in r.words.lower())]
         return tuple(replace(constraint, standing=True) for constraint in self._constraints(standing))
 
     def _tell(self) -> Turn:
@@ -57,17 +57,15 @@ class Conversation:
         restrictions, memory = self._request.all(Restriction), replace(self._memory, points=())
         if rules := self.standing_rules():
             what = listed([lower(rule.label) for rule in rules])
-            return Reply(
-                Kind.ANSWER, f"Understood. From now on, in every plan for this building: {what}.", rules=rules
-            ), memory
-        what = listed([lower(c.label) for c in self._constraints(restrictions)]) or quoted(
-            [r.words for r in restrictions]
-        )
+            text = f"Understood. From now on, in every plan for this building: {what}."
+            return Reply(Kind.ANSWER, text, rules=rules), memory
+        labels = [lower(constraint.label) for constraint in self._constraints(restrictions)]
+        what = listed(labels) or quoted([restriction.words for restriction in restrictions])
         text = f"Understood, for your next request: {what}. To make it a standing rule, say it with “from now on”."
         return Reply(Kind.ANSWER, text), replace(memory, waiting=(*memory.waiting, *restrictions))
 
     def _hear(self) -> Turn:
-        news = News(self._explorer, self._survey)
+        news = News(self._explorer.settler, self._survey)
         edit = news.edit(self._request.all(Mention))
         if points := self._explorer.settler.chooser.points:
             return self._ask(points)
@@ -82,14 +80,11 @@ class Conversation:
 
     def _small_talk(self) -> Reply:
         signals, speaker = self._request.signals, self._request.speaker
-        things = [
-            r
-            for r in self._explorer.salience.referents
-            if r.role != Role.ANCHOR and r.ids[0] in self._survey.scene.things
-        ]
-        if things:
-            text = f"What would you like me to do with {things[-1].description.words}?"
-            return Reply(Kind.QUESTION, text, highlight=things[-1].ids[:60])
+        named = (r for r in self._explorer.salience.referents if r.role != Role.ANCHOR)
+        if things := [referent for referent in named if referent.ids[0] in self._survey.scene.things]:
+            said = things[-1].description
+            text = f"What would you like me to do with {said.words if said.owner else lower(said.words)}?"
+            return Reply(Kind.QUESTION, text, highlight=things[-1].ids[:HIGHLIGHTED])
         if Signal.YES in signals:
             waiting = "Saying so here moves nothing: approve the plan in the console to run it."
             return Reply(Kind.ANSWER, waiting if self._memory.plan else "What would you like me to do?", agrees=True)
@@ -97,10 +92,8 @@ class Conversation:
             return Reply(Kind.ANSWER, "You are welcome.")
         if Signal.GREETING in signals or speaker:
             return Reply(Kind.ANSWER, f"Hello{f', {speaker}' if speaker else ''}. {capabilities()}")
-        return Reply(
-            Kind.QUESTION,
-            "I did not hear a request in that. What would you like me to do? Say “help” to hear what I can.",
-        )
+        text = "I did not hear a request in that. What would you like me to do? Say “help” to hear what I can."
+        return Reply(Kind.QUESTION, text)
 
     def _ask(self, points: list[Point]) -> Turn:
         return asked(points), replace(self._memory.afresh(), request=self._request, points=tuple(points))

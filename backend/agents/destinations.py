@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.agents import abilities, objections
 from backend.agents.abilities import Spot
 from backend.agents.agenda import Agenda
-from backend.agents.describing import is_unresolved, is_unsaid
+from backend.agents.describing import is_that_room, is_unresolved, is_unsaid
 from backend.agents.hints import Hints
 from backend.agents.needs import Need, to_lift
 from backend.agents.objections import Objection
@@ -85,6 +85,8 @@ class Destinations:
         )
         if is_someone or is_unsaid(place) or place.pronoun == "usual":
             return (self._unsaid(task, place, themes),)
+        if place.pronoun == "there" and (sent := self._agenda.sent_to(themes)):
+            return sent
         if place.either and not any(map(is_unresolved, place.parts)):
             present = [part for part in place.parts if self._settler.matches(part)] or place.parts[:1]
             return tuple(spot for part in present for spot in self._spots(task, Relation(target.link, part), themes))
@@ -109,7 +111,7 @@ class Destinations:
             return where is not None and (place.sort == Sort.GROUND or abilities.serves(later, where, themes))
 
         what = listed([self._names.of(id) for id in themes], most=2)
-        why_not = f"cannot take {what} {'on' if link in (Link.ON, Link.ONTO) else 'in'} it"
+        why_not = f"cannot hold {what} {'on top of' if link in (Link.ON, Link.ONTO) else 'inside'} it"
         need = Need(Role.HOLDER, lambda id: spot(id) is not None, why_not, serves, next(iter(themes), ""))
         need = need._replace(holders_first=not self._follows_a_vessel(place, link, themes))
         id = self._settler.settle(place, need, self._as_a_room(place, themes))[0]
@@ -133,8 +135,7 @@ class Destinations:
     def _require_a_way_there(self, place: Description, spot: Spot, themes: list[str]) -> None:
         """Nobody says "carry it there" of the place where it is."""
         is_idle = all(abilities.is_at(self._agenda.later, id, spot) for id in themes)
-        is_put_down = any(errand.subject in themes for errand in self._agenda.errands if errand.spots)
-        if place.pronoun == "there" and themes and is_idle and not is_put_down and not self._points:
+        if place.pronoun == "there" and themes and is_idle and not self._points:
             raise Objection(Point(f"Where do you mean by “{place.words}”?", place), doubtful=True)
 
     def _follows_a_vessel(self, place: Description, link: Link, themes: list[str]) -> bool:
@@ -151,6 +152,15 @@ class Destinations:
         if place.sort == Sort.GROUND and themes and not place.relations and not place.ids:
             rooms = self._salience.rooms[-1] if self._salience.rooms else ()
             return replace(place, ids=rooms if len(rooms) == 1 else (self._agenda.later.place_of(themes[0]),))
+        last = next(reversed(self._salience.before), None)
+        if (
+            is_that_room(place)
+            and not place.noun
+            and last
+            and last.role == Role.HOLDER
+            and last.ids[0] in self._scene.things
+        ):
+            return replace(place, same=False, ids=(self._agenda.later.place_of(last.ids[0]),))
         is_measured = any(relation.link in (Link.NEAREST, Link.FARTHEST) for relation in place.relations)
         if place.rank in ("nearest", "farthest") and themes and not is_measured:
             return located(place, Link(place.rank), Description("it", ids=(themes[0],)))

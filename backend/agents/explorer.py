@@ -88,8 +88,8 @@ class Explorer:
         is_placed = claim and claim.relation and not claim.negated  # a wrong place must come to light
         if any(self._noted(attempt, role) for attempt in ((claimed,) if is_placed else (claimed, subject))):
             return
-        if role == Role.MENTIONED:
-            self._agenda.unmet.append(claimed)
+        if role != Role.ANCHOR:
+            self._agenda.unmet.append(Referent(claimed, (), role))
         for relation in claimed.relations:
             self.mention(Mention(relation.other))
 
@@ -107,6 +107,13 @@ class Explorer:
                 self.mention(Mention(subject, words=statement.words))
             case Restriction(subject=Description(sort=Sort.SPACE) as room):
                 self.salience.restricted = tuple(self.settler.matches(room))
+            case Restriction(subject=Description(sort=Sort.THING) as thing) if self._is_taken_up(thing):
+                self._noted(thing, Role.ASIDE)
+
+    def _is_taken_up(self, thing: Description) -> bool:
+        """Only a pronoun may mean what a restriction has named: "the table" is rather another one."""
+        later = [task.theme for task in self._request.tasks if task.theme and task.theme.at > thing.at]
+        return bool(later and later[0].pronoun in ("it", "them"))
 
     def _noted(self, description: Description, role: Role) -> bool:
         meant, fits = self.settler.lookup(description)

@@ -25,16 +25,15 @@ def entity(scene: Scene, id: str) -> Entity | None:
 
 def attribute(it: Entity, wanted: str, names: Names) -> int | None:
     if wanted.startswith("#"):
-        number = wanted[1:].lstrip("0")
-        is_ranked = not any(map(str.isdigit, it.id)) or it.label  # then its name may carry a number of its own
-        return (
-            0
-            if _last_number(it.id) == number or (is_ranked and _last_number(names.short(it.id).split("(")[0]) == number)
-            else None
-        )
+        return 0 if _is_numbered(it, wanted[1:].lstrip("0"), names) else None
     colour, material = getattr(it, "colour", ""), getattr(it, "material", "")
     text = " ".join((it.label, getattr(it, "category", ""), getattr(it, "description", "")))
     return _attribute(wanted, colour, material, text)
+
+
+def _is_numbered(it: Entity, number: str, names: Names) -> bool:
+    has_its_own = not any(map(str.isdigit, it.id)) or bool(it.label)  # a number in its name that is not its id's
+    return _last_number(it.id) == number or (has_its_own and _last_number(names.short(it.id).split("(")[0]) == number)
 
 
 @lru_cache(maxsize=50_000)
@@ -79,10 +78,8 @@ def is_in_state(scene: Scene, id: str, state: State) -> bool:
         case State.ON | State.OFF if isinstance(it, Thing):
             return it.is_on == (state == State.ON)
         case State.EMPTY | State.OCCUPIED:
-            inside = isinstance(it, Thing) and can_open(it) and Affordance.CONTAINMENT in it.affordances
-            load = (
-                child for child in scene.children(id) if not inside or scene.things[child].placement == Placement.INSIDE
-            )
+            has_a_lid = isinstance(it, Thing) and can_open(it) and Affordance.CONTAINMENT in it.affordances
+            load = (not has_a_lid or scene.things[child].placement == Placement.INSIDE for child in scene.children(id))
             return any(load) == (state == State.OCCUPIED)
     return False
 

@@ -12,7 +12,7 @@ from backend.agents.constraints import Constraints, called
 from backend.agents.explorer import Grounding
 from backend.agents.routines import routine
 from backend.language.wording import ORDERS, capital, duration, listed
-from backend.messages.goal import And, Condition, Goal, Not, Subgoal, Wait
+from backend.messages.goal import And, Condition, Constraint, Goal, Not, Subgoal, Wait
 from backend.messages.request import Act, Limit, Restriction, State, Statement, Task
 from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.naming import Names
@@ -53,13 +53,15 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     _order(deeds)
     for bound in (bound for bound in grounding.bounds if bound.restriction.limit == Limit.PASS):
         _add_a_way(deeds, writer.way(bound, errands))
-    constraints = [(constraint, bound.restriction) for bound in grounding.bounds for constraint in limits.of(bound)]
-    upkeep = [(limits.keeping(errand.subject, errand.task.state or State.ON), errand.task) for errand in kept]
+    constraints: list[tuple[Constraint, Statement]] = [
+        (constraint, bound.restriction) for bound in grounding.bounds for constraint in limits.of(bound)
+    ]
+    constraints += [(limits.keeping(errand.subject, errand.task.state or State.ON), errand.task) for errand in kept]
     subgoals = tuple(Subgoal(d.condition, d.label, d.lasting, tuple(sorted(d.after)), d.wait) for d in deeds)
     return Formal(
-        Goal(subgoals, tuple(constraint for constraint, _ in (*constraints, *upkeep))),
+        Goal(subgoals, tuple(constraint for constraint, _ in constraints)),
         tuple(deed.source for deed in deeds),
-        tuple(source for _, source in (*constraints, *upkeep)),
+        tuple(source for _, source in constraints),
         tuple(behind),
     )
 

@@ -51,12 +51,14 @@ def _with_branches(request: Request) -> list[Statement]:
     for statement in request.statements:
         if isinstance(statement, Task):
             test, is_denied = statement if len(statement.when) == 1 else None, False
+        elif test and isinstance(statement, Mention):  # the denial may have been read as a remark
+            is_denied |= statement.subject.noun == test.when[0].subject.noun and not statement.claim
         elif test and isinstance(statement, Fragment) and statement.subject.noun:
             check = test.when[0]
             if statement.subject.noun == check.subject.noun and statement.words.lower().startswith("no "):
                 is_denied = True
                 continue
-            if is_denied or _OTHERWISE.search(statement.words):
+            if (is_denied and statement.corrects) or _OTHERWISE.search(statement.words):
                 statement = replace(_about(test, statement), when=(replace(check, negated=not check.negated),))
                 test = None
         statements.append(statement)

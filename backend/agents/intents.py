@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import is_plain, is_unresolved
+from backend.agents.describing import has_a_destination, is_plain, is_several, is_unresolved
 from backend.agents.summaries import without_summaries
 from backend.agents.survey import Survey
 from backend.agents.wishes import is_about, weighed
@@ -78,12 +78,8 @@ def _assembled(statement: Statement, survey: Survey) -> list[Statement]:
 
 def _unless_it_stays(task: Task, request: Request, survey: Survey) -> list[Statement]:
     """It is no move to say "the handbag must stay in the wardrobe", where that is where it is."""
-    theme, target = task.theme, task.target
-    if task.act != Act.MOVE or task.verb not in _STAYING or len(request.tasks) < 2:
+    if len(request.tasks) < 2 or (there := _staying(task)) is None:
         return [task]
-    if theme is None or target is None or is_unresolved(theme) or is_unresolved(target.other):
-        return [task]
-    there = located(theme, Link.AT, target.other)
     others = (other.theme for other in request.tasks if other is not task and other.act != Act.SET and other.theme)
     moved = {id for other in others if not is_unresolved(other) for id in survey.matcher.best(other)}
     if moved.issuperset(survey.matcher.best(there)):
@@ -92,15 +88,32 @@ def _unless_it_stays(task: Task, request: Request, survey: Survey) -> list[State
     return [Mention(there, words=task.words), leave]
 
 
+def _staying(task: Task) -> Description | None:
+    """The theme, as being where the task would have it stay."""
+    theme, place = task.theme, task.target.other if task.target else None
+    if task.act != Act.MOVE or theme is None or place is None or is_unresolved(theme):
+        return None
+    if place.pronoun == "usual":  # "leave the box where it lives"
+        return theme if task.verb in (*_STAYING, "leave") else None
+    if task.verb not in _STAYING or is_unresolved(place):
+        return None
+    return located(theme, Link.AT, replace(place, sort=Sort.ANY) if place.noun else place)  # a closet may be either
+
+
 def _with_moves_joined(request: Request, survey: Survey) -> Request:
     """In "carry it to the lobby and put it on the cabinet", the second move says where in the lobby."""
     for first, second in pairwise(request.tasks):
-        if not (first.target and second.target and _carries_on(first, second)):
+        if not (second.target and _carries_on(first, second)):
+            continue
+        if first.target is None:  # what is fetched before the rest is put down before it too
+            is_early = first.stage < second.stage == 0
+            request = request.replacing(second, replace(second, stage=first.stage)) if is_early else request
             continue
         room, spot = first.target.other, second.target.other
         is_in_the_room = room.sort == Sort.SPACE and spot.sort in (Sort.THING, Sort.GROUND) and not room.parts
         if is_in_the_room and not is_unresolved(room) and survey.matcher.find(there := located(spot, Link.AT, room)):
-            request = request.replacing(first, replace(first, act=Act.HOLD, target=None))
+            stage = min(first.stage, second.stage)
+            request = request.replacing(first, replace(first, act=Act.HOLD, target=None, stage=stage))
             request = request.replacing(second, replace(second, target=replace(second.target, other=there)))
     return request
 
@@ -108,7 +121,8 @@ def _with_moves_joined(request: Request, survey: Survey) -> Request:
 def _carries_on(first: Task, second: Task) -> bool:
     is_the_same = second.theme is not None and second.theme.pronoun in ("it", "them") and is_plain(second.theme)
     is_all_of_it = second.theme is not None and not second.theme.count
-    return first.act == second.act == Act.MOVE and first.when == second.when and is_the_same and is_all_of_it
+    are_moves = first.act in (Act.MOVE, Act.HOLD) and second.act == Act.MOVE
+    return are_moves and first.when == second.when and is_the_same and is_all_of_it
 
 
 def _completed(task: Task, later: list[Task], unsaid: Description, survey: Survey) -> Statement:
@@ -117,6 +131,8 @@ def _completed(task: Task, later: list[Task], unsaid: Description, survey: Surve
         task = replace(task, theme=replace(unsaid, at=unsaid.at - 1))
     if task.act not in (Act.MOVE, Act.HOLD, Act.CLEAR) or task.target:
         return task
+    if task.act == Act.CLEAR and later and _sends_the_clutter(task, later[0]):
+        return replace(task, target=later[0].target)
     if task.act != Act.CLEAR and not task.back and (_is_taken_up(task, later, survey) or _ends_somewhere(later)):
         return replace(task, act=Act.HOLD)
     if task.verb == "find":
@@ -124,6 +140,13 @@ def _completed(task: Task, later: list[Task], unsaid: Description, survey: Surve
     if task.act == Act.HOLD and task.verb in _HOLDING:
         return task
     return replace(task, act=Act.MOVE if task.act == Act.HOLD else task.act, target=Relation(Link.TO, unsaid))
+
+
+def _sends_the_clutter(clearing: Task, move: Task) -> bool:
+    """After "clear the tray", "them" is what was on it, and "it" is the tray."""
+    if move.act != Act.MOVE or move.theme is None or clearing.theme is None or not has_a_destination(move):
+        return False
+    return move.theme.pronoun == "them" or (move.theme.pronoun == "it" and is_several(clearing.theme))
 
 
 def _is_taken_up(task: Task, later: list[Task], survey: Survey) -> bool:

@@ -64,21 +64,17 @@ class Manager:
         if len(options) > 1 and (advisor := self._context.advisor):
             best = options[advisor.best_way_out(text, [option.label for option in options])]
             options = (best, *(option for option in options if option is not best))
-        offers = (
-            f" I do have a plan if I may {listed([lower(option.label) for option in options], 'or')}."
-            if options
-            else ""
-        )
+        ways = listed([lower(option.label) for option in options], "or")
+        offers = f" I do have a plan if I may {ways}." if options else ""
         return Point(text + offers, options=options, objects=True)
 
     def _ways_out(self, attempt: Attempt, conflict: NoPlan, request: Request) -> Iterator[Option]:
-        sources = (
-            attempt.subgoal_sources[way.subgoal]
-            if way.subgoal is not None
-            else attempt.constraint_sources[way.constraint or 0]
-            for way in relaxations(self._scene, attempt.goal, conflict)
-            if way.subgoal is not None or way.constraint in range(len(attempt.constraint_sources))
-        )
+        sources: list[Statement] = []
+        for way in relaxations(self._scene, attempt.goal, conflict):
+            if way.subgoal is not None:
+                sources.append(attempt.subgoal_sources[way.subgoal])
+            elif way.constraint is not None and way.constraint < len(attempt.constraint_sources):  # no standing rule
+                sources.append(attempt.constraint_sources[way.constraint])
         for kind, words in dict.fromkeys((type(source), source.words) for source in sources):
             rest = request.with_statements(*(s for s in request.statements if (type(s), s.words) != (kind, words)))
             if rest.tasks:

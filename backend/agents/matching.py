@@ -34,8 +34,8 @@ class Catalogue:
 
     @cached_property
     def owners(self) -> frozenset[str]:
-        holders = (*self.scene.things.values(), *self.scene.spaces.values())
-        return frozenset(holder.owner.casefold() for holder in holders if holder.owner)
+        owners = {thing.owner for thing in self.scene.things.values()} | {s.owner for s in self.scene.spaces.values()}
+        return frozenset(owner.casefold() for owner in owners if owner)
 
     def _named(self, sort: Sort, noun: str, use: str, lenient: bool) -> Fits:
         scene = self.scene

@@ -79,7 +79,7 @@ def unable(slot: Description, ids: Sequence[str], why: str, survey: Survey, inst
     if len(ids) == 1 or not slot.noun:
         subject = survey.names.full(ids[0])
     else:
-        subject = slot.words if slot.plural else f"each {bare(slot)}"
+        subject = slot.words if slot.plural or slot.noun == "stairs" else f"each {bare(slot)}"
     predicate = agreeing(subject, why) if why.startswith("is ") else why
     return Objection(_offering(f"{capital(subject)} {predicate}.", slot, instead, survey))
 
@@ -128,7 +128,7 @@ def _relaxations(meant: Description, kind: Description) -> Iterator[_Relaxation]
 
 def _features(description: Description) -> int:
     own = len(description.attributes) + len(description.states) + bool(description.owner)
-    return own + len(description.excepting) + len(description.relations)
+    return own + len(description.excepting) + sum(1 + len(r.other.relations) for r in description.relations)
 
 
 def _rooms(description: Description, survey: Survey) -> tuple[str, ...]:

@@ -5,16 +5,25 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import is_unresolved
+from backend.agents.describing import DIRECTED, is_unresolved
+from backend.agents.features import NARROWER
 from backend.agents.matching import Matcher
-from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
+from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, Task
+from backend.world.processes import Process
 
+# Costs, on the scale of the grammar's own.
 _ABSENT = 4.0
 _CALLED_OTHERWISE = 2.6
-_TOO_FEW = 0.8
-_UNABLE = 1.3
+_WRONG_APPLIANCE = 2.4
+_NO_JOB_FOR_AN_APPLIANCE = 2.0
 _ALREADY_SO = 1.7
+_UNABLE = 1.3
+_TOO_FEW = 0.8
+_PARTLY_SO = 0.3
+_LOOSE = 0.1
+_TO_BE_ASSEMBLED = -0.6
 _SAMPLE = 24
+_LIFTING = ("pick", "pick up")
 
 
 class Plausibility:
@@ -24,64 +33,61 @@ class Plausibility:
     def of_description(self, description: Description) -> float:
         if description.parts:
             return sum(map(self.of_description, description.parts))
-        is_bare = not (description.noun or description.ids or description.relations or description.use)
-        if description.pronoun == "one" and any(
-            r.link in (Link.IN, Link.ON) and r.other.sort == Sort.THING for r in description.relations
-        ):
+        relations = description.relations
+        is_held = any(r.link in (Link.IN, Link.ON) and r.other.sort == Sort.THING for r in relations)
+        if description.pronoun == "one" and is_held:
             return self.of_description(replace(description, pronoun="", sort=Sort.THING))
         if is_unresolved(description) or description.sort == Sort.PERSON:
-            return max((self.of_description(relation.other) for relation in description.relations), default=0.0)
-        if is_bare and description.sort == Sort.THING:
+            return max((self.of_description(relation.other) for relation in relations), default=0.0)
+        if description.sort == Sort.THING and not (description.noun or description.ids or relations or description.use):
             return 0.0
-        if found := self._strict.find(description):
-            if description.excepting and found == self._strict.find(replace(description, excepting=())):
-                return _UNABLE  # the exception is more likely from something else
-            return 0.1 * (min(found.values()) & ~1) + _TOO_FEW * (len(found) < (description.count or 1))
-        return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
+        if not (found := self._strict.find(description)):
+            return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
+        if description.excepting and found == self._strict.find(replace(description, excepting=())):
+            return _UNABLE  # the exception is more likely from something else
+        return _LOOSE * (min(found.values()) & ~NARROWER) + _TOO_FEW * (len(found) < (description.count or 1))
 
     def of_task(self, task: Task) -> float:
         scene, themes = self._scene, self._sample(task.theme)
-        targets = self._sample(task.target.other) if task.target else []
         if task.act == Act.SET and (state := task.state):
             return _unless_any(themes, lambda id: abilities.can_be(scene, id, state))
         if task.act == Act.PROCESS and (process := abilities.process_named(task.verb)):
-            return self._of_process(task, themes, [id for id in targets if id in scene.things]) + 2.4 * bool(
-                targets
-                and not any(
-                    id in scene.things and abilities.can_run(process, scene.things[id].category) for id in targets
-                )
-            )
+            return self._of_the_load(task, process, themes) + self._of_the_appliance(task, process)
         if task.act not in (Act.MOVE, Act.HOLD):
             return 0.0
         unliftable = _unless_any(themes, lambda id: abilities.can_lift(scene, id))
-        carrier = task.target.other if task.target and not targets else task.theme
-        if (
-            carrier
-            and carrier.quantity != Quantity.THE
-            and len(carrier.relations) == 1
-            and task.target
-            and not self._sample(carrier)
-        ):
-            is_loaded = carrier.relations[0].link == Link.WITH or carrier is not task.theme  # see `intents.assembly`
-            return unliftable - 0.6 * is_loaded
-        if not task.target or not targets or targets[0] in scene.storeys:
-            return unliftable
-        spots = [spot for id in targets if (spot := abilities.spot(scene, task.target.link, id))]
-        things = [id for id in themes if id in scene.things]
-        is_idle = things and task.target.link not in (Link.TO, Link.INTO, Link.ONTO)
-        already = is_idle and any(abilities.is_at(scene, id, spot) for id in things for spot in spots)
-        is_all = already and all(any(abilities.is_at(scene, id, spot) for spot in spots) for id in things)
-        return unliftable + _UNABLE * (not spots) + (_ALREADY_SO if is_all else 0.3 * bool(already))
+        return unliftable + (self._of_the_destination(task, task.target, themes) if task.target else 0.0)
 
-    def _of_process(self, task: Task, themes: list[str], appliances: list[str]) -> float:
-        """ "Clean the desk" is no job for the dishwasher."""
-        process, scene = abilities.process_named(task.verb), self._scene
-        categories = {scene.things[id].category for id in themes if id in scene.things}
-        if process is None or appliances or (task.theme and task.theme.sort == Sort.THING and not themes):
+    def _of_the_destination(self, task: Task, target: Relation, themes: list[str]) -> float:
+        if task.verb in _LIFTING:
+            return _ABSENT + _UNABLE  # the place is where it is picked up, even if it is not there
+        scene, targets = self._scene, self._sample(target.other)
+        carrier = task.theme if targets else target.other  # see `intents.assembly`
+        if carrier and carrier.quantity != Quantity.THE and len(carrier.relations) == 1 and not self._sample(carrier):
+            return _TO_BE_ASSEMBLED * (carrier.relations[0].link == Link.WITH or not targets)
+        if not targets or targets[0] in scene.storeys:
             return 0.0
+        if not (spots := [spot for id in targets if (spot := abilities.spot(scene, target.link, id))]):
+            return _UNABLE
+        things = [id for id in themes if id in scene.things and target.link not in DIRECTED]
+        are_there = [any(abilities.is_at(scene, id, spot) for spot in spots) for id in things]
+        return any(are_there) * (_ALREADY_SO if all(are_there) else _PARTLY_SO)
+
+    def _of_the_load(self, task: Task, process: Process, themes: list[str]) -> float:
+        """To "clean the desk" is no job for the dishwasher."""
+        things, theme = self._scene.things, task.theme
+        is_named = task.target and any(id in things for id in self._sample(task.target.other))
+        if is_named or (theme and theme.sort == Sort.THING and not themes):
+            return 0.0
+        categories = {things[id].category for id in themes if id in things}
         suits = any(process.appliances_for(category) or abilities.can_run(process, category) for category in categories)
-        is_a_place = task.theme is not None and task.theme.sort not in (Sort.THING, Sort.ANY)
-        return 2.0 if is_a_place or (categories and not suits) else 0.0
+        is_a_place = theme is not None and theme.sort not in (Sort.THING, Sort.ANY)
+        return _NO_JOB_FOR_AN_APPLIANCE if is_a_place or (categories and not suits) else 0.0
+
+    def _of_the_appliance(self, task: Task, process: Process) -> float:
+        things, targets = self._scene.things, self._sample(task.target.other if task.target else None)
+        can_run = any(id in things and abilities.can_run(process, things[id].category) for id in targets)
+        return _WRONG_APPLIANCE if targets and not can_run else 0.0
 
     def _sample(self, description: Description | None) -> list[str]:
         if description is None or is_unresolved(description) or description.sort == Sort.PERSON:

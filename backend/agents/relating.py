@@ -84,6 +84,11 @@ class Relater:
         for place in (scene.place_of(thing.id), scene.storey_of(thing.id)):
             if place in others:
                 yield others[place]
+        if other.sort == Sort.PORTAL and self._is_a_stairwell(room := scene.place_of(thing.id)):  # "on the stairs"
+            yield from (others[portal.id] for portal in scene.portals_of(room) if portal.id in others)
+
+    def _is_a_stairwell(self, place: str) -> bool:
+        return place in self._scene.spaces and "stair" in self._scene.spaces[place].category
 
     def _beside(self, thing: Thing, other: Description, others: Fits, rooms: Fits) -> Iterator[int]:
         """A landmark that the scene lacks, such as a window, rules nothing out."""
@@ -179,7 +184,7 @@ class Relater:
         portal = self._scene.portals.get(id)
         if portal is None or portal.kind != PortalKind.STAIRS:
             return []
-        wells = [space for space in portal.spaces if "stair" in self._scene.spaces[space].category]
+        wells = filter(self._is_a_stairwell, portal.spaces)
         return [*portal.spaces, *(room for well in wells for room in self._sides(well))]
 
     def _covers(self, places: Fits, room: str) -> int | None:

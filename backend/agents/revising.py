@@ -67,7 +67,7 @@ class Reviser:
     def _slots(self) -> Iterator[tuple[Task, Description]]:
         """The descriptions that a fragment may be about, latest task first and theme before target."""
         for task in reversed(self._request.tasks):
-            for whole in filter(None, (task.theme, task.target and task.target.other)):
+            for whole in filter(None, (task.theme, task.target.other if task.target else None)):
                 yield from ((task, slot) for slot in members(whole))
 
     def _kind(self, slot: Description) -> list[str]:
@@ -108,7 +108,7 @@ class Reviser:
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
         for task, slot in self._slots():
-            is_them = slot is task.theme and slot.pronoun and (slot.plural or slot.same) and not fragment.link
+            is_them = slot is task.theme and slot.pronoun and (is_several(slot) or slot.same) and not fragment.link
             if is_them or (not is_unresolved(slot) and (task.act == Act.CLEAR or self._among(subject, slot))):
                 return substituted(self._request, slot, replace(slot, excepting=(*slot.excepting, *members(subject))))
         limit = {Sort.PORTAL: Limit.AVOID, Sort.THING: Limit.SPARE}.get(subject.sort)
@@ -196,13 +196,13 @@ class Reviser:
             is_an_example = slot.quantity == Quantity.ALL and not subject.plural  # "including the one on the tray"
             ids = [] if link or fragment.adds else self._among(subject, slot)
             if ids and is_an_example:
-                return self._request
+                return None
             if ids and (len(ids) < len(self._matcher.find(slot)) or slot is slots[-1] or subject.noun):
                 features = replace(subject, pronoun="", noun="", sort=Sort.ANY)
                 merged = unify(replace(slot, quantity=Quantity.BARE), features)
                 return substituted(self._request, slot, merged or pinned(slot, ids))
             narrower = located(slot, Link.AT if link is None or link == Link.TO else link, subject)
-            if (link or subject.sort in PLACES) and self._matcher.find(narrower):
+            if (link or subject.sort in PLACES) and subject.pronoun != "it" and self._matcher.find(narrower):
                 return substituted(self._request, slot, narrower)
         return None
 

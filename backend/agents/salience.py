@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from backend.agents.describing import anchors, is_unresolved
+from backend.agents.describing import anchors, is_definite, is_unresolved
 from backend.agents.matching import Matcher
-from backend.agents.rewriting import pinned
+from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
-from backend.messages.request import Description
+from backend.messages.request import Description, Link, Sort
 
 
 class Salience:
@@ -19,6 +19,7 @@ class Salience:
         still_there = ((r, tuple(matcher.find(pinned(r.description, r.ids)))) for r in earlier)
         self.earlier = [replace(referent, ids=ids) for referent, ids in still_there if ids]
         self.referents: list[Referent] = []
+        self.company: list[Referent] = []  # what other things were told by: the last resort
         self.horizon: int | None = None  # the first referent of the task at hand
         self.in_hand: set[str] = set()  # fetched, and not yet sent anywhere
         self.rooms: list[tuple[str, ...]] = []  # that the words have pointed to, oldest first
@@ -42,6 +43,7 @@ class Salience:
         scene, ids = self._scene, tuple(ids)
         is_old_news = not description.relations and self.acted_on.issuperset(ids)  # and it may have moved since
         around = {place for id in ids if id not in scene.storeys for place in self._surroundings(id)}
+        self.company += self._company(description)
         for inner in anchors(description):
             if not is_unresolved(inner) and (met := [id for id in self._matcher.find(inner) if id in around]):
                 self.referents.append(Referent(inner, tuple(met), Role.ANCHOR))
@@ -63,7 +65,7 @@ class Salience:
 
     def recalled(self, ids: list[str]) -> list[str]:
         """Those of the ids that were spoken of last, or else that are in the rooms spoken of last."""
-        for referent in reversed(self.referents):
+        for referent in reversed([*self.company, *self.referents]):
             if known := [id for id in ids if id in referent.ids]:
                 if len(known) == 1 or referent.role == Role.THEME:
                     return known
@@ -84,6 +86,17 @@ class Salience:
 
     def storeys(self) -> list[str]:
         return list(dict.fromkeys(self._scene.storey_of(room) for rooms in self.rooms[-1:] for room in rooms))
+
+    def _company(self, description: Description) -> Iterator[Referent]:
+        """The things that it is told by: the piano of "the room with the piano"."""
+        for whole in descriptions(description):
+            for relation in whole.relations:
+                thing = relation.other
+                if relation.link == Link.WITH and thing.noun and thing.sort == Sort.THING and is_definite(thing):
+                    wholes = set(self._matcher.best(whole))
+                    ids = self._matcher.best(thing)
+                    ids = [id for id in ids if relation.negated or not wholes.isdisjoint(self._surroundings(id))]
+                    yield from [Referent(thing, tuple(ids), Role.ASIDE)] if len(ids) == 1 else []
 
     def _places(self, id: str) -> tuple[str, ...]:
         portal = self._scene.portals.get(id)

@@ -1,6 +1,6 @@
 """From one description to what it means: look it up in the conversation, object if nothing will do, and choose."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -23,9 +23,7 @@ from backend.messages.request import Description, Quantity, Request, Sort
 class Settler:
     """`suggest` gives categories like a noun that the scene lacks."""
 
-    def __init__(
-        self, request: Request, memory: SharedMemory, survey: Survey, suggest: Callable[[str], list[str]]
-    ) -> None:
+    def __init__(self, request: Request, memory: SharedMemory, survey: Survey, suggest: objections.Suggest) -> None:
         self._survey, self._suggest = survey, suggest
         self.salience = Salience(survey.matcher, memory.earlier)
         self.chooser = Chooser(request, memory, survey, self.salience)
@@ -38,9 +36,9 @@ class Settler:
         """`meant` is the slot with whatever the task adds to it."""
         if slot in self.bindings:
             return list(self.bindings[slot].ids)
-        if slot.parts:
-            ids = self._either(slot, need) if slot.either else self._each(((part, None) for part in slot.parts), need)
-            self.salience.join(meant or slot, ids, need.role)
+        if (whole := meant or slot).parts:
+            ids = self._either(whole, need) if whole.either else self._each(((p, None) for p in whole.parts), need)
+            self.salience.join(whole, ids, need.role)
         elif need.role == Role.THEME and len(items := self._resolver.loose_list(meant or slot, need)) > 1:
             ids = self._each(items, need)
             self.salience.join(replace(slot, parts=tuple(item for item, _ in items)), ids, need.role)
@@ -78,6 +76,8 @@ class Settler:
         meant, fits = self.lookup(meant or slot, need)
         if need.role == Role.THEME:
             self._require_a_theme(slot, meant, need)
+        if need.role == Role.THEME and not meant.noun and not meant.ids and is_several(meant):
+            fits = {id: fit for id, fit in fits.items() if fit < UNCHECKED}  # "the red things" must be known to be red
         if not fits:
             raise objections.not_found(slot, meant, self._survey, rank, self._suggest)
         able = {id: looseness for id, looseness in fits.items() if need.able(id)}
@@ -92,9 +92,8 @@ class Settler:
         if meant.sort in (Sort.PERSON, Sort.ROBOT):
             raise objections.not_a_thing(slot)
         is_everything = need.everywhere and meant.quantity == Quantity.ALL  # "turn everything off"
-        if is_vague(meant) and not is_everything and not self.salience.rooms and not meant.private:
-            raise objections.too_vague(slot)
-        if is_vague(meant) and meant.quantity == Quantity.ANY:
+        is_bounded = meant.quantity != Quantity.ANY and (is_everything or meant.private or self.salience.rooms)
+        if is_vague(meant) and not is_bounded:
             raise objections.too_vague(slot)
 
     def _require_the_exceptions(self, slot: Description, ids: list[str]) -> None:
@@ -102,7 +101,8 @@ class Settler:
         matcher = self._survey.matcher
         kind = matcher.find(kind_of(slot)) if slot.noun else self._survey.scene.things
         for excepted in slot.excepting:
-            if not (matcher.within(excepted, (*ids, *kind)) or (matcher.find(excepted) and excepted.noun)):
+            is_elsewhere = excepted.noun and matcher.find(excepted)
+            if not is_elsewhere and not matcher.within(excepted, (*ids, *kind)):
                 raise objections.idle_exception(slot, excepted, ids, self._survey)
 
     def _still_there(self, meant: Description, fits: Fits) -> Fits:

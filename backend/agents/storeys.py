@@ -31,6 +31,13 @@ def storeys_at(scene: Scene, level: str) -> dict[str, int]:
     return dict.fromkeys(loose, STRETCHED) | dict.fromkeys(tight, 0)
 
 
+def rooms_for_storeys(scene: Scene, ids: list[str]) -> list[str]:
+    """As a place to be in, a storey stands for its rooms."""
+    storeys = scene.storeys.keys() & ids
+    rooms = [id for id, space in scene.spaces.items() if space.storey in storeys] if storeys else []
+    return [*(id for id in ids if id not in storeys), *rooms]
+
+
 def _numbered(ids: list[str], names: dict[str, set[str]], number: int, ground: int | None) -> dict[str, int]:
     """Without a name to go by, the first floor is the lowest, or failing that the one above it."""
     spelt = {str(number), *(word for word, level in wordlists().levels.items() if level == number > 0)}

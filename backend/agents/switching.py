@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, features
 from backend.agents.agenda import Agenda, Errand
-from backend.agents.describing import is_definite
+from backend.agents.describing import is_definite, kind_of
 from backend.agents.needs import Need
 from backend.agents.objections import Objection
 from backend.agents.shared import Option
+from backend.language.unification import located
 from backend.language.wording import ORDERS, STATES
-from backend.messages.request import Act, Description, Link, Sort, State, Task
+from backend.messages.request import Act, Description, Link, Quantity, Sort, State, Task
 from backend.messages.scene import Affordance
 from backend.world.processes import runs_a_cycle
 
@@ -23,6 +24,7 @@ class Switching:
 
     def switch(self, task: Task, theme: Description) -> list[Errand]:
         state, theme = task.state or State.ON, _owner_of_the_door(theme)
+        theme = _with_doors_for_rooms(theme) if state in (State.OPEN, State.CLOSED) else theme
         need = self._need(task, state)
         if container := self._container_in_use(task, theme):
             return [Errand(task, container)]
@@ -95,6 +97,15 @@ class Switching:
         offer = Option(f"{ORDERS[other]} it instead", request=changed)
         can_be = "opened" if other == State.OPEN else STATES.get(other, other)
         return Objection(replace(point, text=f"{point.text} It can be {can_be}.", options=(*point.options, offer)))
+
+
+def _with_doors_for_rooms(theme: Description) -> Description:
+    """In "close the doors of the office and the library", the library stands for its door."""
+    if not any(part.sort == Sort.PORTAL for part in theme.parts):
+        return theme
+    door = replace(kind_of(theme.parts[0]), plural=theme.parts[0].plural, quantity=Quantity.THE)
+    parts = (located(replace(door, at=p.at), Link.AT, p) if p.sort == Sort.SPACE else p for p in theme.parts)
+    return replace(theme, parts=tuple(parts))
 
 
 def _owner_of_the_door(theme: Description) -> Description:

@@ -21,6 +21,8 @@ def is_about(task: Task, theme: Description, survey: Survey) -> bool:
     """Whether the task may act on the same things as `theme` names."""
     if task.theme is None or task.act == Act.GO:
         return False
+    if any(relation.other.pronoun == "it" for relation in locations(task.theme)):  # "whatever is on it"
+        return False
     if task.theme.pronoun or task.theme.noun == theme.noun:
         return True
     one, other = (survey.matcher.find(replace(kind_of(d), ids=d.ids, parts=d.parts)) for d in (theme, task.theme))

@@ -75,7 +75,8 @@ def test_a_plan_does_what_was_asked_and_no_more(message, changes):
     [
         "Heat the soup, then put it on the dining table.",
         "Microwave the soup and serve it on the dining table.",
-        "Put the soup in the microwave, close the door and turn it on. Then take it out and put it on the dining table.",
+        "Put the soup in the microwave, close the door and turn it on. Then take it out and put it on the "
+        "dining table.",
         "Heat the soup in the microwave: put it in, close it and start it. After that, serve it on the dining table.",
     ],
 )
