@@ -108,7 +108,7 @@ class _Column:
         return sorted(cheapest, key=lambda edge: edge.cost + edge.misfit)[: self._beam]
 
     def _is_unlikely_alone(self, edge: Edge) -> bool:
-        """As in "Can" and "leave" are seldom nouns without a determiner, unless the scene has such things."""
+        """Words such as "can" and "leave" are seldom nouns without a determiner, unless the scene has such things."""
         at = self._lattice.at
         if at(edge.start, "ONE"):
             return not at(edge.end, '"in"', '"on"', '"from"', '"inside"')

@@ -222,7 +222,7 @@ class Lattice:
                     kinds[kind] = [_splintered(edge, idiom) for edge in kinds[kind]]
 
     def _third_person(self, start: int) -> Iterator[Edge]:
-        """As in "Her backpack" is first of all that of the person last named."""
+        """To say "her backpack" is first of all to mean that of the person last named."""
         word = self.words[start]
         if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
             self.named = names[0]
@@ -288,9 +288,8 @@ class Lattice:
                 is_named = self.at(end - 1, "NOUN", "ID") and self.words[end - 2] in ("the", "my")
                 if is_named or self.words[end - 1] in _STOPS_A_RELATIVE:
                     return
-                if end > opening + has_subject and not self.at(
-                    end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE"
-                ):
+                dangles = self.at(end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE")
+                if end > opening + has_subject and not dangles:
                     private = Description(private=self.text(start, end))
                     yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
 

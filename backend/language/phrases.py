@@ -46,6 +46,12 @@ def numbered(noun: Description, number: str) -> Readings:
     yield replace(noun, attributes=(f"#{number}",), quantity=Quantity.THE), 0.3
 
 
+def identified(described: Description, number: str) -> Readings:
+    """As in "my bedroom is number 8": the number settles it, whoever's it is."""
+    if described.noun and not described.relations:
+        yield from numbered(replace(described, owner=""), number)
+
+
 def position(number: str) -> Readings:
     yield Description(pronoun="one", rank=number), 0.0
 
@@ -160,7 +166,9 @@ def elliptic_count(*children: Any) -> Readings:
             if description.states:
                 return
             is_known = description.quantity in (Quantity.ALL, Quantity.THE) and len(features) == 1 and int(number) > 1
-            yield (replace(description, pronoun="them", plural=True), 0.5) if is_known else (description, 1.5)
+            if is_known:
+                yield replace(description, pronoun="them", plural=True), 0.5
+            yield description, 0.7 if is_known else 1.5
 
 
 def whichever(*children: Description) -> Readings:

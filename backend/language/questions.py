@@ -84,7 +84,7 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 def _having(frame: Frame) -> Iterator[Reading]:
-    """As in "The study has a red lamp" says that there is one in the study."""
+    """To say "the study has a red lamp" is to say that there is one in the study."""
     if len(frame.phrases) == 2 and frame.precedes("np", "HAS") and not frame.relations:
         whole, part = frame.phrases
         if "NEVER" in frame:
@@ -130,7 +130,7 @@ def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
 
 
 def _is_indefinite(check: Check) -> bool:
-    """As in "Any milk in the fridge?" asks, where "milk in the fridge?" may be an order."""
+    """The words "any milk in the fridge?" ask, where "milk in the fridge?" may be an order."""
     return check.subject.words.lower().startswith("any")
 
 

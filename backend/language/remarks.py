@@ -85,8 +85,9 @@ def _likeness_to_an_order(stretch: Stretch) -> float:
     if _opens_a_request(stretch) or _sends_something(stretch):
         return _LIKE_AN_ORDER
     is_loaded = stretch.present and stretch.within("NEVER", "AVOID", "BARRED", "MUST", "WANT", "EXCEPT")
+    is_news = any(edge.value == "sight" for edge in stretch.opens_with("RECALL"))  # "I left my wallet on the desk"
     subjectless = 0.0 if stretch.opens_with("SUBJECT", '"for"', '"to"') else 0.4 + 0.5 * len(stretch.present)
-    return 1.6 + 1.4 * bool(is_loaded) + 3.0 * _sounds_imperative(stretch) + subjectless
+    return 1.6 + 1.4 * bool(is_loaded or is_news) + 3.0 * _sounds_imperative(stretch) + subjectless
 
 
 def _is_about_a_hand(stretch: Stretch) -> bool:
@@ -95,7 +96,11 @@ def _is_about_a_hand(stretch: Stretch) -> bool:
 
 
 def _qualifies_what_went_before(stretch: Stretch) -> bool:
-    openers = stretch.opens_with("THAT", '"where"')
+    """As in "that is red", or "(the vase) Anna gave me to the hall"."""
+    goes_on = (
+        edge for edge in stretch.opens_with("PRIVATE") if _is_directed(stretch, edge.end) and edge.end < stretch.end
+    )
+    openers = [*stretch.opens_with("THAT", '"where"'), *goes_on]
     return bool(openers) and stretch.word_before(openers[0]) not in {"", *JOINTS}
 
 
@@ -120,11 +125,15 @@ def _opens_a_request(stretch: Stretch) -> bool:
 def _sends_something(stretch: Stretch) -> bool:
     """As in "into the sink", "out with it", "the plate belongs in the sink"."""
     at, words = stretch.lattice.at, stretch.lattice.words[stretch.opening : stretch.end]
-    is_directed = any(edge.value.relations[0].link in _DIRECTED for edge in stretch.opens_with("modifier"))
     is_with_it = len(words) < 4 and words[-2:] in (["with", "it"], ["with", "them"])
     subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
     musts = (must for subject in subjects for must in at(subject.end, "MUST") if must.value == "firm")
-    return is_directed or is_with_it or any(not place.misfit for must in musts for place in at(must.end, "modifier"))
+    belongs = any(not place.misfit for must in musts for place in at(must.end, "modifier"))
+    return _is_directed(stretch, stretch.opening) or is_with_it or belongs
+
+
+def _is_directed(stretch: Stretch, position: int) -> bool:
+    return any(edge.value.relations[0].link in _DIRECTED for edge in stretch.lattice.at(position, "modifier"))
 
 
 def _sounds_imperative(stretch: Stretch) -> bool:
