@@ -71,6 +71,7 @@ def serve(
         log_config=None,
         log_level="warning",
         ws_per_message_deflate=False,
+        timeout_keep_alive=75,  # longer than clients and proxies keep a connection, or a call can meet its closing
         timeout_graceful_shutdown=3,
         ssl_certfile=tls.certificate if tls else None,
         ssl_keyfile=tls.key if tls else None,

@@ -18,23 +18,25 @@ IDLE_SECONDS = 0.2
 BEATS = 5  # in the time after which a robot is lost
 
 
-def work(_progress: Progress, settings: Settings, run_id: str) -> None:
-    drive(service_of_worker(settings), run_id)
+def work(_progress: Progress, settings: Settings, run_id: str, worker: str) -> None:
+    drive(service_of_worker(settings), run_id, worker)
 
 
-def drive(service: Service, run_id: str) -> None:
-    """Return when the run has ended, or the robot has fallen silent."""
+def drive(service: Service, run_id: str, worker: str | None = None) -> None:
+    """Return when the run has ended, the robot has fallen silent, or the run is no longer that `worker`'s."""
     run = runs.get(service, run_id)
     record = robots.get(service, run.scene, run.robot)
     with closing(_Pulse(service, record, run_id)) as pulse:
         scene = service.worlds.open(run.world).scene
         with closing(SIMULATIONS[record.kind].build(record, scene, service.settings)) as robot:
-            _follow(service, robot, record, run_id, pulse.cancelled.is_set)
+            _follow(service, robot, record, run_id, worker, pulse.cancelled.is_set)
 
 
-def _follow(service: Service, robot: Robot, record: RobotRecord, run_id: str, cancelled: Callable[[], bool]) -> None:
-    while not (run := runs.get(service, run_id)).status.has_ended:
-        order = link.take_from(service, run_id, new_id()) if run.awaits_robot or run.is_due(now()) else None
+def _follow(
+    service: Service, robot: Robot, record: RobotRecord, run_id: str, worker: str | None, cancelled: Callable[[], bool]
+) -> None:
+    while not (run := runs.get(service, run_id)).status.has_ended and worker in (None, run.worker):
+        order = link.take_from(service, run_id, new_id(), worker) if run.awaits_robot or run.is_due(now()) else None
         if not isinstance(order, StepOrder):
             time.sleep(IDLE_SECONDS)
         elif report := robot.perform(order, service.worlds.open(run.world).scene, cancelled):

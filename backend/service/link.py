@@ -32,9 +32,11 @@ def take(service: Service, robot: RobotRecord, request: str) -> StepOrder | Task
     return Idle("Nothing is approved.") if run is None else take_from(service, run.id, request)
 
 
-def take_from(service: Service, run_id: str, request: str) -> StepOrder | TaskOrder | Idle:
+def take_from(service: Service, run_id: str, request: str, worker: str | None = None) -> StepOrder | TaskOrder | Idle:
     silence = service.settings.heartbeat_seconds
     with runs.changing(service, run_id) as runner:
+        if worker and runner.run.worker != worker:
+            return Idle("Another server has taken the run over.")
         if isinstance(runner, StepRunner):
             return runner.take(request, silence)
         run = runner.run

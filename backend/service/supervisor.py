@@ -86,7 +86,9 @@ class Supervisor:
             searching.launch(self._service, run_id)
         if claimed:
             seconds = LONGEST_RUN.total_seconds()
-            self._drivers[run_id] = self._executor.submit(driver.work, self._service.settings, run_id, seconds=seconds)
+            self._drivers[run_id] = self._executor.submit(
+                driver.work, self._service.settings, run_id, self._id, seconds=seconds
+            )
 
     def _bury(self, run_id: str, job: Job[None]) -> None:
         """A worker has ended. If its run has not, the robot is gone."""

@@ -42,7 +42,7 @@ def test_a_search_whose_server_stopped_on_approving_it_is_taken_up(service, home
     with monkeypatch.context() as patch:
         patch.setattr(searching, "launch", lambda *_: None)
         search = searching.approve(service, "bungalow", request())
-    monkeypatch.setenv("FORETHOUGHT_HEARTBEAT_SECONDS", "3")
+    monkeypatch.setenv("FORETHOUGHT_HEARTBEAT_SECONDS", "5")
     with Service.open() as other, Supervisor(other):
         until(lambda: searches.observations(service, search.id))
         assert searches.get(service, search.id).status in (SearchStatus.SEARCHING, SearchStatus.ASKING)

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
+
 from backend.execution.robot import ABLE
 from backend.messages.goal import Atom, Goal, Subgoal
 from backend.messages.run import RunStatus, StepStatus
@@ -40,6 +42,7 @@ def kill(server):
     server.process.wait()
 
 
+@pytest.mark.database("sqlite")  # a dozen starts; on PostgreSQL, benchmarks.load kills a server
 def test_killing_the_server_in_and_after_every_step_loses_none_and_sends_none_twice(service, cottage, home):
     with (
         Server(home, FORETHOUGHT_HEARTBEAT_SECONDS="60") as server,

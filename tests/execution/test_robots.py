@@ -6,7 +6,7 @@ from backend.execution.simulated import SimulatedRobot
 from backend.messages.errors import Conflict, NotFound
 from backend.messages.goal import Goal
 from backend.messages.records import PlanStatus
-from backend.messages.robot import Fault, Faults, Profile, Report, Result
+from backend.messages.robot import Fault, Faults, Idle, Profile, Report, Result
 from backend.messages.run import RunStatus
 from backend.planning.replay import states
 from backend.service import approval, conversations, driver, link, overview, robots, runs, scenes
@@ -98,8 +98,18 @@ def test_faults_strike_at_their_rate_and_the_same_seed_strikes_the_same_way(serv
     assert {report.detail for report in reports} == {"", "It is not there.", "The grasp slipped."}
 
 
-def test_with_two_servers_one_worker_runs_the_plan(service, cottage):
-    with Service.open() as other, Supervisor(service), Supervisor(other):
+def test_a_worker_that_was_too_slow_to_start_takes_no_step(service, cottage):
+    run = cottage.approve()
+    with runs.changing(service, run.id) as runner:
+        runner.update(worker="the second server")
+    driver.drive(service, run.id, "the first server")
+    assert isinstance(link.take_from(service, run.id, "late", "the first server"), Idle)
+    assert runs.dispatches(service, run.id) == []
+
+
+def test_with_two_servers_one_worker_runs_the_plan(service, cottage, monkeypatch):
+    monkeypatch.setenv("FORETHOUGHT_HEARTBEAT_SECONDS", "15")  # each judges the other's worker by the clock
+    with Service.open() as one, Service.open() as other, Supervisor(one), Supervisor(other):
         run = ended(service, cottage.approve())
     assert run.status is RunStatus.FINISHED
     assert [dispatch.number for dispatch in runs.dispatches(service, run.id)] == list(range(1, run.steps + 1))
