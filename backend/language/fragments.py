@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
-from backend.language.lexicon import lexicon
 from backend.messages.request import Fragment, Link, Signal, Sort
 
 
 def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     described = [(None, phrase) for phrase in frame.phrases] + [(r.link, r.other) for r in frame.relations]
     rejected = frame.one("rejection")
-    if "VERB" in frame and "use" not in lexicon().meanings(frame.one("VERB").lemma):
+    verbs = {"use", "leave", "keep"} if "last" in frame.links else {"use"}
+    if "VERB" in frame and not frame.meanings & verbs:
         return
     if frame.links & {"if", "unless"} or len(described) > 1 or not (described or rejected):
         return
@@ -31,7 +31,7 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     fragment = Fragment(
         subject,
         link,
-        corrects="VERB" in frame or bool(rejected),
+        corrects="use" in frame.meanings or bool(rejected),
         excludes=excludes,
         replaces=rejected[1] if rejected else None,
         order=next(iter(frame.links & {"first", "last"}), ""),

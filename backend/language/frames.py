@@ -35,6 +35,7 @@ _SKIP_COSTS = {
     "MATERIAL": 6.0,
     "RANK": 6.0,
     "VERB": 5.5,
+    "MUST": 5.5,
     "BE": 5.0,
     "LINK": 5.0,
 }
@@ -195,5 +196,6 @@ def _skip(lattice: Lattice, position: int) -> Edge:
         cost = 1.0
     elif "UNKNOWN" in single and "VERB" not in single:
         follows_a_noun = position > 0 and lattice.at(position - 1, "NOUN", "DETERMINER")
-        cost = 7.5 if follows_a_noun and not word.endswith(("ing", "ed")) else MINOR_SKIP
+        is_sent = position == 0 and lattice.at(1, "PREPOSITION")  # "forklift to the store"
+        cost = 7.5 if (follows_a_noun or is_sent) and not word.endswith(("ing", "ed")) else MINOR_SKIP
     return Edge("skip", position, position + 1, word, cost)

@@ -32,7 +32,8 @@ def question(stretch: Stretch) -> Query | None:
 def ban(stretch: Stretch) -> Restriction | None:
     """One place and a word of refusal, however they are joined: "I'd rather you didn't wander into the study"."""
     is_about_a_state = any(edge.value.states[0] in ("open", "closed") for edge in stretch.within("STATE"))
-    if len(stretch.present) != 1 or not stretch.within("NEVER", "AVOID", "BARRED") or is_about_a_state:
+    refuses = any(edge.cost < 1 for edge in stretch.within("NEVER", "AVOID", "BARRED"))
+    if len(stretch.present) != 1 or not refuses or is_about_a_state:
         return None
     subject = stretch.present[0].value
     is_a_place = all(part.sort in (Sort.SPACE, Sort.PORTAL) for part in subject.parts or (subject,))

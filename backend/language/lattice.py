@@ -198,11 +198,10 @@ class Lattice:
 
     def _reluctance(self, category: str, start: int, end: int) -> float:
         """The cost of a reading that is possible but rare, here or anywhere."""
-        said, before, after = (
-            " ".join(self.words[start:end]),
-            self.words[start - 1 : start],
-            "".join(self.words[end : end + 1]),
-        )
+        said, after = " ".join(self.words[start:end]), "".join(self.words[end : end + 1])
+        before = self.words[start - 1 : start]
+        if said in ("both", "all") and category in ("HEDGE", "FILLER") and (not start or self.at(start - 1, "VERB")):
+            return 3.0  # "put both on the bench"
         if category == "GROUND" and before in (["that"], ["this"], ["which"]):
             return 1.5  # "on that floor"
         if category == "PREPOSITION" and said == "by" and after.endswith("ing"):

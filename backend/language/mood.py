@@ -70,7 +70,10 @@ def _of_no_verb(frame: Frame) -> float:
 
 def _of_a_verb(frame: Frame, verb: Verb) -> float:
     is_late = frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
-    may_be_late = "MUST" in frame or ("WANT" in frame and verb.form != Form.BASE)
+    is_inflected = verb.form != Form.BASE
+    may_be_late = ("MUST" in frame and (is_inflected or not frame.precedes("modifier", "VERB"))) or (
+        "WANT" in frame and is_inflected
+    )
     inversion = 3.0 if is_late and not may_be_late else 0.0
     has_its_form = (
         verb.form == Form.BASE

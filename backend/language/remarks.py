@@ -29,7 +29,8 @@ def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterato
     stretch = Stretch(lattice, start, end)
     statements, absence, swallowing = tuple(_statements(stretch, is_answer)), stretch.absence(), stretch.swallowing()
     cost = _likeness_to_an_order(stretch) + absence + swallowing + 0.08 * (end - start)
-    yield KINDS if _is_plainly_a_reason(stretch) else "R", _remark(stretch, statements, cost)
+    kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
+    yield kinds, _remark(stretch, statements, cost)
     if query := gists.question(stretch):
         yield "Q", Reading((query,), LEAST_COST if query.topic == Topic.WHY else _GIST_COST + swallowing)
     if restriction := gists.ban(stretch):
@@ -49,6 +50,15 @@ def _is_plainly_a_reason(stretch: Stretch) -> bool:
     """One such as "so I can read" needs no second opinion."""
     doubts = stretch.within("NEVER", "BARRED", "HAND", "PLEASE", "WANT", '","', '"case"')
     return bool(stretch.opens_with("REASON")) and not doubts
+
+
+def _is_plainly_a_statement(stretch: Stretch) -> bool:
+    """Nor does "the vase is an accident waiting to happen"."""
+    subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
+    verbs = [verb for subject in subjects for verb in stretch.lattice.at(subject.end, "BE") if verb.end < stretch.end]
+    doubts = stretch.within("MUST", "PLEASE", "LINK", "STATE", '","')
+    is_whole = not stretch.opening or stretch.lattice.words[stretch.opening - 1] in JOINTS
+    return bool(verbs) and is_whole and not doubts and len(stretch.named) == 1
 
 
 def _statements(stretch: Stretch, is_answer: bool) -> Iterator[Statement]:

@@ -42,7 +42,10 @@ def _may_forbid(frame: Frame) -> bool:
         after = (frame.lattice.words[part.end : part.end + 1] for part in frame.all("AVOID"))
         is_a_way = any(word in (["through"], ["via"], ["by"]) for word in after)  # "go round through the hall"
         is_an_order = any(part.value in ("on", "off", "open", "in") for part in frame.all("PARTICLE"))
-        return not (is_told or is_a_way or is_an_order)
+        is_put_off = (
+            "last" in frame.links and "last" in frame.lattice.words[frame.end - 2 : frame.end]
+        )  # "leave the oven for last"
+        return not (is_told or is_a_way or is_an_order or is_put_off)
     is_a_plain_no = frame.precedes("NEVER", "pause") and frame.precedes("pause", "np")  # "no, the kitchen"
     return not (is_a_plain_no or frame.precedes("modifier", "NEVER"))
 
@@ -59,8 +62,9 @@ def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
         return
     elif frame.precedes("np", "BARRED") and not is_denied:
         is_place |= subject.pronoun == "it"
-        if is_place or frame.one("BARRED") == "firm":
-            yield Reading((_restriction(frame, subject, is_place, implied=frame.one("BARRED") == "implied"),))
+        is_firm = any(part.value == "firm" for part in frame.all("BARRED"))
+        if is_place or is_firm:
+            yield Reading((_restriction(frame, subject, is_place, implied=not is_firm),))
     elif _only_describes(frame, has_a_verb=bool(frame.lemma) or is_shunned):
         return
     elif is_shunned or (is_denied and is_place and (not frame.lemma or "enter" in frame.meanings)):
@@ -120,7 +124,7 @@ def _not_there(frame: Frame) -> Iterator[Reading]:
 PROHIBITION = Construction(
     "NDR",
     ("NEVER", "AVOID", "BARRED", "ALONE", "HANDS_OFF", "VERB"),
-    {"PLEASE": 3, "NEVER": 1, "AVOID": 1, "BARRED": 1, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1}
+    {"PLEASE": 3, "NEVER": 1, "AVOID": 1, "BARRED": 2, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1}
     | {"PARTICLE": 1, "BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1},
     _prohibition,
 )

@@ -71,6 +71,7 @@ def test_after_before_a_bare_verb_means_afterwards():
     ("message", "missing"),
     [
         ("Take the umbrella up to floor D", "floor d"),
+        ("Take the umbrella down to the basement", "basement"),
         ("Pick up the chair in the bathroom and bring it to the hall", "chair"),
         ("Fetch me my walking stick, would you, and leave it by the sofa", "walking stick"),
     ],
@@ -88,3 +89,9 @@ def test_the_names_in_replies_can_be_said_back():
         room = chance.choice(list(scene.spaces))
         talk = Talk(scene).say(f"Take {names.full(thing)} to {names.full(room)}")
         assert talk.history[-1].place_of(thing) == room
+
+
+@pytest.mark.parametrize("order", ["Put both on the bench so that I can find them.", "Both belong on the bench."])
+def test_both_stands_for_two_things(order):
+    changes = Talk().say(f"The pen and the stapler are on the desk. {order}").changes
+    assert changes == {"pen": "bench", "stapler": "bench"}

@@ -25,7 +25,8 @@ PLEASE:
     you gotta, best, better, mind you, see that you, you are allowed to, you are permitted to, need you to, want you to,
     do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to,
     go round and, go around and, should you, may you, must you, run and, nip and, pop and,
-    treat, regard, consider
+    treat, regard, consider,
+    go the long way round and
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -56,7 +57,8 @@ MUST:
     has got to go, gotta go, will have to go, would look better, would look nice, would be better, would look nicer,
     can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
     are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but,
-    wanted, needed, required, requested
+    wanted, needed, required, requested,
+    could do with going, wants to go, wants putting
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -85,7 +87,8 @@ BARRED:
     not usable, not accessible, not an option, out of the question, must be avoided, a wide berth, a miss, can not be used,
     must not be used, should not be used, must not be entered, not available, unavailable, out of action, off the table,
     not required, not needed, not wanted,
-    as blocked, as off limits, as out of bounds, as closed off, as a no go, as forbidden, as unusable, as impassable
+    as blocked, as off limits, as out of bounds, as closed off, as a no go, as forbidden, as unusable, as impassable,
+    and must not be used, and should not be used, and can not be used, and must not be entered, and is off limits
   implied: >-
     under repair, being repaired, being fixed, being cleaned, being mopped, being painted, being renovated, being waxed,
     being polished, being varnished, being decorated, being redecorated, being worked on, being vacuumed, being washed,
@@ -216,7 +219,8 @@ TRAILER:
   first: first, first of all, before anything else, beforehand, before that, to start with, to begin with, first thing,
     on the way, on your way, along the way, en route, on your way there, on the way there, before you do that, before you start,
     before you go, before you leave, before setting off, before you set off
-  last: last, last of all, at the end, at the very end, last thing, to finish
+  last: last, last of all, at the end, at the very end, last thing, to finish,
+    for last, till last, until last, to the end
   then: >-
     second, next, after, after that, afterwards, afterward, later, when done, when you are done, when you finish, when you are finished,
     once you are done, when finished, once done, when it is done, once it is done, when it is finished, when it finishes, when ready,

@@ -62,7 +62,8 @@ POSSESSIVE:
 PRONOUN:
   it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
     a cycle, the cycle, a wash cycle, the load, a load,
-    a wash
+    a wash,
+    the wash
   them: >-
     them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
@@ -93,7 +94,8 @@ ROBOT:
   "": you, yourself, the robot
 ONE:
   one: one,
-    1, pair, set
+    1, pair, set,
+    copy
   ones: ones,
     pairs, sets
 GENERIC:
@@ -123,7 +125,8 @@ GROUND:
 LEVEL:
   top: top, upper, uppermost, topmost, highest, upstairs, very top
   middle: middle, mid, intermediate
-  bottom: bottom, lower, lowest, downstairs, very bottom, basement
+  bottom: bottom, lower, lowest, downstairs, very bottom
+  basement: basement
   ground: ground, main, entrance, street
   this: this, current, your
   same: that
@@ -132,7 +135,8 @@ STOREY:
   down: downstairs, down stairs, down below
   above: one floor up, a floor up, the floor above, one level up, the next floor up, the level above
   below: one floor down, a floor down, the floor below, one level down, the next floor down, the level below
-  bottom: basement, the bottom of the house
+  basement: basement
+  bottom: the bottom of the house
   top: the top of the house, at the very top
 COLOUR:
   "": >-
@@ -225,7 +229,8 @@ PREPOSITION:
   without: without, lacking, lacks, with no, has no, having no, containing no, contains no
   nearest: nearest, nearest to, closest to, closest, closer to, nearer to, nearer
   farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
-  via: via, through, thru, by way of, passing through, going through, by going through, by passing through, cutting through
+  via: via, through, thru, by way of, passing through, going through, by going through, by passing through, cutting through,
+    round by, round via, around by, around via
   for: for
 BETWEEN:
   "": >-
