@@ -75,14 +75,19 @@ def _searches(_service: Service, arguments: argparse.Namespace) -> Figures:
 
 def _weeks(service: Service, arguments: argparse.Namespace) -> Figures:
     weeks = [week.week(service, arguments.seed * 1000 + number) for number in range(arguments.weeks)]
-    without, taught = (week.Tally(*map(sum, zip(*arm, strict=True))) for arm in list(zip(*weeks, strict=True))[:2])
-    changed, probes = sum(each[2] for each in weeks), sum(each[3] for each in weeks)
+    total = {k: week.Tally(*map(sum, zip(*(each[0][k] for each in weeks), strict=True))) for k in week.Keeps}
+    without, taught, everything = total.values()
+    changed, probes = sum(each[1] for each in weeks), sum(each[2] for each in weeks)
     header = (f"{len(weeks)} weeks", "Requests", "Questions and refusals", "Wrong plans", "No plan", "Entries")
-    table(header, [("Without memory", *without), ("With memory", *taught)])
+    table(header, [(keeps.capitalize(), *tally) for keeps, tally in total.items()])
     print(f"Another operator's replies that personal names changed: {changed} of {probes}\n")
     return {
         "question_ratio": _ratio(taught.questions, without.questions),
-        "wrong_plans": {"without": without.wrong_plans, "with": taught.wrong_plans},
+        "wrong_plans": {
+            "without": without.wrong_plans,
+            "with": taught.wrong_plans,
+            "keeping_everything": everything.wrong_plans,
+        },
         "other_operator_changed": changed,
     }
 

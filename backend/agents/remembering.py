@@ -1,6 +1,7 @@
 """The Names and Phrasings banks, as they speak during one turn."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -28,10 +29,12 @@ _OVERRULED = "Your words fit something else, so I went by them."
 class Remembering(Recall):
     def __init__(self, banks: Banks) -> None:
         self._banks, self._homes = banks, Homes(banks)
+        self._numbered: set[str] = set()  # words of the message that a number follows: “staircase 2”
         self._spelt_out: list[tuple[Entry, Name]] = []  # names that the grammar cannot read, by what stands for them
 
     def reworded(self, message: str, survey: Survey) -> str:
         self._heed(survey.matcher.operator)
+        self._numbered = {one.word for one, other in pairwise(cues.tokens(message)) if other.word.isdigit()}
         entries = self._banks.cued(cues.cues_in(message))
         if any(entry.owner and not isinstance(entry.lesson, Name) for entry in entries):
             self._heed(interpret(message, survey.vocabulary, survey.plausibility).speaker)
@@ -101,6 +104,7 @@ class Remembering(Recall):
     def _names(self, slots: list[Description]) -> list[tuple[Description, Entry, Name]]:
         """A name stands for a whole description, or for its head: "my mug on the desk". The longest counts."""
         spoken = {slot: cues.bare(slot.words) for slot in slots if not slot.parts}
+        spoken = {slot: words for slot, words in spoken.items() if words and words[-1].word not in self._numbered}
         heads = {cues.cue(words[: n + 1]) for words in spoken.values() for n in range(len(words[: cues.LONGEST]))}
         names = [(e, e.lesson) for e in (self._banks.cued(heads) if heads else ()) if isinstance(e.lesson, Name)]
         names, found = names + self._spelt_out, []

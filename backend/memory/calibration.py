@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 from backend.messages.evidence import Distribution, Evidence, Memory, Recall
 
 Matrix = NDArray[np.float64]
+_ONE_OBJECT = 0.6  # two memories more similar than this are taken for looks at the same thing
+_VERDICT, _RIDGE = 0.1, 0.3  # of the regression: what a find is worth, and how little each is trusted
+_GENERAL = 4  # different things in each bank
+_AT_ONCE = 64  # memories whose similarities are worked out together
 
 
 class Weights(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,15 +56,23 @@ class Bank:
         return (visual + context) / (1 + group + room)
 
     @cached_property
-    def cohesion(self) -> float:
-        """The mean similarity of two different memories. It needs at least two."""
-        return float(self.redundancy().mean())
+    def pairs(self) -> Matrix:
+        """The similarity of each memory to each."""
+        return np.array([self.similarities(memory.evidence) for memory in self.memories])
 
-    def redundancy(self) -> Matrix:
-        """The mean similarity of each memory to the others."""
-        similarities = np.array([self.similarities(memory.evidence) for memory in self.memories])
-        redundancy: Matrix = (similarities.sum(axis=1) - similarities.diagonal()) / (len(self.memories) - 1)
-        return redundancy
+    @cached_property
+    def objects(self) -> list[int]:
+        """One memory of each thing. A bank of looks at one set of keys says little about keys in general."""
+        pairs, rows = self.pairs, list[int]()
+        for row in range(len(self.memories)):
+            rows += [row] if (pairs[row, rows] < _ONE_OBJECT).all() else []
+        return rows
+
+    def nearness(self, evidence: Evidence) -> float:
+        """To the centre of its objects, up to a term that is the same for every bank. It needs at least two."""
+        pairs, count = self.pairs[np.ix_(self.objects, self.objects)], len(self.objects)
+        cohesion = (pairs.sum() - pairs.trace()) / (count * (count - 1))
+        return float(self.similarities(evidence)[self.objects].mean() - cohesion / 2)
 
     def recall(self, evidence: Evidence) -> Recall | None:
         """The most similar memory, if it is similar enough to matter."""
@@ -80,7 +92,7 @@ class Calibration:
 
     def __init__(self, memories: Sequence[Memory] = (), weights: Weights | None = None) -> None:
         weights = weights or Weights()
-        self._related = weights.related
+        self._weights = weights
         self.banks = tuple(
             Bank(diverse([memory for memory in memories if memory.is_true == truth], weights), weights)
             for truth in (True, False)
@@ -91,19 +103,33 @@ class Calibration:
         return tuple(recall for bank in self.banks if (recall := bank.recall(evidence)))
 
     def lean(self, evidence: Evidence) -> float:
-        """How much nearer it is to the centre of the true finds than to that of the false ones.
+        """Towards the true finds or the false ones. It is 0 for something unlike every memory.
 
-        The nearest memory knows an object that has been met before; this tells a new one better. It is 0 for something
-        unlike every memory, and small while either bank is.
+        The nearest memory knows an object that has been met before; this tells a new one better. It is how much
+        nearer the candidate is to the centre of the true finds, less any doubt from kernel ridge regression on both
+        banks. The regression only ever doubts: where it could also vouch, the robot stopped at more look-alikes.
         """
-        (true, false), fewest = self.banks, min(len(bank.memories) for bank in self.banks)
-        if fewest < 2:
+        both, coefficients = self._regression
+        similarities = both.similarities(evidence)
+        if not both.memories or similarities.max() <= self._weights.related:
             return 0.0
-        like_true, like_false = true.similarities(evidence), false.similarities(evidence)
-        if max(like_true.max(), like_false.max()) <= self._related:
-            return 0.0
-        margin = like_true.mean() - true.cohesion / 2 - (like_false.mean() - false.cohesion / 2)
-        return float(margin) * fewest / (fewest + 2)
+        (true, false), fewest = self.banks, min(len(bank.objects) for bank in self.banks)
+        margin = (true.nearness(evidence) - false.nearness(evidence)) * fewest / (fewest + 2) if fewest > 1 else 0.0
+        return margin + min(0.0, float(_kernel(similarities) @ coefficients))
+
+    @cached_property
+    def _regression(self) -> tuple[Bank, Matrix]:
+        both = Bank((memory for bank in self.banks for memory in bank.memories), self._weights)
+        verdicts = np.array([_VERDICT if memory.is_true else -_VERDICT for memory in both.memories])
+        if not both.memories:
+            return both, verdicts
+        coefficients: Matrix = np.linalg.solve(_kernel(both.pairs) + _RIDGE * np.eye(len(verdicts)), verdicts)
+        return both, coefficients
+
+
+def is_general(memories: Sequence[Memory], weights: Weights) -> bool:
+    """Whether finds are varied enough to be of use in another building. A few are about that one's own objects."""
+    return all(len(bank.objects) >= _GENERAL for bank in Calibration(memories, weights).banks)
 
 
 def diverse(memories: Sequence[Memory], weights: Weights) -> list[Memory]:
@@ -112,10 +138,20 @@ def diverse(memories: Sequence[Memory], weights: Weights) -> list[Memory]:
     Of two that are equally redundant the older goes. Nothing is deleted: this only chooses what is consulted.
     """
     kept = list(memories[: weights.capacity])
-    for memory in memories[weights.capacity :]:
-        kept.append(memory)
-        del kept[int(Bank(kept, weights).redundancy().round(9).argmax())]
+    for start in range(weights.capacity, len(memories), _AT_ONCE):
+        pool, rows = [*kept, *memories[start : start + _AT_ONCE]], list(range(len(kept)))
+        pairs = Bank(pool, weights).pairs
+        np.fill_diagonal(pairs, 0)
+        for row in range(len(kept), len(pool)):
+            rows.append(row)
+            del rows[int(pairs[np.ix_(rows, rows)].sum(axis=1).round(9).argmax())]
+        kept = [pool[row] for row in rows]
     return kept
+
+
+def _kernel(similarities: Matrix) -> Matrix:
+    """Squared, so that what every crop has in common counts for little."""
+    return np.maximum(similarities, 0) ** 2
 
 
 class _Table:

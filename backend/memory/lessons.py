@@ -117,7 +117,7 @@ def described(lesson: Lesson, scene: Scene) -> str:
 def _clause(lesson: Lesson, scene: Scene, names: Names) -> str:
     match lesson:
         case Name(phrase, meant):
-            return f"“{phrase}” means {' and '.join(map(names.of, meant))}"
+            return f"“{phrase}” means {' and '.join(_told_apart(id, scene, names) for id in meant)}"
         case Word(word, category):
             return f"“{word}” is a word for “{category}”"
         case Phrasing(said, meant, slots):
@@ -138,6 +138,12 @@ def _clause(lesson: Lesson, scene: Scene, names: Names) -> str:
             return f"{names.of(first)} has to be moved before {names.of(second)}"
         case Find():
             return verdict(lesson).removesuffix(".")
+
+
+def _told_apart(id: str, scene: Scene, names: Names) -> str:
+    """With where it is, if its name alone would fit another."""
+    alike = scene.by_category[scene.things[id].category] if id in scene.things else ()
+    return names.full(id) if sum(names.of(other) == names.of(id) for other in alike) > 1 else names.of(id)
 
 
 def verdict(find: Find) -> str:

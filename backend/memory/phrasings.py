@@ -10,7 +10,7 @@ from backend.messages.memory import Phrasing
 Part = Token | int  # a word that must be there, or the index of a slot
 _LONGEST_FILL = 16  # words
 _MOST_TRIES = 40
-_COURTESY = re.compile(r"^\W*(?:(?:please|kindly|now|(?:can|could|would|will) you)\W+)*|(?:\W+please)?\W*$", re.I)
+_COURTESY = re.compile(r"^\W*(?:(?:please|kindly|now|(?:can|could|would|will) you)\W+)*|(?:\W+please)?[^\w)]*$", re.I)
 _JOINT = re.compile(r"[.,;:!?\n]|\b(?:and|then|but|please|kindly|now|also|(?:can|could|would|will) you)\b", re.I)
 _STOP = re.compile(r"[.,;:!?\n]|\b(?:and|then|but|please|without|while|before|after|for \d+)\b", re.I)
 
@@ -46,7 +46,7 @@ def shape(text: str, slots: Sequence[str]) -> str:
 
 def filled(text: str, slots: Sequence[str], fills: dict[int, str]) -> str:
     """The text with other words in its slots."""
-    words, changes = tokens(text), []
+    words, changes = _words(text), []
     for index, fill in fills.items():
         for found in occurrences(bare(slots[index]), words):
             changes.append((with_article(found[0], words).start, found[-1].end, fill))
@@ -58,7 +58,7 @@ def rewordings(phrasing: Phrasing, message: str, describes: Callable[[str], bool
 
     A slot takes only words that describe something, so a negation or a restriction is never swallowed.
     """
-    parts, words = pattern(phrasing.said, phrasing.slots), tokens(message)
+    parts, words = pattern(phrasing.said, phrasing.slots), _words(message)
     starts = _edges(words, [0, *(joint.end() for joint in _JOINT.finditer(message))])
     ends = _edges(words, [*(stop.start() for stop in _STOP.finditer(message)), len(message)])
     found: list[tuple[int, int, str]] = []
@@ -68,6 +68,11 @@ def rewordings(phrasing: Phrasing, message: str, describes: Callable[[str], bool
         if (not found or words[start].start >= found[-1][1]) and all(map(describes, fills.values())):
             found.append((words[start].start, words[end - 1].end, filled(phrasing.meant, phrasing.slots, fills)))
     return found
+
+
+def _words(text: str) -> list[Token]:
+    """A closing bracket goes with its word, so that "the kitchen (Floor A)" moves as a whole."""
+    return [word._replace(end=word.end + text.startswith(")", word.end)) for word in tokens(text)]
 
 
 def _edges(words: Sequence[Token], positions: Sequence[int]) -> set[int]:

@@ -45,7 +45,7 @@ class Trial:
         scene, no_go = opened.scene, searches.forbidden(service, opened)
         self.request = checked(scene, searches.valid(request), no_go, simulated=simulated)
         self._mission = Mission(scene, self.request, no_go, simulated=simulated)
-        memories = searches.banks(service, self.request, simulated=simulated)
+        memories = searches.banks(service, self.request, simulated=simulated, scene=opened.name)
         self._navigator = self._mission.navigator(searches.common_sense(service), memories)
         self._simulator = None if log else self._mission.simulator()
         self._beliefs: dict[str, Belief] = {}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from backend.execution.runner import Runner
-from backend.memory.calibration import diverse
+from backend.memory.calibration import diverse, is_general
 from backend.messages.belief import Belief
 from backend.messages.errors import InputError
 from backend.messages.evidence import Memory
@@ -68,11 +68,13 @@ def valid(request: SearchRequest) -> SearchRequest:
         raise InputError(f"The search cannot be used: {error}.") from None
 
 
-def banks(service: Service, request: SearchRequest, *, simulated: bool) -> tuple[Memory, ...]:
-    """The entries of the target's two banks, after diversity pruning."""
+def banks(service: Service, request: SearchRequest, *, simulated: bool, scene: str | None = None) -> tuple[Memory, ...]:
+    """The entries of the target's two banks, after diversity pruning. Other buildings count once they are varied."""
+    weights = adjusted(request.settings).weights
     with service.database.read() as connection:
         memories = evidence.of_category(connection, request.target, simulated=simulated)
-    weights = adjusted(request.settings).weights
+        if scene is not None and not is_general(memories, weights):
+            memories = evidence.of_category(connection, request.target, simulated=simulated, scene=scene)
     return tuple(m for truth in (True, False) for m in diverse([m for m in memories if m.is_true == truth], weights))
 
 

@@ -51,7 +51,7 @@ def approve(service: Service, scene: str, request: SearchRequest, conversation: 
     request = replace(
         checked(opened.scene, searches.valid(request), no_go, simulated=not robot.is_real), robot=robot.name
     )
-    memories = searches.banks(service, request, simulated=not robot.is_real)
+    memories = searches.banks(service, request, simulated=not robot.is_real, scene=scene)
     session = Session(service, opened.scene, request, no_go, memories, simulated=not robot.is_real)
     rooms = listed(map(Names(opened.scene).of, request.spaces), most=4)
     title = f"Search for the {request.target} in {rooms}, for up to {request.minutes:g} min"

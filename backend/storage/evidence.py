@@ -29,10 +29,11 @@ def of_entry(connection: Connection, entry: int) -> tuple[Evidence, bytes]:
     return evidence, crop
 
 
-def of_category(connection: Connection, category: str, *, simulated: bool) -> list[Memory]:
-    """Oldest first, from every building: those that are enabled, and not called both true and false."""
+def of_category(connection: Connection, category: str, *, simulated: bool, scene: str | None = None) -> list[Memory]:
+    """Oldest first, from one building or all: those that are enabled, and not called both true and false."""
     query = select(entries.c.id, entries.c.lesson, entries.c.author, finds.c.evidence).join(finds)
     query = query.where(finds.c.category == category, finds.c.simulated == simulated, entries.c.enabled)
+    query = query if scene is None else query.where(entries.c.scene == scene)
     rows = connection.execute(query.order_by(entries.c.id)).all()
     verdicts = {(find.digest, find.is_true) for _, find, _, _ in rows}
     return [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from backend.memory.calibration import Weights, is_general
 from backend.messages.evidence import Memory
 from backend.navigation.detector import Noise
 from backend.navigation.parameters import Parameters
@@ -28,7 +29,7 @@ class Stops(NamedTuple):
 
 
 def repeated(seed: int, buildings: int, searches: int) -> dict[str, Stops]:
-    """Each building has a target of its own. Its banks are also tried in the next building."""
+    """Each building has a target of its own. Its banks go to the next building as they would in the service."""
     dice, first = random.Random(seed), _FIRST_BUILDING * (1 + abs(seed))
     sites = list(islice((Site(s) for s in map(building, count(first)) if len(s.storeys) == 1), buildings + 1))
     trials: dict[str, list[tuple[Episode, Sequence[Memory]]]] = {}
@@ -36,10 +37,11 @@ def repeated(seed: int, buildings: int, searches: int) -> dict[str, Stops]:
         target = dice.choice(furnishing().targets)
         own, other = _searches(here, target, dice), _searches(elsewhere, target, dice)
         memories = _annotated(own, target)
-        for place, episodes in (("same", own), ("other", other)):
+        exported = memories if is_general(memories, Weights()) else []
+        for place, episodes, known in (("same", own, memories), ("other", other, exported)):
             for episode in islice(episodes, searches):
-                trials.setdefault(f"{place}_before", []).append((episode, ()))
-                trials.setdefault(f"{place}_after", []).append((episode, memories))
+                trials.setdefault(f"{place}_before", []).append((episode, []))
+                trials.setdefault(f"{place}_after", []).append((episode, known))
     results = {name: [run(e, SUPERVISED, Noise(), known) for e, known in each] for name, each in trials.items()}
     return {
         name: Stops(len(each), sum(result.false_stop for result in each), sum(result.success for result in each))

@@ -8,6 +8,7 @@ from backend.messages.records import PlanRecord
 from backend.messages.rehearsal import Rehearsal
 from backend.messages.scene import Scene
 from backend.physics.rehearsal import rehearse
+from backend.physics.search import Options
 from backend.service import annotations, chat, conversations, incidents, precautions, rehearsals, scenes
 from backend.service.core import Service
 from benchmarks.rehearsal.tasks import FURTHER, TASKS, Task
@@ -23,6 +24,7 @@ class Cost(NamedTuple):
 
 
 NOTHING = Cost(0, 0, 0)
+_TREE_ONLY = Options(confirm=False)  # the perturbed runs of the winning plan are no nodes, and memory spares none
 
 
 def traps(service: Service, seed: int, layouts: int) -> Iterator[tuple[str, Cost, Cost]]:
@@ -44,7 +46,8 @@ def _rehearsed(service: Service, name: str, task: Task, scene: Scene) -> tuple[P
     scenes.store(service, name, scene)
     turn = chat.say(service, conversations.start(service, name).id, task.words)
     plan = conversations.plan(service, turn.plan_id or "")
-    return plan, rehearse(scene, plan.plan, plan.assumptions, entries=precautions.experience(service, plan, scene))
+    known = precautions.experience(service, plan, scene)
+    return plan, rehearse(scene, plan.plan, plan.assumptions, _TREE_ONLY, entries=known)
 
 
 def _cost(rehearsal: Rehearsal) -> Cost:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from backend.agents.abilities import is_loose
@@ -53,44 +54,53 @@ class Tally(NamedTuple):
     entries: int
 
 
-def week(service: Service, seed: int) -> tuple[Tally, Tally, int, int]:
-    """Without memory and with it; then how many of the second operator's replies changed, out of how many."""
+class Keeps(StrEnum):
+    """Which answers the operator keeps. With any but the first, they also annotate what fails."""
+
+    NOTHING = "without memory"
+    HABITS = "keeping the answers that are habits"
+    EVERYTHING = "keeping every answer"
+
+
+def week(service: Service, seed: int) -> tuple[dict[Keeps, Tally], int, int]:
+    """With how many of the second operator's replies changed, out of how many."""
     scene = generate(seed, objects=OBJECTS)
     wishes = list(_wishes(scene, random.Random(seed)))
-    forgetful, learning = (scenes.store(service, f"week {seed} {kind}", scene).name for kind in ("without", "with"))
+    stored = {keeps: scenes.store(service, f"week {seed} {keeps}", scene).name for keeps in Keeps}
     first, second = service.acting_as("First"), service.acting_as("Second")
-    without = _lived(first, forgetful, scene, wishes, teaches=False)
-    taught = _lived(first, learning, scene, wishes, teaches=True)
+    tallies = {keeps: _lived(first, name, scene, wishes, keeps) for keeps, name in stored.items()}
+    forgetful, learning = stored[Keeps.NOTHING], stored[Keeps.HABITS]
     own = [row.entry.lesson for row in memory.listed(first, learning) if row.entry.owner]
     probes = [
         f"Take {name.phrase} upstairs" for name in own if isinstance(name, Name) and name.entities[0] in scene.things
     ]
     probes += [f"Go to {name.phrase}" for name in own if isinstance(name, Name)]
     changed = sum(_ask(second, forgetful, probe).reply != _ask(second, learning, probe).reply for probe in probes)
-    return without, taught, changed, len(probes)
+    return tallies, changed, len(probes)
 
 
 def _ask(service: Service, scene: str, words: str) -> Turn:
     return chat.say(service, conversations.start(service, scene).id, words)
 
 
-def _lived(service: Service, name: str, scene: Scene, wishes: Sequence[Wish], *, teaches: bool) -> Tally:
-    dialogues = [_dialogue(service, name, scene, wish, teaches=teaches) for wish in wishes]
+def _lived(service: Service, name: str, scene: Scene, wishes: Sequence[Wish], keeps: Keeps) -> Tally:
+    dialogues = [_dialogue(service, name, scene, wish, keeps) for wish in wishes]
     plans = [(turns[-1].reply and turns[-1].reply.plan, wish) for turns, wish in zip(dialogues, wishes, strict=True)]
     questions = sum(turn.plan_id is None for turns in dialogues for turn in turns)
     wrong = sum(not _is_right(plan, wish, scene) for plan, wish in plans if plan)
     return Tally(len(wishes), questions, wrong, sum(not plan for plan, _ in plans), len(memory.listed(service, name)))
 
 
-def _dialogue(service: Service, name: str, scene: Scene, wish: Wish, *, teaches: bool) -> list[Turn]:
-    """The operator answers questions, or says it again in full, once. With memory they keep answers and annotate."""
+def _dialogue(service: Service, name: str, scene: Scene, wish: Wish, keeps: Keeps) -> list[Turn]:
+    """The operator answers questions, or says it again in full, once."""
     turns, in_full = [_ask(service, name, wish.words)], f"Take {wish.thing} to {Names(scene).full(wish.holder)}"
     while (reply := (turn := turns[-1]).reply) and len(turns) <= MOST_TURNS:
         answer = _answer(turn, wish, scene)
-        for lesson in reply.lessons if teaches else ():
-            memory.teach(service, name, lesson)
+        for lesson in reply.lessons:
+            if keeps is Keeps.EVERYTHING or (keeps is Keeps.HABITS and lesson in wish.lessons):
+                memory.teach(service, name, lesson)
         has_failed = not _is_right(reply.plan, wish, scene) if reply.plan else answer is None
-        if teaches and has_failed and wish.lessons:
+        if keeps is not Keeps.NOTHING and has_failed and wish.lessons:
             annotations.annotate(service, Source(Occasion.REPLY, turn.conversation, turn.number), wish.lessons)
         if reply.plan or (answer is None and turn.said == in_full):
             break

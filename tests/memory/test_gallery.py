@@ -5,9 +5,10 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from backend.memory.calibration import Weights
+from backend.memory.calibration import Calibration, Weights
 from backend.messages.annotation import Outcome
 from backend.messages.errors import NotFound
+from backend.messages.evidence import Evidence, Memory
 from backend.messages.memory import Standing
 from backend.messages.robot import Profile
 from backend.messages.search import SearchStatus
@@ -113,3 +114,25 @@ def test_a_refused_find_is_not_asked_about_again(service):
     steering.stop(service, again.id)
     searching.observe(service, robot, again.id, look)
     assert [row.entry.helped for row in memory.listed(service, NAME)] == [1]
+
+
+def test_many_looks_at_one_true_find_do_not_count_against_another_of_its_kind():
+    def evidence(kind, instance):
+        return Evidence(tuple(float(axis in (0, kind, instance)) for axis in range(12)))
+
+    true, false = 1, 2
+    memories = [Memory(0, "keys", True, evidence(true, 3))] * 7 + [
+        Memory(0, "keys", False, evidence(false, n)) for n in (4, 5, 6)
+    ]
+    banks = Calibration(memories)
+    assert banks.lean(evidence(true, 7)) >= 0 > banks.lean(evidence(false, 8))
+    assert banks.lean(Evidence((0.0,) * 11 + (1.0,))) == Calibration().lean(evidence(true, 3)) == 0
+
+
+@pytest.mark.parametrize(("count", "elsewhere"), [(4, 0), (12, 12)])
+def test_finds_count_in_another_building_only_once_they_are_varied(service, count, elsewhere):
+    search = searched(service, count)
+    seen = gallery.sightings(service, search)
+    gallery.mark(service, search, {each.number: bool(n % 2) for n, each in enumerate(seen)}, seen)
+    assert len(searches.banks(service, request(), simulated=False, scene=NAME)) == count
+    assert len(searches.banks(service, request(), simulated=False, scene="flat")) == elsewhere

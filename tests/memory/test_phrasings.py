@@ -86,3 +86,8 @@ def test_the_language_model_is_shown_a_like_correction(ann, model_server, monkey
     prompt = str(model_server.requests[0]["messages"])
     assert "put the bowl in the fridge" in prompt
     assert "wanted over" not in prompt
+
+
+def test_a_place_may_be_named_as_the_console_writes_it(ann):
+    ann.teach(Phrasing("the hall (ground floor) craves the bowl", "Take the bowl to the hall (ground floor)"))
+    assert ann.aims("The bedroom (first floor) craves the red mug") == {("red_mug", "bedroom")}
