@@ -189,8 +189,10 @@ class Resolver:
         is_pointed_at = description.words.lower().startswith("that ")
         if others and (is_pointed_at or others[-1].description.at == description.at):  # it is the same other one
             return replace(description, ids=others[-1].ids)
-        for referents in (self._salience.referents, self._salience.earlier):
-            if known := [id for r in referents if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
+        referents = self._salience.referents
+        visited = [replace(r, ids=self._rooms_of(r)) for r in referents if r.role in (Role.THEME, Role.HOLDER)]
+        for spoken_of in (referents, visited, self._salience.earlier):
+            if known := [id for r in spoken_of if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
                 return replace(description, excepting=(*description.excepting, pinned(description, known)))
         return description
 

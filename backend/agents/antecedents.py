@@ -43,13 +43,14 @@ class Antecedents:
         as_holder = need is not None and need.holders_first
         is_a_place = id not in scene.things and id not in scene.portals
         is_unable = need is not None and not any(map(need.able, referent.ids))
+        is_a_mass = referent.description.quantity == Quantity.ALL and not referent.description.noun  # "everything"
         is_a_share = pronoun.count is not None and pronoun.count < len(referent.ids)
         is_prominent = role in (Role.HOLDER if as_holder else Role.THEME, Role.MENTIONED)
         is_a_fixture = not self._is_luggage(id) and any(r.role == Role.HOLDER and r.ids == referent.ids for r in own)
         return (
             is_a_place and (need is None or not need.able(id) or self._has_an_able_thing(need)),
             is_unable and role not in _PROMINENT,
-            is_plural(referent) != pronoun.plural and not pronoun.same and not is_a_share,
+            is_plural(referent) != pronoun.plural and not (pronoun.same or is_a_share or is_a_mass),
             is_unable,
             referent not in own,
             role == Role.ANCHOR and not as_holder,

@@ -45,7 +45,7 @@ class Binder:
         chooser, avoided = self._settler.chooser, set[str]()
         for restriction in restrictions:
             subject = restriction.subject
-            is_known = subject and not restriction.when and not leans_on_what_precedes(restriction)
+            is_known = subject and not (subject.other or restriction.when or leans_on_what_precedes(restriction))
             ids = self._matcher.best(subject) if subject and is_known else []
             if restriction.limit == Limit.AVOID and not restriction.implied:
                 avoided.update(rooms_for_storeys(self._scene, ids))

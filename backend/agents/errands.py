@@ -46,6 +46,8 @@ class Errands:
 
     def _process(self, task: Task, theme: Description) -> Iterable[Errand]:
         process = self._appliances.process_of(task)
+        if process is None and task.target:
+            self._settler.candidates(task.target.other, Need(Role.HOLDER))  # it may be the appliance that is lacking
         return self._appliances.run(task, theme, process) if process else self._unknown(task, theme)
 
     def _go(self, task: Task, place: Description) -> Iterator[Errand]:

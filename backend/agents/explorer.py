@@ -11,7 +11,7 @@ from backend.agents.agenda import Agenda, Errand
 from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.checking import Checker
 from backend.agents.context import Context
-from backend.agents.describing import with_claim
+from backend.agents.describing import anchors, with_claim
 from backend.agents.destinations import Destinations
 from backend.agents.errands import Errands
 from backend.agents.matching import tightest
@@ -78,13 +78,13 @@ class Explorer:
 
     def mention(self, mention: Mention) -> None:
         """What is said of it in passing narrows it where the scene agrees, and is let go where it does not."""
-        subject, claim = mention.subject, mention.claim
+        subject, claim = _apart_from_people(mention.subject), mention.claim
         if subject.sort == Sort.PERSON:
             if claim and claim.relation:
                 self.mention(Mention(claim.relation.other))
             return
         role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
-        claimed = with_claim(claim) if claim else subject
+        claimed = with_claim(replace(claim, subject=subject)) if claim else subject
         is_placed = claim and claim.relation and not claim.negated  # a wrong place must come to light
         if any(self._noted(attempt, role) for attempt in ((claimed,) if is_placed else (claimed, subject))):
             return
@@ -107,13 +107,16 @@ class Explorer:
                 self.mention(Mention(subject, words=statement.words))
             case Restriction(subject=Description(sort=Sort.SPACE) as room):
                 self.salience.restricted = tuple(self.settler.matches(room))
+                if self._is_taken_up(room):
+                    self._noted(room, Role.ASIDE)
             case Restriction(subject=Description(sort=Sort.THING) as thing) if self._is_taken_up(thing):
                 self._noted(thing, Role.ASIDE)
 
-    def _is_taken_up(self, thing: Description) -> bool:
+    def _is_taken_up(self, subject: Description) -> bool:
         """Only a pronoun may mean what a restriction has named: "the table" is rather another one."""
-        later = [task.theme for task in self._request.tasks if task.theme and task.theme.at > thing.at]
-        return bool(later and later[0].pronoun in ("it", "them"))
+        later = [task.theme for task in self._request.tasks if task.theme and task.theme.at > subject.at][:1]
+        said = later if subject.sort == Sort.THING else [anchor for theme in later for anchor in anchors(theme)]
+        return any(description.pronoun in ("it", "them") for description in said)
 
     def _noted(self, description: Description, role: Role) -> bool:
         meant, fits = self.settler.lookup(description)
@@ -166,6 +169,11 @@ class Explorer:
                 self._context.emit(
                     ToolCall(Agent.EXPLORER, "resolve", slot.words, "Several fit" if slot in asked else found)
                 )
+
+
+def _apart_from_people(subject: Description) -> Description:
+    """The scene does not hold where anybody is, so "behind me" narrows nothing."""
+    return replace(subject, relations=tuple(r for r in subject.relations if r.other.sort != Sort.PERSON))
 
 
 def _binding(restrictions: list[Restriction]) -> list[Restriction]:

@@ -4,8 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from backend.agents.describing import DIRECTED, is_unresolved, members, with_claim
+from backend.agents.describing import DIRECTED, is_several, is_unresolved, members, with_claim
 from backend.agents.revising import PLACES, Reviser, is_a_place
+from backend.agents.rewriting import substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
 from backend.language.unification import located
@@ -36,6 +37,8 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
         is_last = not any(isinstance(later, Task) for later in statements[index:])
         if not isinstance(statement, Fragment):
             done = done.with_statements(*done.statements, statement)
+        elif not done.tasks and (narrowed := _excepted(statement, done, survey)):
+            done = narrowed
         elif not done.tasks:
             done = done.with_statements(*done.statements, _ahead_of_the_tasks(statement, done, is_last, survey))
         else:
@@ -71,12 +74,22 @@ def _about(task: Task, fragment: Fragment) -> Task:
     return replace(task, theme=fragment.subject, words=fragment.words)
 
 
+def _excepted(fragment: Fragment, before: Request, survey: Survey) -> Request | None:
+    """An exception from the things just named: "All the cushions. Not the black one."."""
+    for mention in before.all(Mention)[-1:] if fragment.excludes else ():
+        whole, exception = mention.subject, replace(fragment.subject, pronoun="")
+        if is_several(whole) and survey.matcher.within(exception, survey.matcher.find(whole)):
+            return substituted(before, whole, replace(whole, excepting=(*whole.excepting, exception)))
+    return None
+
+
 def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Statement:
     """With no task yet, it sets the scene, or it is an order with no verb."""
     if fragment.excludes and fragment.subject.sort == Sort.THING:
         return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
     order = None if fragment.excludes else _sending(fragment, before, is_last, survey)
-    order = order or (_list_and_place(fragment, survey) if is_last else None)
+    if is_last and not order and not fragment.excludes:
+        order = _list_and_place(fragment, survey) or _thing_and_place(fragment, survey)
     return order or Mention(fragment.subject, words=fragment.words)
 
 
@@ -109,6 +122,17 @@ def _list_and_place(fragment: Fragment, survey: Survey) -> Task | None:
         return None
     theme = replace(whole, parts=tuple(things)) if things[1:] else things[0]
     return Task(Act.MOVE, theme, Relation(Link.TO, place), words=fragment.words)
+
+
+def _thing_and_place(fragment: Fragment, survey: Survey) -> Task | None:
+    """It is an order to say just "the pyjamas in the hamper", where they are not."""
+    whole = fragment.subject
+    if fragment.link or whole.sort != Sort.THING or not whole.noun or not whole.relations or survey.matcher.find(whole):
+        return None
+    *others, last = whole.relations
+    if last.link in (Link.IN, Link.ON) and not last.negated:
+        return Task(Act.MOVE, replace(whole, relations=tuple(others)), last, words=fragment.words)
+    return Task(Act.MOVE, whole, words=fragment.words) if last.link == Link.FROM else None
 
 
 def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey) -> Request:

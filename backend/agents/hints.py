@@ -70,7 +70,7 @@ class Hints:
         sources = {self._scene.place_of(id) for id in themes}
         anchors = (r for r in self._settler.salience.referents[-3:] if r.role == Role.ANCHOR)
         said_as_a_source = {r.description.at for r in anchors if not sources.isdisjoint(r.ids)}
-        named = (p for p in places if p.sort == Sort.SPACE and p.noun and p.at not in said_as_a_source)
+        named = (p for p in places if p.sort == Sort.SPACE and (p.noun or p.ids) and p.at not in said_as_a_source)
         rooms = {
             ids: place for place in named if not sources.issuperset(ids := tuple(self._survey.matcher.best(place)))
         }

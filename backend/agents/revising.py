@@ -202,13 +202,23 @@ class Reviser:
                 merged = unify(replace(slot, quantity=Quantity.BARE), features)
                 return substituted(self._request, slot, merged or pinned(slot, ids))
             narrower = located(slot, Link.AT if link is None or link == Link.TO else link, subject)
-            if (link or subject.sort in PLACES) and subject.pronoun != "it" and self._matcher.find(narrower):
+            is_a_location = (link or subject.sort in PLACES) and subject.pronoun != "it"
+            if is_a_location and not (fragment.adds and link == Link.TO) and self._matcher.find(narrower):
                 return substituted(self._request, slot, narrower)
         return None
 
     def _added(self, fragment: Fragment) -> Request | None:
-        another = replace(self._last, theme=fragment.subject, words=fragment.words)
-        return self._with(another) if fragment.adds and not fragment.link else None
+        """One more of the same: "and the book too", or of the doors to the kitchen, "and to the bathroom"."""
+        if not fragment.adds:
+            return None
+        theme, link = self._last.theme, fragment.link
+        if link is None:
+            return self._with(replace(self._last, theme=fragment.subject, words=fragment.words))
+        if theme is None or all(relation.link != link for relation in theme.relations):
+            return None
+        relations = tuple(replace(r, other=fragment.subject) if r.link == link else r for r in theme.relations)
+        another = replace(theme, at=fragment.subject.at - 1, relations=relations)
+        return self._with(replace(self._last, theme=another, words=fragment.words))
 
     def _with(self, statement: Statement) -> Request:
         return self._request.with_statements(*self._request.statements, statement)

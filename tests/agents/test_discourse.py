@@ -67,6 +67,8 @@ CHANGES = {
         ("If we have milk, it goes on the counter. No milk, use the soup.", {"milk": "counter"}),
         ("If we have cheese, it goes on the counter. No cheese, use the soup.", {"soup": "counter"}),
         ("Pen, stapler, towel. Dining table.", dict.fromkeys(("pen", "stapler", "towel"), "dining_table")),
+        ("the towel in the dishwasher, thank you very much", {"towel": "dishwasher"}),
+        ("All the cushions. Not the black one. Onto the bench.", {"grey_cushion": "bench", "pink_cushion": "bench"}),
         ("Umbrella, living room sofa.", {"umbrella": "sofa"}),
     ],
 }
@@ -94,6 +96,12 @@ def test_the_other_one_in_a_restriction_is_of_the_kind_just_named():
     )
     assert "living_door" in talk.places
     assert "kitchen_door" not in talk.places
+
+
+def test_the_other_room_is_the_one_that_no_task_needs():
+    talk = Talk().say("Put the pen on the nightstand. Don't go into the other bedroom.")
+    assert talk.changes == {"pen": "nightstand"}
+    assert "Stay out of bedroom 2" in talk.reply.text
 
 
 def test_that_room_may_be_one_that_is_to_be_avoided():
