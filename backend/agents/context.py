@@ -7,6 +7,7 @@ from backend.agents.advisor import Advisor
 from backend.agents.recall import Recall
 from backend.messages.events import Emit
 from backend.messages.goal import Constraint
+from backend.messages.scene import Scene
 from backend.models.language_model import LanguageModel
 from backend.world.model import World
 
@@ -21,6 +22,12 @@ class Context:
     recall: Recall = field(default_factory=Recall)
     model: LanguageModel | None = None
     model_first: bool = False  # it reads every message, not only those that the embedded interpreter cannot
+    snapshot: Scene | None = None  # of the revision that the turn is recorded under
+
+    @property
+    def scene(self) -> Scene:
+        """With a snapshot, it stays as it is while a robot at work moves `world` on."""
+        return self.snapshot or self.world.scene
 
     @cached_property
     def advisor(self) -> Advisor | None:

@@ -32,7 +32,7 @@ class Attempt(NamedTuple):
 
 class Manager:
     def __init__(self, memory: SharedMemory, context: Context, names: Names) -> None:
-        self._memory, self._context, self._names, self._scene = memory, context, names, context.world.scene
+        self._memory, self._context, self._names, self._scene = memory, context, names, context.scene
 
     def plan(self, formal: Formal) -> Attempt:
         goal, kept = self._edited(formal.goal)

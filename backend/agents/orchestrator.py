@@ -42,7 +42,7 @@ def replan(memory: SharedMemory, context: Context) -> Turn:
 
 
 def amend(amendment: Amendment, memory: SharedMemory, context: Context) -> Turn:
-    return replan(amending.amended(amendment, _pending(memory), memory, context.world.scene), context)
+    return replan(amending.amended(amendment, _pending(memory), memory, context.scene), context)
 
 
 def _pending(memory: SharedMemory) -> Request:
@@ -64,7 +64,7 @@ def _accounted(turn: Turn, context: Context) -> Turn:
 class _Orchestrator:
     def __init__(self, memory: SharedMemory, context: Context) -> None:
         self._memory, self._context = memory, context
-        self._survey = survey(context.world.scene, memory.speaker or context.operator)
+        self._survey = survey(context.scene, memory.speaker or context.operator)
 
     def respond(self, message: str) -> Turn:
         if request := answers.chosen(message, self._memory):

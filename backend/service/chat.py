@@ -129,6 +129,7 @@ def _take_turn(
 
     context = Context(
         world=opened.world,
+        snapshot=opened.scene,
         operator=service.actor.name,
         rules=rules.in_force(service, opened),
         engine=service.settings.engine,

@@ -35,7 +35,7 @@ def with_names(answer: Answer, memory: SharedMemory, context: Context) -> Turn:
     assert isinstance(recall, Remembering)
     reply, after = answer(memory, context)
     is_open = reply.kind in (Kind.PLAN, Kind.QUESTION)
-    if is_open and (request := recall.answered(reply, after, survey(context.world.scene, context.operator))):
+    if is_open and (request := recall.answered(reply, after, survey(context.scene, context.operator))):
         context.emit(Note(Agent.ORCHESTRATOR, "Memory has the answer to that."))
         reply, after = orchestrator.replan(replace(after, request=request), context)
     return reply, after
