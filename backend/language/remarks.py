@@ -28,7 +28,7 @@ def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterato
     """Each with the kinds of clause, of the tagger's, that it may be."""
     stretch = Stretch(lattice, start, end)
     statements, absence, swallowing = tuple(_statements(stretch, is_answer)), stretch.absence(), stretch.swallowing()
-    cost = _likeness_to_an_order(stretch) + absence + swallowing + 0.08 * (end - start)
+    cost = _likeness_to_an_order(stretch) + absence * (not _is_a_deadline(stretch)) + swallowing + 0.08 * (end - start)
     kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
     yield kinds, _remark(stretch, statements, cost)
     if query := gists.question(stretch):
@@ -49,7 +49,13 @@ def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) ->
 def _is_plainly_a_reason(stretch: Stretch) -> bool:
     """One such as "so I can read" needs no second opinion."""
     doubts = stretch.within("NEVER", "BARRED", "HAND", "PLEASE", "WANT", '","', '"case"')
-    return bool(stretch.opens_with("REASON")) and not doubts
+    return (bool(stretch.opens_with("REASON")) or _is_a_deadline(stretch)) and not doubts
+
+
+def _is_a_deadline(stretch: Stretch) -> bool:
+    """As in "before the inspector arrives"."""
+    words = stretch.lattice.words[stretch.start : stretch.end]
+    return words[:2] == ["before", "the"] and not (stretch.present or stretch.within("BE", "PRONOUN", "STATE", '","'))
 
 
 def _is_plainly_a_statement(stretch: Stretch) -> bool:

@@ -112,7 +112,8 @@ def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
         yield Task(Act.MOVE, theme, verb=roles.verb), (0.6 if "get" in meanings else 1.6) + 1.5 * says_where
     elif theme and "put" in meanings:
         particles = {part.value for part in frame.all("PARTICLE")}
-        link = Link.IN if "in" in particles else Link.AT if "down" in particles or roles.verb == "drop" else None
+        is_in, is_down = "in" in particles or roles.verb == "add", "down" in particles or roles.verb == "drop"
+        link = Link.IN if is_in else Link.AT if is_down else None
         goal = Relation(link, Description("there", at, pronoun="there")) if link else None
         yield Task(Act.MOVE, theme, goal, verb=roles.verb), 0.8 if link else 2.6
 

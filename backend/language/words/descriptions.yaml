@@ -61,7 +61,7 @@ POSSESSIVE:
   "": his, her, their, its, your, his own, her own, their own, its own, someone's, somebody's
 PRONOUN:
   it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
-    a cycle, the cycle, a wash cycle, the load, a load,
+    a cycle, the cycle, a wash cycle,
     a wash,
     the wash
   them: >-
