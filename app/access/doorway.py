@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import parse_qsl
 
-from jinja2 import Template
+from jinja2 import Environment, Template
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
@@ -77,4 +77,5 @@ class Doorway:
 
 @cache
 def _template() -> Template:
-    return Template((ROOT / "frontend_assets" / "sign_in.html.jinja").read_text(encoding="utf-8"), autoescape=True)
+    source = (ROOT / "frontend_assets" / "sign_in.html.jinja").read_text(encoding="utf-8")
+    return Environment(autoescape=True).from_string(source)

@@ -56,6 +56,7 @@ def test_guessing_is_throttled_for_a_while_and_from_that_address(service, ann, m
     assert attempt(service, "Ann", PASSWORD) == "Ann"
 
 
+@pytest.mark.both_databases
 def test_many_names_many_addresses_or_many_at_once_get_no_more_tries(service, ann):
     assert [attempt(service, f"name {n}") for n in range(26)] == [Forbidden] * 25 + [Throttled]
     assert [attempt(service, address=str(n)) for n in range(51)] == [Forbidden] * 50 + [Throttled]
@@ -65,6 +66,7 @@ def test_many_names_many_addresses_or_many_at_once_get_no_more_tries(service, an
         assert list(pool.map(lambda _: attempt(service, address="2"), range(12))).count(Forbidden) <= 5
 
 
+@pytest.mark.both_databases
 def test_a_sign_in_ends_with_its_time_or_any_change_to_the_account(service, ann, monkeypatch):
     for end in (
         lambda secret: sign_in.end(service, secret),
