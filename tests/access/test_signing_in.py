@@ -121,3 +121,11 @@ def test_through_the_provider_and_out_again_in_a_browser(team, page):
     expect(page.get_by_text("Signed in as operator")).to_be_visible()
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in to Forethought")).to_be_visible()
+
+
+def test_without_accounts_an_operator_chooses_their_name(server, page):
+    page.goto(server.url(operator="Guest"))
+    settled(page)
+    page.get_by_role("button", name="Guest").click()
+    expect(page.get_by_label("Your name", exact=True)).to_have_value("Guest")
+    expect(page.get_by_role("button", name="Sign out")).to_have_count(0)
