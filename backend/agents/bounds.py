@@ -122,7 +122,8 @@ class Binder:
         try:
             return self._settler.settle(subject, need)
         except Objection as objection:
-            raise Objection(objection.point, doubtful=True) from None
+            unguessed = replace(objection.point, default=())  # a guess may leave the real place unguarded
+            raise Objection(unguessed, doubtful=True) from None
 
     def _on_the_storey_at_hand(self, ids: list[str]) -> list[str]:
         scene, storeys = self._scene, self._salience.storeys()

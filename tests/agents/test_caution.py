@@ -30,6 +30,7 @@ def test_a_doubt_is_put_to_the_operator(message):
     [
         "Put the things on the bench",
         "Put Omar's green mug from the sink on the bench",
+        "Put the pen on the bench. Stay out of the bedroom with the piano.",
         "Put the pen on the bench. Don't touch the green mug.",
         "Put all the mugs except the green one in the sink",
     ],
