@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import threading
 import time
 
 import structlog
@@ -21,6 +22,7 @@ def configure(*, as_json: bool) -> None:
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
+    threading.excepthook = lambda failure: log.error("A thread failed", exc_info=failure.exc_value)
     logging.getLogger("streamlit").handlers = [handler]
     for name, logger in list(logging.root.manager.loggerDict.items()):  # each of Streamlit's has a handler of its own
         if name.startswith("streamlit.") and isinstance(logger, logging.Logger):

@@ -23,6 +23,7 @@ class Database:
     def __init__(self, url: str, revision: str | None = None) -> None:
         self.engine = _engine(url)
         self._sqlite = self.engine.dialect.name == "sqlite"
+        self._name = f"The database {self.engine.url.set(query={})}"  # a query may hold a password too
         self._file: int | None = None
         try:
             self._migrate(revision or revisions()[-1])
@@ -82,7 +83,7 @@ class Database:
 
     def _unusable(self, cause: object) -> StorageError:
         why = str(cause).partition("\n")[0]  # further lines quote the statement
-        return StorageError(f"The database {self.engine.url} cannot be used: {why}")
+        return StorageError(f"{self._name} cannot be used: {why}")
 
     def _inode(self) -> int | None:
         try:
@@ -101,7 +102,7 @@ class Database:
         if version == wanted:
             return
         if version is not None:
-            check_known(version, f"The database {self.engine.url}")
+            check_known(version, self._name)
         from alembic import command, config
 
         with self.write() as connection:
