@@ -188,7 +188,7 @@ def _cost(edge: Edge) -> float:
 
 def _skip(lattice: Lattice, position: int) -> Edge:
     word, kinds = lattice.words[position], lattice.edges[position]
-    if not word.isalnum() and word not in ("->", "&", "+"):
+    if not word[0].isalnum() and word not in ("->", "&", "+"):
         return Edge("pause", position, position + 1, word, 0.7)
     single = {kind for kind, edges in kinds.items() if any(edge.end == position + 1 for edge in edges)}
     cost = max((_SKIP_COSTS.get(kind, 3.0) for kind in single), default=3.0)

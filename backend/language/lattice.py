@@ -232,7 +232,7 @@ class Lattice:
         vocabulary = self._vocabulary
         for end in range(start + 1, min(start + LONGEST_NAME, len(self)) + 1):
             phrase = tuple(self.words[start:end])
-            if not phrase[-1].isalnum() and phrase[-1] != "'s":
+            if not phrase[-1][-1].isalnum():
                 return
             yield from (Edge("ID", start, end, named) for named in vocabulary.named(phrase))
             if phrase in vocabulary.owners:
@@ -265,7 +265,7 @@ class Lattice:
         known = {edge.symbol for edges in here.values() for edge in edges if edge.end == start + 1}
         if self.at(start + 1, '"\'s"') and "NOUN" in known and self.text(start, start + 1).istitle():
             yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 0.2)
-        if word.isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
+        if word[0].isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
             yield Edge("UNKNOWN", start, start + 1, word, 0.8 if word in lexicon().words else 0.0)
             if word.endswith("s") and self.at(start + 1, "NOUN", "COLOUR") and not is_english(word):
                 yield Edge("OWNERS", start, start + 1, Description(owner=word[:-1].title()), 0.6)

@@ -17,7 +17,7 @@ from backend.messages.request import Fragment, Link, Mention, Statement, Topic
 LEAST_COST = 0.5
 _GIST_COST = 5.0
 _LIKE_AN_ORDER = 6.0
-_LIKE_A_BAN = 8.0
+_EXPLICIT = 8.0
 _UNCLEAR_COST = 9.0
 _DIRECTED = (Link.TO, Link.INTO, Link.ONTO, Link.FROM, Link.VIA)
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
@@ -95,7 +95,9 @@ def _likeness_to_an_order(stretch: Stretch) -> float:
     if _is_about_a_hand(stretch) or _qualifies_what_went_before(stretch) or _is_a_bare_switch(stretch):
         return _LIKE_AN_ORDER
     if any(edge.value == "firm" and edge.end - edge.start > 2 for edge in barred):  # "... must not be used"
-        return _LIKE_A_BAN
+        return _EXPLICIT
+    if stretch.present and any(stretch.orders_at(edge.end) for edge in stretch.opens_with("PLEASE")):
+        return _EXPLICIT
     if stretch.opens_with("REASON"):
         return LEAST_COST + 2.0 * bool(barred)
     if _opens_a_request(stretch) or _sends_something(stretch):

@@ -180,7 +180,8 @@ LINK:
     once it has finished, when it is ready, once it is ready, when ready, once ready, after it is done, after that is done,
     once they are done, when they are done, second, secondly, third, thirdly, later, thereafter, straight after, right after,
     once there, when you get there, once you are there, on the way back, on your way back, after you finish, only after that,
-    once this is done, when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards
+    once this is done, when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards,
+    only after that
   first: >-
     first, firstly, first of all, first off, to start, to begin, to start with, to begin with, start by, begin by,
     before anything else, before that, before you do that, before doing that, beforehand, first thing, before this,
