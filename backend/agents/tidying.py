@@ -1,4 +1,4 @@
-""" "Tidy up" takes in whatever is known to be away from where it belongs."""
+"""To "tidy up" takes in whatever is known to be away from where it belongs."""
 
 from msgspec.structs import replace
 
