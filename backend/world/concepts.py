@@ -42,8 +42,8 @@ def read_statements(paths: Iterable[Path]) -> dict[str, Statements]:
     subjects: dict[str, Statements] = {}
     for path in paths:
         for subject, predicate, value, _ in pyoxigraph.parse(path=path):
-            about = subjects.setdefault(_name(subject.value), {})  # type: ignore[union-attr]
-            about.setdefault(_name(predicate.value), []).append(_name(value.value))  # type: ignore[union-attr]
+            about = subjects.setdefault(_name(subject.value), {})
+            about.setdefault(_name(predicate.value), []).append(_name(value.value))
     return subjects
 
 

@@ -12,8 +12,8 @@ from backend.world.plane import TOUCH, Rect, along, beside, bottom, direction, e
 from backend.world.stowing import PATIENCE, concept_for, may_shrink, scaled, scatter, size_of
 from backend.world.taxonomy import taxonomy
 
-_IN_THE_OPEN = ("dining table", "coffee table", "kitchen island", "conference table", "pool table", "games table")
-_IN_THE_OPEN += ("rug", "car", "ceiling light")
+_TABLES = ("dining table", "coffee table", "kitchen island", "conference table", "pool table", "games table")
+_IN_THE_OPEN = (*_TABLES, "rug", "car", "ceiling light")
 _SAT_AT = ("dining table", "desk", "kitchen island", "conference table", "dressing table", "workbench")
 _AISLE = 0.7  # kept free in front of furniture, and round what stands in the open
 _SKIRTING = 0.06  # half a wall's thickness
