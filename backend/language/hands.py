@@ -33,9 +33,9 @@ def add_handling(lattice: Lattice) -> None:
 
 def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restriction | None:
     kinds = [edge.symbol for edge in run]
-    if "SINGLY" in kinds or ("DOUBLY" in kinds and "NEVER" in kinds):
-        return Restriction(Limit.ONE_AT_A_TIME, words=words)
     hands = [edge for edge in run if edge.symbol in ("HAND", "SIDE")]
+    if "SINGLY" in kinds or ("DOUBLY" in kinds and "NEVER" in kinds):
+        return None if hands else Restriction(Limit.ONE_AT_A_TIME, words=words)  # a hand is a limit of its own
     if len(hands) != 1:
         return None
     said = set(lattice.words[run[0].start : run[-1].end])
@@ -56,4 +56,4 @@ def _hands(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading(tuple(part.value for part in frame.all("handling")))
 
 
-HANDLING = Construction("NDR", ("handling",), {"PLEASE": 2, "handling": 1, "WANT": 1, "REASON": 1}, _hands)
+HANDLING = Construction("NDR", ("handling",), {"PLEASE": 2, "handling": 2, "WANT": 1, "REASON": 1}, _hands)

@@ -69,10 +69,11 @@ def _of_no_verb(frame: Frame) -> float:
 
 
 def _of_a_verb(frame: Frame, verb: Verb) -> float:
-    is_late = frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
+    is_a_report = "WANT" in frame and verb.form == Form.PAST and "np" not in frame  # "have collected in the hall"
+    is_late = is_a_report or frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
     is_inflected = verb.form != Form.BASE
     may_be_late = ("MUST" in frame and (is_inflected or not frame.precedes("modifier", "VERB"))) or (
-        "WANT" in frame and is_inflected
+        "WANT" in frame and is_inflected and not is_a_report
     )
     inversion = 3.0 if is_late and not may_be_late else 0.0
     has_its_form = (

@@ -62,7 +62,8 @@ def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
     plain = lexicon().meanings(lemma) if "VERB" in frame else {"guess" if lemma else "none"}
     costs = {part.value: 2.5 if part.value in _TELLING_PARTICLES else 0.3 for part in frame.all("PARTICLE")}
     yield lemma, plain, sum(costs.values())
-    if "VERB" in frame and any(relation.link in (Link.INTO, Link.ONTO) for relation in frame.relations):
+    is_plain = "VERB" in frame and "MUST" not in frame and not frame.links & {"before", "after"}
+    if is_plain and any(relation.link in (Link.INTO, Link.ONTO) for relation in frame.relations):
         yield lemma, {"guess"}, sum(costs.values()) + 3.0  # "fire it into the basket"
     for particle, own in costs.items():
         others = sum(costs.values()) - own

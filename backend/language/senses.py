@@ -69,6 +69,8 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
         return
     elif second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings):
         is_with_it = roles.theme is not None and bool(roles.theme.pronoun) and not roles.verb  # "the attic with it"
+        if is_with_it and second.sort == Sort.THING and "and" in roles.frame.links:  # "and the pen with them"
+            return
         is_listed = ":" in roles.frame.words
         yield Relation(Link.TO, second), 0.8 if is_with_it or is_listed else 2.8
 

@@ -95,3 +95,11 @@ def test_the_names_in_replies_can_be_said_back():
 def test_both_stands_for_two_things(order):
     changes = Talk().say(f"The pen and the stapler are on the desk. {order}").changes
     assert changes == {"pen": "bench", "stapler": "bench"}
+
+
+def test_two_limits_on_the_hands_both_hold():
+    talk = Talk().say(
+        "Bring the pen and the stapler to the sofa, carrying them one at a time with your right hand only."
+    )
+    picks = [step for step in talk.reply.plan.steps if step.action.startswith("pick")]
+    assert [step.args[1] for step in picks] == ["right_hand", "right_hand"]

@@ -316,7 +316,8 @@ FILLER:
     in one load, in one go, in a single load, at some point on the trip, at some point on the way, somewhere along the way,
     with the rest, with the rest of the load, with the others, with the rest of them,
     for this trial, for this task, for this run, for this job, for this test, for this trip,
-    find another way, find another way round, find another way around, find another route, take another route
+    find another way, find another way round, find another way around, find another route, take another route,
+    on the same trip
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
