@@ -43,6 +43,8 @@ def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) ->
     """One such as "once it is cooked, ..." asks for nothing, but does say what comes when."""
     joints = {edge.value for edge in stretch.within("LINK") if edge.end <= stretch.opening}
     links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
+    if "before" in joints and not stretch.start and stretch.within("PRONOUN"):  # "before you touch it, ..."
+        links |= {"first"}
     return Reading(() if "after" in joints else statements, cost, links, background=stretch.words)
 
 
