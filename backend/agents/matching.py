@@ -75,6 +75,7 @@ class Matcher:
         self.operator, self._lenient = operator, lenient
         self._relater = Relater(scene, self.router)
         self._found: dict[Description, Fits] = {}
+        self._narrowed: dict[tuple[object, ...], Fits] = {}
 
     @property
     def knows_the_operator(self) -> bool:
@@ -98,7 +99,7 @@ class Matcher:
         """Those of `fits` that have the description's features. Its noun is not looked at."""
         scene = self.scene
         for wanted in description.attributes:
-            fits = self._keep(fits, ((id, self._attribute(id, wanted)) for id in fits))
+            fits = self._having(wanted, fits)
         if description.owner and description.sort != Sort.PERSON:
             fits = self._keep(fits, ((id, self._owner(id, description.owner)) for id in fits))
         if description.sort in (Sort.GROUND, Sort.SPACE) and set(description.states) - {State.EMPTY, State.OCCUPIED}:
@@ -172,6 +173,12 @@ class Matcher:
             limit = sorted(away.values())[: description.count or 1][-1:]
             kept |= {id: fits[id] for id in pool if away[id] <= limit[0]}
         return kept
+
+    def _having(self, wanted: str, fits: Fits) -> Fits:
+        """Remembered, because the readings of a sentence ask about "the grey chair" in many different places."""
+        if (key := (wanted, *fits.items())) not in self._narrowed:
+            self._narrowed[key] = self._keep(fits, ((id, self._attribute(id, wanted)) for id in fits))
+        return self._narrowed[key]
 
     def _attribute(self, id: str, wanted: str) -> int | None:
         it = features.entity(self.scene, id)
