@@ -17,6 +17,10 @@ from tests.agents.talk import Talk
         ("Umbrella: desk. Towel: sofa.", {"umbrella": "desk", "towel": "sofa"}),
         ("Put the pen on the sofa, no wait, on the bench, and the stapler too", {"pen": "bench", "stapler": "bench"}),
         ("I need two things on the bench: the pen and the towel.", {"pen": "bench", "towel": "bench"}),
+        (
+            "The pen is on the desk. I want it on the bench. Put the towel on the sofa.",
+            {"pen": "bench", "towel": "sofa"},
+        ),
         ("Fire the towel into the sink", {"towel": "sink"}),
         (
             "Put the pen on the bench, then come back for the stapler and put it there too",
