@@ -25,6 +25,8 @@ def is_about(task: Task, theme: Description, survey: Survey) -> bool:
         return False
     if task.theme.pronoun or task.theme.noun == theme.noun:
         return True
+    if theme.pronoun in ("it", "them"):  # "I want it on the bench. Bring the hammer too."
+        return False
     one, other = (survey.matcher.find(replace(kind_of(d), ids=d.ids, parts=d.parts)) for d in (theme, task.theme))
     return not one.keys().isdisjoint(other)
 
