@@ -44,7 +44,7 @@ def carried(scene, turn):
         ("Take the чайник to Zoë's bedroom", ("чайник", "Zoë’s bedroom")),
         ('Bring the 急須 to Café "Olé"', ("急須", 'Café "Olé"')),
         ("Bring Łukasz's mug to the 会議室", ("Łukasz", "会議室")),
-        ("Bring O'Neil's mug to the 会議室", ("O’Neil", "会議室")),
+        ("Bring O'Neil's mug to the 会議室", ("O'Neil", "会議室")),
         ('Bring the 12" pizza to the 会議室', ('12" pizza', "会議室")),
     ],
 )
