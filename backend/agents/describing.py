@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from backend.messages.request import Check, Description, Link, Quantity, Relation, Sort, Task
 
 LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
-DIRECTED = (Link.TO, Link.INTO, Link.ONTO)
 AREAS = (Sort.SPACE, Sort.STOREY)
 _THE_REST = re.compile(r"\b(?:remaining|rest|else)\b", re.IGNORECASE)
 

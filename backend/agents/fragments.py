@@ -4,11 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from backend.agents.describing import DIRECTED, is_several, is_unresolved, members, with_claim
+from backend.agents.describing import is_several, is_unresolved, members, with_claim
 from backend.agents.revising import PLACES, Reviser, is_a_place
 from backend.agents.rewriting import substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
+from backend.language.roles import DIRECTED
 from backend.language.unification import located
 from backend.messages.request import (
     Act,

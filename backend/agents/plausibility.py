@@ -5,9 +5,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import DIRECTED, is_unresolved
+from backend.agents.describing import is_unresolved
 from backend.agents.features import NARROWER
 from backend.agents.matching import Matcher
+from backend.language.roles import DIRECTED
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, Task
 from backend.world.processes import Process
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import DIRECTED, is_several, is_unresolved, kind_of, members
+from backend.agents.describing import is_several, is_unresolved, kind_of, members
 from backend.agents.matching import Matcher, tightest
 from backend.agents.rewriting import pinned, substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
+from backend.language.roles import DIRECTED
 from backend.language.unification import located, unify
 from backend.messages.request import (
     Act,

@@ -10,6 +10,7 @@ from backend.language import gists
 from backend.language.frames import Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
+from backend.language.roles import DIRECTED
 from backend.language.stretch import JOINTS, Stretch
 from backend.language.tagger import KINDS
 from backend.messages.request import Fragment, Link, Mention, Statement, Topic
@@ -19,7 +20,7 @@ _GIST_COST = 5.0
 _LIKE_AN_ORDER = 6.0
 _EXPLICIT = 8.0
 _UNCLEAR_COST = 9.0
-_DIRECTED = (Link.TO, Link.INTO, Link.ONTO, Link.FROM, Link.VIA)
+_DIRECTED = {*DIRECTED, Link.FROM, Link.VIA}
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _LOCATING = ("in", "inside", "on", "from", "at", "under")
 

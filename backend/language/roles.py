@@ -13,7 +13,7 @@ from backend.messages.request import Description, Fragment, Limit, Link, Relatio
 
 DIRECTED = {Link.TO, Link.INTO, Link.ONTO}
 PLACES = {Sort.SPACE, Sort.PORTAL, Sort.STOREY}
-_SOMEONE = (Sort.PERSON, Sort.ROBOT)
+SOMEONE = (Sort.PERSON, Sort.ROBOT)
 _TELLING_PARTICLES = ("on", "off", "open", "of", "for", "onto")  # unlike "up" and "over", these are not just colour
 
 
@@ -39,7 +39,7 @@ class _Sharing(NamedTuple):
 
 def roles(frame: Frame, judge: Judge) -> Iterator[Roles]:
     modifiers, phrases = frame.all("modifier"), frame.phrases
-    if len(phrases) == 2 and (phrases[0].sort in _SOMEONE or (phrases[0].pronoun == "it" and "MUST" not in frame)):
+    if len(phrases) == 2 and (phrases[0].sort in SOMEONE or (phrases[0].pronoun == "it" and "MUST" not in frame)):
         phrases.reverse()  # "bring Sam the mug", "Sam wants the mug"
     last = frame.relations[-1] if modifiers else None
     if last and last.link == Link.WITH and last.other.pronoun in ("it", "them") and "VERB" not in frame:

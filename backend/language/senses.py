@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from backend.language.lexicon import STATE_VERBS, Form
-from backend.language.roles import DIRECTED, PLACES, Roles
+from backend.language.roles import DIRECTED, PLACES, SOMEONE, Roles
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
 
 Tasks = Iterator[tuple[Task, float]]
@@ -12,7 +12,6 @@ _DESTINATIONS = {*DIRECTED, Link.IN, Link.ON, Link.AT, Link.NEAR, Link.UNDER}
 _PUTTING = {"put", "leave", "keep", "stow", "discard", "return", "none", "guess"}
 _MOVING = {*_PUTTING, "bring", "get", "find", "hold"}
 _TAKING = ("take out", "get out", "pull out", "remove", "take off")
-_SOMEONE = (Sort.PERSON, Sort.ROBOT)
 _NO_THEME = 1.5  # "it" is understood
 
 
@@ -23,15 +22,13 @@ def senses(roles: Roles) -> Tasks:
 
 def _set(roles: Roles) -> Tasks:
     theme, frame = roles.theme, roles.frame
-    if roles.goal or roles.second or (theme and theme.sort in _SOMEONE):
+    if roles.goal or roles.second or (theme and theme.sort in SOMEONE):
         return
     implied = [state for meaning, state in STATE_VERBS.items() if meaning in roles.meanings]
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
     stated = [roles.state] if roles.state in STATE_VERBS.values() and takes_a_state else []
-    is_bare = not (
-        roles.verb or "PLEASE" in frame or frame.links & {"and", "then"}
-    )  # a lone "off", unlike "then off again"
+    is_bare = not (roles.verb or "PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
     missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
     verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
     stays = bool(roles.meanings & {"leave", "keep"})
@@ -136,7 +133,7 @@ def _hold(roles: Roles) -> Tasks:
 
 
 def _go(roles: Roles) -> Tasks:
-    theme, goal, verb = None if roles.theme and roles.theme.sort in _SOMEONE else roles.theme, roles.goal, roles.verb
+    theme, goal, verb = None if roles.theme and roles.theme.sort in SOMEONE else roles.theme, roles.goal, roles.verb
     if roles.second or roles.state:
         return
     if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
