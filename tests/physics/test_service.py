@@ -1,10 +1,9 @@
 import contextlib
 import dataclasses
 import json
-import os
 import signal
-from pathlib import Path
 
+import psutil
 import pytest
 from msgspec.structs import replace
 
@@ -51,12 +50,12 @@ def execute(service, plan, override=""):
 
 
 def workers():
-    """The children of this process."""
-    found = []
-    for file in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            if int(file.read_text().rpartition(")")[2].split()[1]) == os.getpid():
-                found.append(int(file.parent.name))
+    """Only children that are past `exec`: stopping one before that would freeze the thread that starts it."""
+    found = set()
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if "backend.jobs.worker" in child.cmdline():
+                found.add(child)
     return found
 
 
@@ -123,15 +122,15 @@ def test_a_cancelled_rehearsal_takes_an_override(service):
 @pytest.mark.parametrize(("blow", "message"), [(signal.SIGSEGV, "crashed"), (signal.SIGSTOP, "time limit")])
 def test_a_crashed_or_hung_worker_gives_a_clear_message_and_leaves_no_process(service, monkeypatch, blow, message):
     plan = ask(service, MICROWAVE, "Open the microwave")
-    before = set(workers())
+    before = workers()
     if blow == signal.SIGSTOP:
         monkeypatch.setattr(rehearsals, "SECONDS", 2.0)
     rehearsals.start(service, plan)
-    (worker,) = until(lambda: set(workers()) - before)
-    os.kill(worker, blow)
+    (worker,) = until(lambda: workers() - before)
+    worker.send_signal(blow)
     status = ended(service, plan)
     assert status.stage is Stage.BROKEN and message in status.text
-    assert worker not in workers()
+    assert not worker.is_running()
     assert rehearsals.objection(service, plan) == status.text
 
 
