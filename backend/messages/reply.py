@@ -32,6 +32,7 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     text: str  # "For “a chair” I took the nearest: the oak chair in the study."
     chosen: str
     alternatives: tuple[str, ...] = ()  # ids, nearest first
+    picked: bool = False  # by the operator, so only they may change it
 
 
 class Missing(Struct, frozen=True, omit_defaults=True):

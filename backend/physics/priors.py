@@ -47,15 +47,23 @@ def other_instances(
     named = {arg for part in goal.subgoals for atom in atoms(part.condition) for arg in atom.args}
     tried = {edit.old for edit in branch.edits if isinstance(edit, Swap)}
     for assumption in assumptions:
-        instances = (assumption.chosen, *assumption.alternatives)
-        for thing in (thing for thing in things if thing in instances and thing in named):
-            spare = (other for other in instances if other in site.handled and other not in named | tried)
+        if not assumption.picked and (thing := _in_use(assumption, branch)) in things and thing in named:
+            spare = (other for other in assumption.alternatives if other in site.handled and other not in named | tried)
             yield from (Swap(thing, other) for other in spare)
     if subgoal is not None:
         for choice in choices_in(goal.subgoals[subgoal].condition):
             using = [option for option in choice.parts if {*things} <= {a for atom in atoms(option) for a in atom.args}]
             if len(using) == 1:
                 yield Exclude(subgoal, using[0])
+
+
+def _in_use(assumption: Assumption, branch: Branch) -> str:
+    """What stands for an open choice in this branch. Its alternatives may be in the goal too, named outright."""
+    thing = assumption.chosen
+    for edit in branch.edits:
+        if isinstance(edit, Swap) and edit.subgoal is None and edit.old == thing:
+            thing = edit.new
+    return thing
 
 
 def choices_in(condition: Condition) -> Iterator[Or]:

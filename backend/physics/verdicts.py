@@ -120,8 +120,8 @@ def _summary(
     failures = [step for step in steps if step.verdict is Verdict.FAILED]
     if winner is None:
         others = len(search.paths) - 1
-        ending = "before the search reached its limit" if search.cut_short else "that works"
-        tried = f"Among {others} other branch{'es' * (others > 1)} none was found {ending}." if others else ""
+        ending = ", and then the search reached its limit" * search.cut_short
+        tried = f"I tried {others} other way{'s' * (others > 1)} without success{ending}." if others else ""
         return f"{failures[-1].reason} {tried or 'No change that the instruction allows would help.'}"
     if verdict is Verdict.NOT_SIMULATED:
         return "None of the plan's steps could be simulated."

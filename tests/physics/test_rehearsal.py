@@ -81,6 +81,26 @@ def test_another_instance_is_used_only_if_the_words_left_it_open():
     assert refused.blocks and refused.nodes[refused.first_failure].failure.cause is Cause.UNSTABLE
 
 
+def test_a_named_instance_stays_though_it_would_have_done_for_an_open_choice(tmp_path):
+    """As in "put the pencil in a holder, and the pen in the low one"."""
+    scene = bench(
+        tmp_path,
+        "{thing: pen, id: pen, at: [-0.22, 0.08], turn: 70, size: [0.15, 0.012, 0.012]}",
+        "{thing: pencil, id: pencil, at: [-0.3, -0.05], turn: 70, size: [0.15, 0.012, 0.012]}",
+        "{thing: pen holder, id: low, at: [0.02, 0.16], size: [0.07, 0.07, 0.03], body: {mass: 0.05}}",
+        "{thing: pen holder, id: tall, at: [0.24, 0.1], size: [0.062, 0.062, 0.1], body: {mass: 0.25}}",
+        "{thing: pen holder, id: spare, at: [0.33, -0.06], size: [0.062, 0.062, 0.1], body: {mass: 0.25}}",
+    )
+    plan = plan_for(scene, atom("isInsideOf", "pen", "low"), atom("isInsideOf", "pencil", "tall"), ordered=True)
+    rehearsal = rehearse(scene, plan, [Assumption("", "tall", ("low", "spare"))], QUICK)
+    assert (rehearsal.blocks, rehearsal.swaps) == (True, ())
+
+
+def test_an_instance_that_the_operator_picked_for_an_open_choice_stays():
+    plan = plan_for(workcell(2), atom("isInsideOf", "pen", "low_holder"))
+    assert rehearse(workcell(2), plan, [replace(ANY_HOLDER[0], picked=True)], QUICK).blocks
+
+
 def test_branches_share_their_common_beginning():
     rehearsal = rehearse(workcell(2), plan_for(workcell(2), atom("isInsideOf", "pen", "low_holder")), ANY_HOLDER, QUICK)
     assert rehearsal.path(rehearsal.first_failure)[0] == rehearsal.path(rehearsal.last)[0]
