@@ -108,7 +108,9 @@ def _of_plan(service: Service, source: Source, plan: PlanRecord, number: int | N
     turns = conversations.turns(service, plan.conversation)
     turns = turns[: next((n + 1 for n, turn in enumerate(turns) if turn.plan_id == plan.id), None)]
     said, labels = request_before(turns), "; ".join(subgoal.label for subgoal in plan.plan.goal.subgoals)
-    suggested = _from_step(steps[number], scene) if number is not None else ()
+    now = scenes.open_scene(service, plan.scene).scene
+    is_gone = number is not None and any(id in scene.things and id not in now.things for id in steps[number].args)
+    suggested = _from_step(steps[number], scene) if number is not None and not is_gone else ()
     return Incident(
         source=source,
         scene=plan.scene,
@@ -117,10 +119,10 @@ def _of_plan(service: Service, source: Source, plan: PlanRecord, number: int | N
         said=said,
         happened=note
         or (f"The plan: {labels}." if number is None else f"The step: {say(Names(scene), steps[number])}"),
-        fault=fault_of(suggested[0]) if suggested else Fault.WRONG_THING,
+        fault=fault_of(suggested[0]) if suggested else Fault.OTHER if is_gone else Fault.WRONG_THING,
         plan=plan.plan,
         step=number,
-        phrases=_phrases(said, survey(scenes.open_scene(service, plan.scene).scene, plan.asked_by)),
+        phrases=_phrases(said, survey(now, plan.asked_by)),
         suggested=suggested,
         recalled=turns[-1].reply.recalled if turns[-1].reply else (),
     )

@@ -1,7 +1,7 @@
 """After a run stops short: what it left, a plan for the rest, and a plan that makes things safe."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
@@ -11,8 +11,9 @@ from backend.messages.errors import Conflict
 from backend.messages.goal import Goal
 from backend.messages.plan import Plan
 from backend.messages.records import PlanRecord, PlanStatus, Turn
-from backend.messages.reply import Kind, Missing, Reply
+from backend.messages.reply import Assumption, Kind, Missing, Reply, UseInstead
 from backend.messages.run import Run, RunStatus
+from backend.messages.scene import Scene
 from backend.planning.conflict import only
 from backend.planning.progress import remaining
 from backend.planning.replay import holds
@@ -70,21 +71,40 @@ def replanned(service: Service, opened: OpenScene, old: PlanRecord, goal: Goal, 
     """A plan for `goal` without the parts about things that have left the map, for which a search is offered."""
     start = scenes.scene_at(service, old.scene, old.revision)
     gone = start.things.keys() - opened.scene.things.keys()
+    goal, assumptions, taken = _with_spares(goal, old.assumptions, start, gone)
+    opening = " ".join((opening, *taken))
     lost = {index: subgoal for index, subgoal in enumerate(goal.subgoals) if goals.mentioned(subgoal) & gone}
     goal = only(goal, set(range(len(goal.subgoals))) - lost.keys(), range(len(goal.constraints)))
     if not lost:
-        return recalling.goal_reply(service, opened, goals.planned(service, opened, goal), opening, old.assumptions)
+        return recalling.goal_reply(service, opened, goals.planned(service, opened, goal), opening, assumptions)
     thing = start.things[min(id for subgoal in lost.values() for id in goals.mentioned(subgoal) & gone)]
     name, labels = Names(start).of(thing.id), "; ".join(subgoal.label for subgoal in lost.values())
-    opening = f"{opening} Since {name} is no longer on the map, I have to leave out: {labels}."
-    outcome = goals.planned(service, opened, goal)
-    idle = isinstance(outcome, Plan) and not outcome.steps
-    reply = (
-        Reply(Kind.INFEASIBLE, opening)
-        if idle
-        else recalling.goal_reply(service, opened, outcome, opening, old.assumptions)
+    left_out, missing = (
+        f"Since {name} is no longer on the map, I have to leave out: {labels}.",
+        Missing(thing.category, name),
     )
-    return replace(reply, missing=Missing(thing.category, name))
+    outcome, opening = goals.planned(service, opened, goal), f"{opening} {left_out}"
+    if isinstance(outcome, Plan) and not outcome.steps:
+        return Reply(Kind.INFEASIBLE, opening, missing=missing)
+    reply = recalling.goal_reply(service, opened, outcome, opening, assumptions)
+    plan = reply.plan and replace(reply.plan, warnings=(left_out, *reply.plan.warnings))
+    return replace(reply, plan=plan, missing=missing)
+
+
+def _with_spares(
+    goal: Goal, assumptions: tuple[Assumption, ...], start: Scene, gone: Set[str]
+) -> tuple[Goal, tuple[Assumption, ...], list[str]]:
+    """Where the words left the choice open, another stands in for a thing that is gone. Also says which."""
+    names, after, taken = Names(start), [], []
+    for each in assumptions:
+        named = {id for subgoal in goal.subgoals for id in goals.mentioned(subgoal)}
+        spares = [other for other in each.alternatives if other not in gone and other not in named]
+        if each.chosen in gone and each.chosen in named and spares and not each.picked:
+            goal = goals.amended(goal, UseInstead(each.chosen, spares[0]), start)
+            taken.append(f"I took {names.full(spares[0])}, since {names.of(each.chosen)} was not there.")
+            each = Assumption(taken[-1], spares[0], tuple(spares[1:]))
+        after.append(each)
+    return goal, tuple(after), taken
 
 
 def make_safe(service: Service, run: Run) -> Turn:

@@ -1,12 +1,13 @@
 import pytest
 
+from backend.messages.annotation import Occasion, Source
 from backend.messages.errors import Conflict, InputError
 from backend.messages.goal import Goal
 from backend.messages.records import PlanStatus
 from backend.messages.reply import Kind
 from backend.messages.robot import DoorSeen, Idle, Result, ThingMissing
 from backend.messages.run import RunStatus, StepStatus
-from backend.service import conversations, overview, recovery, runs
+from backend.service import chat, conversations, incidents, overview, recovery, runs
 from tests.cottage import FETCH, cook, put, stay_out
 
 BY_THE_DOOR = Goal(FETCH.subgoals, (stay_out("lounge"),))
@@ -49,6 +50,19 @@ def test_a_missing_thing_leaves_the_map_and_the_rest_is_offered_with_a_search(se
     assert lost not in cottage.scene.things
     assert reply.missing.category == "mug"
     assert reply.plan.goal.subgoals == tuple(s for s in plan.plan.goal.subgoals if lost not in s.condition.args)
+    assert f"leave out: Put the {lost}" in reply.plan.warnings[0]
+    assert incidents.of(service, Source(Occasion.EXECUTION, order.run)).suggested == ()  # no grasp was at fault
+
+
+def test_another_stands_in_for_a_missing_thing_where_any_would_do(service, cottage):
+    turn = chat.say(service, conversations.start(service, cottage.name).id, "Put a mug on the table")
+    cottage.approve(conversations.plan(service, turn.plan_id))
+    order = cottage.work(until="pick")
+    failed = cottage.report(order, Result.FAILED, ThingMissing(order.step.args[-1]))
+    cottage.approve(again := recovery.offered(service, failed))
+    cottage.work()
+    (other,) = {"white_mug", "red_mug"} - {order.step.args[-1]}
+    assert (cottage.scene.things[other].parent, again.assumptions[0].chosen) == ("table", other)
 
 
 def test_after_a_cancel_what_is_left_is_listed_and_can_be_made_safe(service, cottage):
