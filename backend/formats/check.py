@@ -11,7 +11,6 @@ from backend.formats.defaults import concept_of
 from backend.formats.draft import Draft, Entity, origin
 from backend.formats.problems import (
     MAX_METRES,
-    MAX_NESTING,
     MAX_TEXT,
     SHOWN,
     Report,
@@ -22,6 +21,7 @@ from backend.formats.problems import (
 )
 from backend.messages.geometry import Box, Outline, Pose
 from backend.messages.scene import Placement, Portal, Robot, Scene, Space, Storey, Thing
+from backend.world.consistency import MAX_NESTING
 
 Kind = TypeVar("Kind", bound=Entity)
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")

@@ -10,11 +10,12 @@ from backend.formats import placing
 from backend.formats.check import fault_in
 from backend.formats.defaults import NEEDED_TO_HOLD, category_of, completed, tidy, usual_way_to_hold
 from backend.formats.draft import Entity, ids_of
-from backend.formats.problems import MAX_ENTITIES, MAX_NESTING, quoted
+from backend.formats.problems import MAX_ENTITIES, quoted
 from backend.messages.errors import InputError, NotFound
 from backend.messages.geometry import Box, Outline, Point3, Pose
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Scene, Space, Storey, Thing
 from backend.world import plane
+from backend.world.consistency import MAX_NESTING
 from backend.world.naming import Names
 
 Edited = TypeVar("Edited", bound=Entity)

@@ -12,7 +12,6 @@ from backend.world.plane import Rect
 
 MAX_BYTES = 64 * 2**20
 MAX_ENTITIES = 100_000
-MAX_NESTING = 30  # things in or on things
 MAX_TEXT = 10_000  # characters in one name or description
 MAX_METRES = 100_000.0
 SHOWN = 100  # problems in one message

@@ -24,10 +24,11 @@ from backend.formats.defaults import (
 )
 from backend.formats.draft import Draft
 from backend.formats.files import Number, Options, each_typed, load_json, typed
-from backend.formats.problems import MAX_NESTING, Several, Unreadable, quoted
+from backend.formats.problems import Several, Unreadable, quoted
 from backend.messages.geometry import Box, Outline, Point2, Pose
 from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Space, Storey, Thing
 from backend.world import plane
+from backend.world.consistency import MAX_NESTING
 from backend.world.taxonomy import taxonomy
 
 ASSET_DATABASE = "asset-database.json"

@@ -23,13 +23,14 @@ from backend.formats.defaults import (
     with_size,
 )
 from backend.formats.draft import Draft, Ids
-from backend.formats.problems import MAX_NESTING, Unreadable, choose_from, quoted
+from backend.formats.problems import Unreadable, choose_from, quoted
 from backend.formats.yaml_schema import each
 from backend.formats.yaml_tree import Fields, Items, Schema, convert, numbered
 from backend.messages.body import Body
 from backend.messages.geometry import Box, Outline, Point2, Pose
 from backend.messages.scene import Affordance, Hand, Placement, Portal, PortalKind, Robot, Space, Storey, Thing
 from backend.world import plane
+from backend.world.consistency import MAX_NESTING
 
 AFFORDANCES = {affordance.lower(): affordance for affordance in Affordance}
 COUNTED = re.compile(r"(\d{1,9}) ?[x×] (.+)")

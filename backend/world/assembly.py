@@ -5,7 +5,7 @@ from typing import Any
 
 from backend.messages.change import Change, Fact
 from backend.messages.scene import Affordance, Hand, Placement, Portal, PortalKind, Robot, Scene, Space, Storey, Thing
-from backend.world.consistency import MAX_DEPTH, Fault, InconsistentError, count_faults, faults_about
+from backend.world.consistency import MAX_NESTING, Fault, InconsistentError, count_faults, faults_about
 from backend.world.ordering import lowest_first, natural
 from backend.world.schema import AFFORDS, KINDS, ORDER, ORDERING, PLACEMENTS, PORTAL_OF, TYPE
 from backend.world.statements import Statements
@@ -82,7 +82,7 @@ class Assembly:
         """What a change carries along into a container, and so may nest too deeply."""
         found: set[str] = set()
         level = {fact.subject for fact in change.add if fact.predicate in PLACEMENTS[1:]}
-        for _ in range(MAX_DEPTH):
+        for _ in range(MAX_NESTING):
             level = {inner for outer in level for how in PLACEMENTS[1:] for inner in self.stated.subjects(how, outer)}
             if level <= found:
                 break

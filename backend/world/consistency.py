@@ -10,7 +10,7 @@ from backend.messages.scene import Affordance
 from backend.world.schema import AFFORDS, KINDS, ORDER, ORDERING, PLACEMENTS, TYPE, Attribute, Link
 from backend.world.statements import Statements
 
-MAX_DEPTH = 50  # things within things
+MAX_NESTING = 30  # things in or on things
 _SHOWN = 20
 _AFFORDANCES = frozenset(affordance.value for affordance in Affordance)
 _REQUIRED = {
@@ -130,8 +130,8 @@ def _nesting_faults(stated: Statements, thing: str) -> Iterator[Fault]:
             yield Fault(thing, f"rests in or on itself: {' > '.join([*chain, thing])}", "Put one of these in a room")
         if parents[0] in chain:
             return
-        if len(chain) > MAX_DEPTH:
-            yield Fault(thing, f"is nested more than {MAX_DEPTH} deep", "Put it nearer the floor")
+        if len(chain) > MAX_NESTING:
+            yield Fault(thing, f"is nested more than {MAX_NESTING} deep", "Put it nearer the floor")
             return
         chain.append(parents[0])
 

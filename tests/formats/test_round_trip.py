@@ -18,8 +18,12 @@ from backend.messages.body import Body
 from backend.messages.geometry import Box, Outline, Pose, Provenance
 from backend.messages.scene import Affordance, Hand, Placement, Portal, PortalKind, Robot, Scene, Space, Storey, Thing
 from backend.service.scenes import bundled
+from backend.world.consistency import MAX_NESTING
+from backend.world.facts import facts_of
 from backend.world.generator import generate
+from backend.world.model import World
 from tests.formats.samples import written
+from tests.world.cottage import cottage, thing
 
 AWKWARD = [
     "null",
@@ -158,3 +162,11 @@ def test_no_exported_cell_becomes_a_formula(text, tmp_path):
         cells = [cell.lstrip() for row in csv.reader(io.StringIO(exported), delimiter=separator) for cell in row]
         assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@", "＝"))]
     assert again(scene.updated(things=[thing]), "csv", tmp_path).things[thing.id].label == text.strip()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_deepest_nesting_that_a_world_allows_can_be_imported_again(name, tmp_path):
+    boxes = [thing(f"box_{n}", "box", Placement.INSIDE, f"box_{n - 1}") for n in range(1, MAX_NESTING)]
+    scene = World(facts_of(cottage().updated([thing("box_0", "box", Placement.FLOOR, "hall"), *boxes]))).scene
+    path = written(tmp_path, f"deep{FORMATS[name].suffixes[0]}", FORMATS[name].write(scene))
+    assert len(list(read_scene(path).scene.holders(boxes[-1].id))) == MAX_NESTING - 1

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from backend.messages.change import Change, Fact
 from backend.messages.errors import InputError, NotFound
-from backend.world.consistency import MAX_DEPTH
+from backend.world.consistency import MAX_NESTING
 from backend.world.facts import difference, facts_of
 from backend.world.model import World
 from benchmarks.owl_reference import expand, facts_in, graph_of
@@ -102,7 +102,7 @@ def test_an_inconsistent_tell_is_refused_and_changes_nothing(world, add, remove,
 
 
 def test_a_stack_cannot_be_moved_to_where_its_contents_would_nest_too_deeply():
-    boxes = [thing(f"box_{n}", "box", INSIDE, f"box_{n - 1}") for n in range(1, MAX_DEPTH)]
+    boxes = [thing(f"box_{n}", "box", INSIDE, f"box_{n - 1}") for n in range(1, MAX_NESTING)]
     scene = cottage().updated([thing("box_0", "box", FLOOR, "hall"), *boxes])
     with pytest.raises(InputError, match="nested more than"):
         World(facts_of(scene)).tell(difference(scene, scene.updated([thing("box_0", "box", INSIDE, "mug_1")])))
