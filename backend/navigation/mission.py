@@ -120,6 +120,11 @@ class Mission:
         sentences += [words.format(listed(map(self.names.of, spaces))) for words, spaces in parts.items() if spaces]
         return " ".join([*sentences, *self._passed_over(navigator), "I opened no cupboards or drawers."])
 
+    def hiding_place(self, simulator: Simulator | None) -> str:
+        """To follow the account of a search that failed, where the truth is known."""
+        hidden = simulator and simulator.hidden
+        return f" The simulator's hiding place was {self.place(hidden.parent, hidden.position)}." if hidden else ""
+
     def _passed_over(self, navigator: Navigator) -> list[str]:
         doubtful = [
             (navigator.judgements[node.id].score, storey, node.position)

@@ -33,7 +33,7 @@ class Simulator:
         parameters: Parameters,
         seed: int = 0,
     ) -> None:
-        self._staging = staging
+        self._staging, self.hidden = staging, staging.hidden
         self.site, self.storey, self.pose = site, start.storey, Pose(start.x, start.y, 0.0, Provenance.SCHEMATIC)
         self.time = self.travelled = 0.0
         self._target, self._noise, self._sight, self._seed = target, noise, parameters.sight, seed

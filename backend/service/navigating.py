@@ -144,6 +144,8 @@ class Session:
 
     def _end(self, search: Search, status: SearchStatus, why: str) -> GiveUp:
         summary = f"{why} {self._mission.account(self.navigator)}"
+        if status is SearchStatus.NOT_FOUND:
+            summary += self._mission.hiding_place(self.simulator)
         with runs.changing(self.service, search.id) as runner:
             if not runner.run.status.has_ended:
                 searches.finish(runner, replace(search, place=self._place(search)), status, summary, runner.run.robot)

@@ -86,7 +86,8 @@ class Trial:
         )
         if not isinstance(order, Find):
             why = order.why if isinstance(order, GiveUp) else "The log ended."
-            return replace(outcome, text=f"I did not find the {target}. {why} {mission.account(navigator)}")
+            account = mission.account(navigator) + mission.hiding_place(self._simulator)
+            return replace(outcome, text=f"I did not find the {target}. {why} {account}")
         parent = mission.under(order.storey, order.position)
         return replace(
             outcome,

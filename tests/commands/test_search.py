@@ -25,6 +25,12 @@ def test_a_recorded_search_replays_to_the_same_find_and_changes_nothing(service,
     assert scenes.open_scene(service, "bungalow").revision == 0
 
 
+def test_a_search_that_fails_says_where_the_simulator_hid_the_thing(search):
+    out = search("keys", "--hide-in", "dresser", "--minutes", 0.05)[1]
+    assert "I did not find the keys" in out
+    assert "hiding place was on the dresser" in out
+
+
 def test_a_log_that_ends_early_says_so(search, tmp_path):
     line = {
         "time": 0,
