@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from backend.messages.memory import Lesson, Recalled
 from backend.messages.records import Turn
-from backend.messages.reply import Assumption, Choice, Kind
+from backend.messages.reply import Assumption, Choice, Kind, Missing
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -17,6 +17,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     digest: str | None = None  # what an approval must quote
     choices: tuple[Choice, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
+    missing: Missing | None = None  # a thing that is worth a search
     recalled: tuple[Recalled, ...] = ()  # what memory had to do with it
     lessons: tuple[Lesson, ...] = ()  # what memory could keep of the operator's answer
     interpreter: str | None = None
@@ -35,6 +36,7 @@ def answer_of(turn: Turn) -> Answer:
         digest=plan.digest if plan else None,
         choices=reply.choices,
         assumptions=reply.assumptions,
+        missing=reply.missing,
         recalled=reply.recalled,
         lessons=reply.lessons,
         interpreter=reply.interpreter,

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from msgspec import Struct, json
 
 from app.api.auth import any_token
+from app.api.bodies import MULTIPART, Form, form_schema
 from app.api.routing import REFERENCE, Router
 from backend.messages.errors import Conflict, Forbidden, InputError, NotFound, StorageError
 from backend.service.core import Service
@@ -71,8 +72,10 @@ def _document(api: FastAPI, routers: list[Router]) -> dict[str, Any]:
             slots.append((document["paths"][path][method].setdefault("requestBody", {"required": True}), kind))
         for (path, method), kind in router.answers.items():
             slots.append((document["paths"][path][method]["responses"]["200"], kind))
-    schemas, components = json.schema_components([kind for _, kind in slots], ref_template=REFERENCE)
-    for (slot, _), schema in zip(slots, schemas, strict=True):
-        slot["content"] = {"application/json": {"schema": schema}}
+    kinds = [get_args(kind)[0] if get_origin(kind) is Form else kind for _, kind in slots]
+    schemas, components = json.schema_components(kinds, ref_template=REFERENCE)
+    for (slot, kind), schema in zip(slots, schemas, strict=True):
+        is_form = get_origin(kind) is Form
+        slot["content"] = {MULTIPART: form_schema(schema)} if is_form else {"application/json": {"schema": schema}}
     document["components"]["schemas"] = components
     return document

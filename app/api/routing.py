@@ -2,21 +2,20 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from msgspec import DecodeError, json
+from fastapi import APIRouter, Depends, Request, Response
+from msgspec import json
 
-from backend.messages.errors import InputError
+from app.api.bodies import Form, read_form, read_json
 
-MAX_BODY = 16 * 1024 * 1024
 REFERENCE = "#/components/schemas/{name}"
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class Router:
-    """A handler's parameter `body` is the request's JSON, and what it returns is the answer's."""
+    """A handler's parameter `body` is the request's JSON or `Form`, and what it returns is the answer's JSON."""
 
     def __init__(self, tag: str) -> None:
         self.routes = APIRouter(tags=[tag], generate_unique_id_function=lambda route: f"{tag}_{route.name}")
@@ -37,7 +36,7 @@ class Router:
         parameters, answer = dict(signature.parameters), signature.return_annotation
         if body := parameters.get("body"):
             self.bodies[path, method] = body.annotation
-            parameters["body"] = body.replace(annotation=Annotated[Any, Depends(_decoder(body.annotation))])
+            parameters["body"] = body.replace(annotation=_reader(body.annotation))
         if answer not in (None, Response):
             self.answers[path, method] = answer
 
@@ -59,16 +58,8 @@ class Router:
         return handler
 
 
-def _decoder(kind: Any) -> Callable[[Request], Awaitable[Any]]:
-    async def decode(request: Request) -> Any:
-        body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY:
-                raise HTTPException(413, f"The body is larger than {MAX_BODY >> 20} MB.")
-        try:
-            return json.decode(body, type=kind)
-        except (DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(f"The body cannot be used: {error}.") from None
+def _reader(kind: Any) -> Any:
+    async def read(request: Request) -> Any:
+        return await (read_form(get_args(kind)[0], request) if get_origin(kind) is Form else read_json(kind, request))
 
-    return decode
+    return Annotated[Any, Depends(read)]

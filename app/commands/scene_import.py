@@ -6,8 +6,9 @@ import shlex
 import sys
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+from app.imported import imported
 from app.terminal import show, show_json
 from backend.formats.check import cut_off_rooms
 from backend.formats.corrections import Corrections, Link, room_called
@@ -70,8 +71,7 @@ def run(service: Service, arguments: argparse.Namespace) -> None:
     if not arguments.dry_run:
         name = importing.accept(service, source, report, name).name
     if arguments.json:
-        stored = not arguments.dry_run
-        show_json({"name": name, "stored": stored, **asdict(counts(report.scene)), "warnings": report.warnings})
+        show_json(imported(name, report, stored=not arguments.dry_run))
     else:
         _tell(name, report, report.scene, arguments)
 
@@ -123,12 +123,10 @@ def _rooms(scene: Scene, question: str) -> list[str]:
 
 
 def _tell(name: str, report: Report, scene: Scene, arguments: argparse.Namespace) -> None:
-    found = counts(scene)
-    figures = f"floors {found.storeys}, rooms {found.rooms}, ways {len(scene.portals)}, objects {found.objects:,}"
     if arguments.dry_run:
         show("\n".join([*(_room_line(scene, room) for room in scene.spaces), *_way_lines(scene)]))
     verb = "Would import" if arguments.dry_run else "Merged into" if arguments.into else "Imported"
-    show(f"{verb} “{name}”: {figures}.")
+    show(f"{verb} “{name}”: {counts(scene)}.")
     if report.warnings:
         show(listed(report.warnings))
     if topics := {problem.topic for problem in report.problems} & {Topic.REACH, Topic.ROBOT}:

@@ -17,13 +17,13 @@ from backend.messages.geometry import Point2
 from backend.messages.scene import PortalKind, Scene
 
 
-class Link(Struct, frozen=True):
+class Link(Struct, frozen=True, forbid_unknown_fields=True):
     first: str
     second: str
     kind: PortalKind | None = None  # a door, or stairs between floors
 
 
-class Corrections(Struct, frozen=True):
+class Corrections(Struct, frozen=True, forbid_unknown_fields=True):
     """Applied in the order of the fields. Rooms are given by id or name."""
 
     cuts: tuple[tuple[Point2, Point2], ...] = ()

@@ -37,7 +37,7 @@ def sheets(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) ->
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         row = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        fix = "Save it as “CSV UTF-8”, or name its encoding, such as cp1252 or utf-16."
+        fix = "Save it as “CSV UTF-8”, or import it with its encoding. Excel's plain “CSV” takes --encoding cp1252."
         raise Unreadable(f"{path.name}, row {row}", f"This is not {encoding} text.", fix) from error
     except LookupError as error:
         raise Unreadable(path.name, f"There is no encoding {quoted(encoding)}.", "Try utf-8 or cp1252.") from error

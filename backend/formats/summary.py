@@ -23,6 +23,11 @@ class Counts(Struct, frozen=True):
     rooms_with_outlines: int
     objects_with_positions: int
 
+    def __str__(self) -> str:
+        numbers = (self.storeys, self.rooms, self.doors, self.openings, self.stairs, self.objects)
+        nouns = ("floor", "room", "door", "opening", "staircase", "object")
+        return " · ".join(f"{n:,} {noun}{'s' * (n > 1)}" for n, noun in zip(numbers, nouns, strict=True) if n)
+
 
 def counts(scene: Scene) -> Counts:
     kinds = [portal.kind for portal in scene.portals.values()]

@@ -4,30 +4,11 @@ from contextlib import closing
 
 import pytest
 from jsonschema import Draft202012Validator
-from starlette.testclient import TestClient
 
-from app.api.application import application
 from backend.execution.robot import ABLE
 from backend.messages.access import Role
 from backend.service import robots, tokens
 from tests.cottage import SIMULATED, Cottage
-
-
-@pytest.fixture
-def client(service):
-    api = application(service)
-    return lambda secret: TestClient(api, headers={"Authorization": f"Bearer {secret}"} if secret else {})
-
-
-@pytest.fixture
-def operator(service, client):
-    return client(tokens.for_operator(service, "Ann"))
-
-
-@pytest.fixture
-def robot(service, cottage, client):
-    robots.add(service, cottage.name, "Tiago", ABLE)
-    return client(tokens.for_robot(service, cottage.name, "Tiago"))
 
 
 def routes(caller):

@@ -67,7 +67,8 @@ def test_files_as_people_save_them(tmp_path, variant):
 
 def test_another_encoding_is_refused_until_it_is_named(tmp_path):
     path = written(tmp_path, "a.csv", INVENTORY.encode("cp1252"))
-    assert "row 6" in examine(path).errors[0].where
+    (error,) = examine(path).errors
+    assert "row 6" in error.where and "--encoding cp1252" in error.fix
     assert examine(path, Options(encoding="cp1252")).scene.things["mug_1"].owner == "Zoë"
 
 
