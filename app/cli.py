@@ -27,9 +27,9 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if words is None else words
+    words = (sys.argv[1:] if words is None else words) or ["--help"]
     try:
-        arguments = _parser(words[0] if words else "").parse_args(words)
+        arguments = _parser(words[0]).parse_args(words)
         status: int | None = arguments.run(arguments)
         sys.stdout.flush()
     except (InputError, StorageError) as error:
@@ -48,6 +48,10 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="forethought", description="The console between you and a service robot.")
+    if chosen == "--version":  # looking it up would slow every command down
+        print(f"forethought {importlib.import_module('importlib.metadata').version('forethought')}")
+        parser.exit()
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from app.cli import COMMANDS, main
+from backend.service import conversations, robots, runs
 from tests.cottage import FILE
 
 FORETHOUGHT = [sys.executable, "-P", "-m", "app.cli"]
@@ -48,6 +49,38 @@ def test_a_person_picks_by_number_and_a_named_session_outlives_the_command():
     assert "[2]" in chat(b"put the mug on the table\nquit\n", "--session", "mine")
     assert "Put the red mug on the table" in chat(b"the red one\n", "--session", "mine")
     assert "Pick up the" in chat(b"put the mug on the table\n2\n")
+
+
+def test_a_person_has_an_answer_remembered():
+    assert "[1] Remember: “the mug” means the red mug" in chat(b"put the mug on the table\nthe red one\n1\n")
+    assert "From memory 1" in chat(b"put the mug on the sofa\n")
+
+
+def test_a_person_has_a_missing_thing_searched_for_and_then_gets_the_plan(service, cottage):
+    command = [*FORETHOUGHT, "chat", "--scene", cottage.name]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        print("put the wallet on the sofa\n1", file=process.stdin, flush=True)
+        for line in process.stdout:
+            assert "did not find" not in line
+            if "Is this it?" in line:
+                print("yes\nquit" if ": wallet." in line else "no", file=process.stdin, flush=True)
+    (talk,) = conversations.recent(service, cottage.name)
+    assert conversations.latest_plan(service, talk.id).plan.steps[-1].args[-2:] == ("wallet_1", "sofa")
+
+
+def test_leaving_stops_a_search_and_a_real_robot_is_never_sent_on_one(service, cottage):
+    assert "search was stopped" in chat(b"put the wallet on the sofa\n1\n", "--scene", cottage.name)
+    assert runs.unsettled(service) == []
+    robots.add(service, cottage.name, "Tiago")
+    assert "approve the search there" in chat(b"put the wallet on the sofa\n1\n", "--scene", cottage.name)
+    assert len(runs.recent(service, cottage.name)) == 1
+
+
+@pytest.mark.parametrize(("words", "shown"), [([], "plan one instruction"), (["--version"], "forethought 0.")])
+def test_without_a_command_it_says_what_it_is(words, shown, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(words)
+    assert shown in capsys.readouterr().out
 
 
 def test_plan_writes_pddl_and_stays_light(tmp_path):
