@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from app.console import session
 from app.console.text import plain
 from backend.messages.errors import InputError, NotFound
 
@@ -26,7 +27,9 @@ def act(action: Callable[[], object]) -> Callable[[], None]:
 
 
 def button(label: str, icon: str, action: Callable[[], object], *, key: str, **looks: Any) -> None:
-    st.button(label, icon=f":material/{icon}:", key=key, on_click=act(action), **looks)
+    """Viewers get none."""
+    if session.may():
+        st.button(label, icon=f":material/{icon}:", key=key, on_click=act(action), **looks)
 
 
 def show_refusal() -> None:

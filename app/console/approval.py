@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.console import navigation, running, stopped
+from app.console import navigation, running, session, stopped
 from app.console.acting import act, button, redraw_when, show_refusal
 from app.console.layout import when
 from app.console.text import count, plain
@@ -62,6 +62,9 @@ def _decide(service: Service, plan: PlanRecord) -> None:
     if stale := approval.changes_since(service, plan):
         _stale(service, plan, stale)
         return
+    if not session.may():
+        st.markdown(":gray-badge[Waiting] An operator must approve this plan before anything moves.")
+        return
     robot = _robot(service, plan)
     review = approval.review(service, plan, robot)
     if asked := approval.for_people(service, plan, robot):
@@ -102,6 +105,8 @@ def _what_moves(robot: RobotRecord, *, on_copy: bool) -> str:
 def _stale(service: Service, plan: PlanRecord, changes: tuple[str, ...]) -> None:
     listed = "\n".join(f"- {plain(change)}" for change in changes)
     st.warning(f"**The building has changed since this plan was made.**\n{listed}", icon=":material/update:")
+    if not session.may():
+        return
     with st.container(horizontal=True):
         if st.button("Plan it again", icon=":material/refresh:", type="primary", key=f"replan-{plan.id}"):
             reply = chat.replan(service, plan.id).reply

@@ -14,10 +14,10 @@ SHOWN = 3
 
 @st.fragment(run_every=LIVE_SECONDS)
 def needs_help(service: Service) -> None:
-    for call in overview.calls_for_help(service)[:SHOWN]:
+    for number, call in enumerate(overview.calls_for_help(service)[:SHOWN]):
         run = call.run
         where = "" if run.scene == session.scene_name() else f" in {run.scene}"
-        with st.container(key=f"help-{run.id}", horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(key=f"help-{number}-{run.id}", horizontal=True, vertical_alignment="center", wrap=False):
             text = f":material/front_hand: **{plain(f'{run.robot}{where} needs help.')}** {plain(call.text)}"
             st.markdown(text, width="stretch")
             searching = run.kind == SEARCH and not run.status.has_ended

@@ -53,6 +53,14 @@ def refusals() -> Iterator[None]:
         st.error(plain(str(error)), icon=":material/error:")
 
 
+def robot_badge(name: str, *, is_real: bool, on_copy: bool = False) -> str:
+    """A robot's name, and whether anything real moves."""
+    if is_real:
+        return f":red-badge[Real robot] **{plain(name)}**"
+    words = name if name.startswith("Simulated") else f"Simulated {name}"
+    return f":violet-badge[{plain(words)}{', on a copy' * on_copy}]"
+
+
 def when(moment: datetime) -> str:
     """By the browser's clock: "14:05" today, else "3 May, 14:05"."""
     try:

@@ -7,6 +7,8 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from app.console import session
+from app.console.layout import heading, nothing_yet
+from backend.messages.access import Role
 
 
 class Entry(NamedTuple):
@@ -14,6 +16,7 @@ class Entry(NamedTuple):
     name: str  # of the module, and in the address
     title: str
     icon: str  # a Material symbol
+    role: Role = Role.VIEWER  # the least that it is of use to
 
 
 SECTIONS = ("Operate", "Building", "Records", "Set-up")
@@ -23,8 +26,8 @@ PAGES = (
     Entry("Operate", "search", "Search", "travel_explore"),
     Entry("Operate", "overview", "Overview", "dashboard"),
     Entry("Building", "scene", "Scene", "deployed_code"),
-    Entry("Building", "edit_scene", "Edit", "edit"),
-    Entry("Building", "import_scene", "Import", "upload_file"),
+    Entry("Building", "edit_scene", "Edit", "edit", Role.OPERATOR),
+    Entry("Building", "import_scene", "Import", "upload_file", Role.OPERATOR),
     Entry("Building", "rules", "Standing rules", "gavel"),
     Entry("Records", "memory", "Memory", "psychology"),
     Entry("Records", "detections", "Detections", "photo_library"),
@@ -54,7 +57,7 @@ def link(name: str, label: str | None = None, **parameters: str) -> None:
 def menu() -> None:
     with st.container(key="navigation", gap=None):
         for section in SECTIONS:
-            if entries := [entry for entry in PAGES if entry.section == section]:
+            if entries := [entry for entry in PAGES if entry.section == section and session.may(entry.role)]:
                 st.caption(section)
                 for entry in entries:
                     link(entry.name)
@@ -62,8 +65,12 @@ def menu() -> None:
 
 def _page(entry: Entry) -> st.Page:
     """It has no icon, which Streamlit would fetch from the web for the browser's tab."""
-    return st.Page(partial(_run, entry.name), title=entry.title, url_path=entry.name, default=entry is PAGES[0])
+    return st.Page(partial(_run, entry), title=entry.title, url_path=entry.name, default=entry is PAGES[0])
 
 
-def _run(name: str) -> None:
-    import_module(f"app.console.pages.{name}").page()
+def _run(entry: Entry) -> None:
+    if session.may(entry.role):
+        import_module(f"app.console.pages.{entry.name}").page()
+    else:
+        heading(entry.title)
+        nothing_yet("lock", f"This page takes the role of {entry.role}", "An admin can change your role.")

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from app.console import navigation
+from app.console import navigation, session
 from app.console.acting import button
 from app.console.text import plain
 from app.console.views.planning_tree import COLOURS, planning_tree
 from app.console.views.steps import Mark
-from backend.messages.access import Role
 from backend.messages.records import PlanRecord, PlanStatus, Turn
 from backend.messages.rehearsal import Rehearsal, StepVerdict, Verdict
 from backend.physics.moves import moves_of
@@ -91,7 +90,7 @@ def _loaded(_service: Service, rehearsed: str) -> Rehearsal:
 def _begun(service: Service, plan: PlanRecord) -> Status:
     status = rehearsals.status(service, plan)
     wanted = status.stage is Stage.NOT_STARTED and plan.status is PlanStatus.PENDING
-    return rehearsals.start(service, plan) if wanted and service.actor.role >= Role.OPERATOR else status
+    return rehearsals.start(service, plan) if wanted and session.may() else status
 
 
 @st.fragment(run_every=WATCH_SECONDS)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.console import navigation, stopped
 from app.console.acting import button, show_refusal
-from app.console.layout import when
+from app.console.layout import robot_badge, when
 from app.console.memory import wrong
 from app.console.text import plain
 from backend.messages.annotation import Occasion, Source
@@ -82,8 +82,8 @@ def _live(service: Service, run_id: str) -> None:
 
 
 def _standing(run: Run) -> None:
-    kind = "" if run.robot_kind == REAL else f":violet-badge[{'Simulated, on a copy' if run.on_copy else 'Simulated'}]"
-    st.markdown(f"{badge(run)} {kind} :small[{plain(f'{run.robot} · approved by {run.approved_by}, {when(run.at)}')}]")
+    robot = robot_badge(run.robot, is_real=run.robot_kind == REAL, on_copy=run.on_copy)
+    st.markdown(f"{badge(run)} {robot} :small[{plain(f'Approved by {run.approved_by}, {when(run.at)}')}]")
     if run.steps:
         st.progress(run.done / run.steps, f"{run.done} of {run.steps} robot actions done")
 

@@ -24,11 +24,13 @@ def under_reply(service: Service, turn: Turn, latest: bool) -> None:
     if not (turn.reply and (missing := turn.reply.missing) and latest):
         return
     begun = [s for s in searches.recent(service, session.scene_name(), turn.conversation, limit=1) if s.at > turn.at]
+    if not (begun or session.may()):
+        return
     with st.container(border=True, key="search-offer", gap="xsmall"):
         for search in begun:
             st.markdown(plain(search.summary or f"The robot is searching for the {search.request.target}."))
             navigation.link("search", "Open the belief map", search=search.id)
-        if not any(search.status.is_live for search in begun):
+        if session.may() and not any(search.status.is_live for search in begun):
             request = searches.request_for(missing, turn.operator)
             st.markdown(f":material/travel_explore: **{plain(f'Search for the {request.target}?')}**")
             form(service, request, turn.conversation)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.access.doorway import COOKIE
 from app.console.text import count
+from backend.messages.access import Role
 from backend.messages.errors import InputError, NotFound
 from backend.service import conversations, scenes, sign_in
 from backend.service.core import Service
@@ -56,6 +57,11 @@ def service() -> Service:
     return acting
 
 
+def may(role: Role = Role.OPERATOR) -> bool:
+    """Whether to offer what takes this role. The service checks it again."""
+    return service().actor.role >= role
+
+
 def is_signed_in() -> bool:
     """Otherwise the tab belongs to whoever started the server, under any name that they choose."""
     return "owner" not in st.session_state
@@ -76,7 +82,7 @@ def opened_scene() -> OpenScene:
 
 def scene_summary(opened: OpenScene) -> str:
     scene = opened.scene
-    sizes = (count(len(scene.storeys), "storey"), count(len(scene.spaces), "room"), count(len(scene.things), "object"))
+    sizes = (count(len(scene.storeys), "floor"), count(len(scene.spaces), "room"), count(len(scene.things), "object"))
     return " · ".join((opened.name, *sizes))
 
 

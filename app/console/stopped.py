@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.console import navigation
+from app.console import navigation, session
 from app.console.acting import act
 from app.console.layout import refusals
 from app.console.text import plain, sentence
@@ -25,7 +25,9 @@ def panel(service: Service, run: Run, shown: PlanRecord | None = None) -> None:
     left = left_in_words(service, run)
     if left:
         st.markdown("**Left on, open or held**\n" + "\n".join(f"- {plain(item)}" for item in left))
-    if run.holds_robot:
+    if not session.may():
+        st.caption("An operator must see to this.")
+    elif run.holds_robot:
         _confirm(service, run)
     else:
         _ways_on(service, run, shown, unsafe=bool(left))
@@ -40,7 +42,7 @@ def _ways_on(service: Service, run: Run, shown: PlanRecord | None, *, unsafe: bo
     safe = offered is not None and recovery.makes_safe(offered)
     chosen: Callable[[Service, Run], Turn] | None = None
     with st.container(horizontal=True):
-        if offered and not shown and st.button("Review the new plan", type="primary", key=f"review-{run.id}"):
+        if offered and not shown and st.button("Review the new plan", type="primary", key=f"follow-up-{run.id}"):
             navigation.go("audit", conversation=offered.conversation)
         if (safe or not offered) and st.button("Plan the rest", icon=":material/route:", key=f"rest-{run.id}"):
             chosen = recovery.plan_rest

@@ -62,6 +62,24 @@ def test_the_chicken_is_planned_drawn_and_kept_across_a_restart(page, own_server
     expect(page.locator(".st-key-reply-1")).to_contain_text("Switch on the oven")
 
 
+def test_earlier_chats_open_at_the_first_click_and_close_on_a_choice(page, server, house):
+    page.goto(server.url(scene=house))
+    say(page, "Where is the robot?")
+    page.get_by_role("button", name="Earlier chats").click()
+    page.get_by_test_id("stPopoverBody").get_by_role("button", name="Where is the robot").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+
+def test_on_a_phone_the_header_covers_nothing(page, server, house):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(server.url("rules", scene=house))
+    settled(page)
+    bottom, top = (
+        f"document.querySelector('{part}').getBoundingClientRect()" for part in ("[data-testid=stHeader]", "h1")
+    )
+    page.wait_for_function(f"{bottom}.bottom <= {top}.top")
+
+
 def test_a_question_is_answered_by_a_click_and_the_plan_scrubbed_edited_and_reloaded(page, server, house):
     page.goto(server.url(scene=house))
     say(page, "Put the mug on the island table")
@@ -161,7 +179,7 @@ def test_a_schematic_scene_is_filtered_clicked_and_queried(page, server, stored)
     chart, labels = page.locator(".ft-chart[aria-label]"), page.locator(".ft-chart .annotation-text-g")
     expect(chart).to_contain_text("Schematic floor plan")
     expect(labels.filter(has_text="Floor B")).to_have_count(1)
-    page.get_by_role("combobox", name="Storey").click()
+    page.get_by_role("combobox", name="Floor").click()
     page.get_by_role("option", name="Floor A").click()
     expect(labels.filter(has_text="Floor B")).to_have_count(0)
 

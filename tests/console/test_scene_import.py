@@ -69,6 +69,16 @@ def test_an_inventory_asks_for_its_connections(page, server, tmp_path):
     assert set(door.spaces) == {"hall", "kitchen"}
 
 
+def test_a_file_from_excel_names_its_encoding_which_is_not_kept_for_the_next(page, server, tmp_path):
+    upload(page, server, written(tmp_path, "plain.csv", FURNISHINGS.encode("cp1252")))
+    expect(page.get_by_text("Excel's plain “CSV” takes")).to_be_visible()
+    choose(page, "Encoding", "cp1252")
+    expect(page.get_by_role("combobox", name="Zoë’s study leads to")).to_be_visible()
+    page.get_by_role("button", name="Remove plain.csv").click()
+    page.locator("input[type=file]").set_input_files(written(tmp_path, "next.csv", FURNISHINGS.replace("Zoë", "René")))
+    expect(page.get_by_role("combobox", name="René’s study leads to")).to_be_visible()
+
+
 def test_problems_are_listed_and_a_house_is_picked(page, server, tmp_path):
     upload(page, server, written(tmp_path, "bad.yaml", "rooms:\n- {room: hall, things: [{thng: mug}]}\nrobot: attic\n"))
     expect(page.get_by_text("2 problems to put right")).to_be_visible()

@@ -71,6 +71,7 @@ def test_from_an_ambiguous_instruction_through_a_failure_to_the_end(page, server
     settled(page)
     button(page, "Approve and run").click()
     expect(page.locator('[class*="st-key-run-"]')).to_contain_text("Finished")
+    expect(viewer.locator(".ft-caption")).to_contain_text("Put the white mug on the table")
     page.reload()
     expect(page.locator('[class*="st-key-run-"]')).to_contain_text("Finished")
     expect(page.locator(".st-key-banners")).not_to_contain_text("needs help")

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from msgspec.structs import replace
 
+from app.console import session
 from app.console.acting import button
 from app.console.layout import nothing_yet, refusals, when
 from app.console.memory.fields import KINDS, Fields
@@ -32,7 +33,7 @@ def entries(service: Service, opened: OpenScene) -> None:
             "Search", placeholder="Search", icon=":material/search:", label_visibility="collapsed", key="memory-words"
         )
         bank = st.pills("Bank", list(Bank), format_func=sentence, label_visibility="collapsed", key="memory-bank")
-        if st.button("Add", icon=":material/add:"):
+        if session.may() and st.button("Add", icon=":material/add:"):
             _add(service, opened)
     rows = memory.listed(service, opened.name, words, bank)
     linked = [row for row in rows if str(row.entry.id) == st.query_params.get("entry")]
@@ -67,17 +68,22 @@ def _row(service: Service, opened: OpenScene, row: Listed, *, linked: bool) -> N
             )
             st.markdown(f"**{plain(row.text)}** {' '.join(badges)}")
             st.caption(plain(_account(service, entry)))
-        if isinstance(find := entry.lesson, Find):
-            flip = partial(memory.edit, service, entry.id, replace(find, is_true=not find.is_true))
-            button(f"It was {'false' if find.is_true else 'true'}", "swap_horiz", flip, key=f"flip-{entry.id}")
-        elif st.button("Edit", f"edit-{entry.id}", icon=":material/edit:"):
-            _edit(service, opened, entry)
-        switch = partial(memory.enable, service, entry.id, enabled=not entry.enabled)
-        label, icon = ("Disable", "pause") if entry.enabled else ("Enable", "play_arrow")
-        button(label, icon, switch, key=f"switch-{entry.id}")
-        with st.popover("Delete", icon=":material/delete:"):
-            st.caption("This cannot be undone. The annotation that it came from stays.")
-            button("Delete it", "delete", partial(memory.delete, service, entry.id), key=f"delete-{entry.id}")
+        if session.may():
+            _actions(service, opened, entry)
+
+
+def _actions(service: Service, opened: OpenScene, entry: Entry) -> None:
+    if isinstance(find := entry.lesson, Find):
+        flip = partial(memory.edit, service, entry.id, replace(find, is_true=not find.is_true))
+        button(f"It was {'false' if find.is_true else 'true'}", "swap_horiz", flip, key=f"flip-{entry.id}")
+    elif st.button("Edit", f"edit-{entry.id}", icon=":material/edit:"):
+        _edit(service, opened, entry)
+    switch = partial(memory.enable, service, entry.id, enabled=not entry.enabled)
+    label, icon = ("Disable", "pause") if entry.enabled else ("Enable", "play_arrow")
+    button(label, icon, switch, key=f"switch-{entry.id}")
+    with st.popover("Delete", icon=":material/delete:"):
+        st.caption("This cannot be undone. The annotation that it came from stays.")
+        button("Delete it", "delete", partial(memory.delete, service, entry.id), key=f"delete-{entry.id}")
 
 
 def _account(service: Service, entry: Entry) -> str:

@@ -11,7 +11,7 @@ from app.console.text import plain, sentence
 from backend.memory.lessons import described, fault_of
 from backend.messages.annotation import Fault, Occasion, Source
 from backend.messages.memory import Entry
-from backend.planning.explain import say
+from backend.planning.explain import outline, say
 from backend.service import annotations, incidents, memory, scenes
 from backend.service.core import Service
 from backend.service.incidents import Incident
@@ -23,7 +23,7 @@ _EXCERPT = 280  # characters of what happened
 
 def button(source: Source, label: str = "That's wrong", *, key: str = "", plain_looks: bool = True) -> None:
     key = f"wrong-{source.occasion}-{source.id}-{source.number}{key}"
-    if st.button(label, key, icon=":material/flag:", type="tertiary" if plain_looks else "secondary"):
+    if session.may() and st.button(label, key, icon=":material/flag:", type="tertiary" if plain_looks else "secondary"):
         st.session_state.update(annotating=source, annotated=None)
         st.rerun()
 
@@ -73,14 +73,17 @@ def _form(service: Service, incident: Incident) -> None:
 
 
 def _step(service: Service, incident: Incident) -> Incident:
-    steps, source = incident.plan.steps if incident.plan else (), incident.source
-    names = Names(scenes.scene_at(service, incident.scene, incident.revision))
-    numbers = [number for number, step in enumerate(steps) if step.action != "access"]
+    plan, source = incident.plan, incident.source
+    assert plan
+    scene = scenes.scene_at(service, incident.scene, incident.revision)
+    names, lines = Names(scene), (line for part in outline(scene, plan) for line in part.lines)
+    shown_as = {step: place for place, line in enumerate(lines, 1) for step in line.steps}  # in the audit view
+    numbers = [number for number in shown_as if plan.steps[number].action != "access" or number == incident.step]
     number = st.selectbox(
         "Step",
         numbers,
         numbers.index(incident.step) if incident.step in numbers else None,
-        lambda number: f"{numbers.index(number) + 1}. {sentence(say(names, steps[number]))}",
+        lambda number: f"{shown_as[number]}. {sentence(say(names, plan.steps[number]))}",
         key=f"step-{source.id}",
         placeholder="The plan as a whole",
     )

@@ -80,12 +80,15 @@ def _heading(record: PlanRecord, audit: Audit) -> None:
 
 
 def _steps(record: PlanRecord, audit: Audit, change: Comparison | None) -> None:
-    def progress() -> int | None:
-        return next((run.done for run in runs.of_plan(session.service(), record.id) if not run.status.has_ended), None)
+    """The viewer keeps up with a run to its end. A plan that is opened afterwards replays from its start."""
+    is_running = any(not run.status.has_ended for run in runs.of_plan(session.service(), record.id))
+    if is_running or record.status is PlanStatus.PENDING:
+        st.session_state["followed"] = record.id
 
-    @st.fragment(run_every=None if progress() is None else LIVE_SECONDS)
+    @st.fragment(run_every=LIVE_SECONDS if is_running else None)
     def live() -> None:
-        step_list(audit, _marks(record, audit, change), clock=record.id, done=progress())
+        followed = runs.of_plan(session.service(), record.id) if st.session_state.get("followed") == record.id else []
+        step_list(audit, _marks(record, audit, change), clock=record.id, done=followed[0].done if followed else None)
 
     live()
 

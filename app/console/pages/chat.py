@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from app.console import session
-from app.console.layout import heading, refusals, split, when
+from app.console.layout import heading, nothing_yet, refusals, split, when
 from app.console.text import count, plain
 from app.console.views import turns
 from app.console.views.scene_graph import scene_graph
@@ -30,8 +30,9 @@ def page() -> None:
     log = left.container(key="log", height=520, border=False, autoscroll=True)
     notice = left.container(key="notice")
     left.chat_input(
-        "Tell the robot what to do, or ask a question",
+        "Tell the robot what to do, or ask a question" if session.may() else "A viewer can read chats, but not write",
         key="message",
+        disabled=not session.may(),
         submit_mode="disable",
         on_submit=lambda: turns.send(st.session_state["message"]),
     )
@@ -54,13 +55,16 @@ def _top(opened: OpenScene) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="top"):
         heading("Chat", session.scene_summary(opened))
         _recent(opened.name)
-        st.button("New chat", icon=":material/edit_square:", on_click=session.choose_conversation, args=(None,))
+        if session.may():
+            st.button("New chat", icon=":material/edit_square:", on_click=session.choose_conversation, args=(None,))
 
 
 def _recent(scene: str) -> None:
-    menu = st.popover(
-        "Earlier chats", icon=":material/history:", key=f"recent-{session.conversation()}", on_change="rerun"
-    )
+    def choose(conversation: str) -> None:
+        session.choose_conversation(conversation)
+        st.session_state["recent"] = False
+
+    menu = st.popover("Earlier chats", icon=":material/history:", key="recent", on_change="rerun")
     if not menu.open:
         return
     recent = conversations.recent(session.service(), scene, limit=st.session_state.get("recent-chats", RECENT_CHATS))
@@ -71,7 +75,7 @@ def _recent(scene: str) -> None:
                 key=f"open-{kept.id}",
                 type="tertiary",
                 wrap=False,
-                on_click=session.choose_conversation,
+                on_click=choose,
                 args=(kept.id,),
             )
         if not recent:
@@ -97,6 +101,9 @@ def _earlier(history: list[Turn]) -> None:
 
 
 def _welcome(opened: OpenScene) -> None:
+    if not session.may():
+        nothing_yet("visibility", "You are a viewer", "Open one of the earlier chats, or watch the Overview.")
+        return
     with st.container(key="welcome", gap="xsmall"):
         st.subheader("What should the robot do?", anchor=False)
         st.caption("Say it in your own words. You will see the plan first: nothing moves until you approve it.")
@@ -104,7 +111,6 @@ def _welcome(opened: OpenScene) -> None:
             st.button(
                 plain(suggestion), f"try-{number}", on_click=turns.send, args=(suggestion,), width="stretch", wrap=True
             )
-
         if not embeddings.installed():
             st.caption(embeddings.REDUCED)
 
@@ -126,11 +132,12 @@ def _scene(opened: OpenScene, turn: Turn | None) -> None:
     picture = picture_of(opened.scene)
     current = turn and turn.reply and turn.revision == opened.revision
     emphasis = emphasis_of(turn.reply, picture) if turn and turn.reply and current else Emphasis()
-    choices = turn.reply.choices if turn and turn.reply else ()
+    choices = turn.reply.choices if turn and turn.reply and session.may() else ()
 
     def pick(entity: str) -> None:
         if len(meant := [choice for choice in choices if entity in choice.entities]) == 1:
             turns.send(meant[0].say)
 
-    storeys, height = storeys_concerned(opened.scene, emphasis), "max(24rem, 100dvh - 7.4rem)"
+    storeys = storeys_concerned(opened.scene, emphasis)
+    height = "max(24rem, 100dvh - 7.4rem - var(--ft-above))"
     scene_graph(picture, emphasis, key="chat-scene", storeys=storeys, height=height, on_pick=pick)

@@ -23,7 +23,8 @@ def page() -> None:
     recent = {search.id: search for search in searches.recent(service, session.scene_name(), limit=50)}
     if not recent:
         with nothing_yet("photo_library", "No detections yet", "What the robot sees during a search is shown here."):
-            navigation.link("search", "Start a search")
+            if session.may():
+                navigation.link("search", "Start a search")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ids, linked = list(recent), st.query_params.get("search", "")
@@ -52,7 +53,8 @@ def _sightings(_service: Service, search: str, progress: int) -> list[Sighting]:
 
 def _cards(service: Service, search: str, seen: list[Sighting]) -> None:
     limit = st.session_state.get("detections-shown", PAGE)
-    keys = {each.number: f"verdict-{search}-{each.number}" for each in seen[:limit] if each.marked is None}
+    unmarked = [each for each in seen[:limit] if each.marked is None and session.may()]
+    keys = {each.number: f"verdict-{search}-{each.number}" for each in unmarked}
     actions = st.container(horizontal=True)
     with st.container(horizontal=True, gap="small"):
         for sighting in seen[:limit]:
@@ -61,7 +63,7 @@ def _cards(service: Service, search: str, seen: list[Sighting]) -> None:
     with actions:
         save = partial(_save, service, search, seen, keys)
         button(f"Save {count(chosen, 'mark')}", "check", save, key="save-marks", type="primary", disabled=not chosen)
-        for verdict in _VERDICTS:
+        for verdict in _VERDICTS if session.may() else ():
             st.button(f"The rest are {verdict.lower()}", on_click=_fill, args=(keys, verdict), disabled=not keys)
     if len(seen) > limit:
         st.button("Show more", on_click=st.session_state.update, args=({"detections-shown": limit + PAGE},))
@@ -78,7 +80,7 @@ def _card(sighting: Sighting, key: str | None) -> None:
         if key:
             label = plain(f"Is this a {sighting.category}?")
             st.segmented_control(label, _VERDICTS, key=key, label_visibility="collapsed", width="stretch")
-        else:
+        elif sighting.marked is not None:
             st.markdown(":green-badge[Marked true]" if sighting.marked else ":red-badge[Marked false]")
 
 

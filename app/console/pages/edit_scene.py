@@ -8,11 +8,11 @@ from app.console import session
 from app.console.layout import heading, split, table, when
 from app.console.scenes import objects, places
 from app.console.scenes.editor import DOORS, OBJECTS, ROBOT, ROOMS, Editor
+from app.console.scenes.export import export_menu
 from app.console.scenes.findings import findings
 from app.console.scenes.floor_map import choose_storey, floor_map
 from app.console.text import plain
 from backend.formats.check import check_scene
-from backend.formats.writing import FORMATS
 from backend.service import scenes
 
 PANELS = {OBJECTS: objects.panel, ROOMS: places.rooms, DOORS: places.doors, ROBOT: places.robot}
@@ -47,16 +47,7 @@ def _tools(editor: Editor) -> None:
         choose_storey(editor.scene, "edit-storey")
         what = plain(last.summary) if last else None
         st.button("Undo", icon=":material/undo:", on_click=editor.undo, disabled=last is None, help=what)
-        if (menu := st.popover("Export", icon=":material/download:", key="edit-export", on_change="rerun")).open:
-            with menu:
-                _export(editor)
-
-
-def _export(editor: Editor) -> None:
-    chosen = st.radio("Format", list(FORMATS), format_func=lambda name: FORMATS[name].title)
-    _, suffixes, media_type, write = FORMATS[chosen]
-    st.caption("What is where, without geometry or the robot." if chosen == "csv" else "The whole scene.")
-    st.download_button("Download", write(editor.scene), editor.opened.name + suffixes[0], media_type, on_click="ignore")
+        export_menu(editor.opened)
 
 
 def _map(editor: Editor) -> None:

@@ -1,6 +1,6 @@
 """Bring your own building: choose files, look at the preview, answer what they leave open, import."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -14,10 +14,12 @@ from app.console.scenes import questions
 from app.console.scenes.findings import findings
 from app.console.scenes.floor_map import choose_storey, floor_map
 from app.console.text import count, plain
+from backend.formats.bundle import IMAGES
 from backend.formats.corrections import Corrections, corrected, reshaped
 from backend.formats.files import TABLES, Options, suffix_of
 from backend.formats.inventory_writer import template_csv, template_xlsx
 from backend.formats.problems import MAX_BYTES, Report, Topic
+from backend.formats.reading import YAML
 from backend.formats.summary import counts
 from backend.messages.scene import Scene
 from backend.service import importing
@@ -25,7 +27,17 @@ from backend.service.importing import Source, Upload
 from backend.world.naming import Names
 
 Kept = TypeVar("Kept")
-ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030", "euc-kr")
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "cp1252: Excel's plain “CSV”, Western",
+    "utf-16": "UTF-16: Excel's “Unicode Text”",
+    "cp1250": "cp1250: Central European",
+    "cp1251": "cp1251: Cyrillic",
+    "mac-roman": "Mac Roman",
+    "shift-jis": "Shift JIS: Japanese",
+    "gb18030": "GB 18030: Chinese",
+    "euc-kr": "EUC-KR: Korean",
+}
 FORMATS = (
     ("A list of what is where", "CSV or XLSX, as in the template"),
     ("A robot's map", "ROS map_server: the YAML file and its image. Add an inventory to furnish it"),
@@ -40,12 +52,14 @@ def page() -> None:
     heading("Import a building", "Start from what you have. Nothing is stored until you have seen the preview.")
     label = "Files: a building, an inventory, or both"
     files = st.file_uploader(label, accept_multiple_files=True, max_upload_size=MAX_BYTES >> 20, key="import-files")
-    path, options = _extras()
+    path = _extras()
     if not files and not path:
         _start()
         return
     names = [file.name for file in files] or [path]
-    into = _target() if all(suffix_of(Path(name)) in TABLES for name in names) else None
+    with st.container(horizontal=True, gap="large"):
+        into = _target() if all(suffix_of(Path(name)) in TABLES for name in names) else None
+        options = _options({file.file_id: file.name for file in files} or {path: path})
     identity = ([file.file_id for file in files], path, into and (into, session.opened_scene().revision))
 
     def read(options: Options) -> Source:
@@ -72,8 +86,8 @@ def _kept(slot: str, inputs: object, make: Callable[[], Kept]) -> Kept:
     return value
 
 
-def _extras() -> tuple[str, Options]:
-    path, usual = "", Options()
+def _extras() -> str:
+    path = ""
     with st.container(horizontal=True):
         if (menu := st.popover("Inventory template", icon=":material/download:", on_change="rerun")).open:
             menu.download_button("CSV", template_csv(), "inventory.csv", "text/csv", on_click="ignore")
@@ -81,10 +95,19 @@ def _extras() -> tuple[str, Options]:
         if session.service().actor.reads_files:
             with st.popover("Open by path", icon=":material/folder_open:"):
                 path = st.text_input("A file, or a folder of Turtle files, on the server", key="import-path").strip()
-        with st.popover("Options", icon=":material/tune:"):
-            encoding = st.selectbox("Encoding of CSV files", ENCODINGS, help="Excel's plain “CSV” is often cp1252.")
-            widest = st.slider("In a map, gaps up to this many metres part rooms", 0.6, 4.0, usual.widest_door, 0.1)
-    return path, Options(encoding=encoding, widest_door=widest)
+    return path
+
+
+def _options(names: Mapping[str, str]) -> Options:
+    """`names` are by the id of an upload, or by a path. An encoding is not kept, or it would garble the next file."""
+    options, suffixes = Options(), {id: suffix_of(Path(name)) for id, name in names.items()}
+    if texts := [id for id, suffix in suffixes.items() if suffix in (".csv", ".tsv")]:
+        encoding = st.selectbox("Encoding", ENCODINGS, 0, ENCODINGS.__getitem__, f"encoding-{texts}", width=340)
+        options = replace(options, encoding=encoding)
+    if any(suffix in IMAGES or (suffix in YAML and id == names[id]) for id, suffix in suffixes.items()):
+        label = "In a map, gaps up to this many metres part rooms"
+        options = replace(options, widest_door=st.slider(label, 0.6, 4.0, options.widest_door, 0.1, width=340))
+    return options
 
 
 def _start() -> None:
@@ -127,10 +150,7 @@ def _review(source: Source) -> None:
 
 
 def _preview(scene: Scene, source: Source, shaping: questions.Shaping) -> None:
-    found = counts(scene)
-    figures = [count(found.storeys, "floor"), count(found.rooms, "room"), count(found.doors, "door")]
-    figures += [count(found.openings, "opening"), count(found.stairs, "staircase"), count(found.objects, "object")]
-    st.markdown(" · ".join(figure for figure in figures if not figure.startswith("0 ")))
+    st.markdown(str(counts(scene)))
     storey, cutting = choose_storey(scene, "import-storey"), shaping.cutting
     on_spot = None if cutting is None else shaping.click
     floor_map(scene, storey, key="import-map", marks=cutting or (), backdrop=source.report.backdrop, on_spot=on_spot)

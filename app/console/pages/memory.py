@@ -46,19 +46,21 @@ def page() -> None:
         _inbox(service, waiting)
     elif view == "Progress":
         _plot(service, opened.name)
-        _check(service, opened.name)
+        if session.may():
+            _check(service, opened.name)
     else:
         entries(service, opened)
 
 
 def _files(service: Service, scene: str) -> None:
-    menu = st.popover("Export or import", icon=":material/swap_vert:", key="memory-files", on_change="rerun")
+    label = "Export or import" if session.may() else "Export"
+    menu = st.popover(label, icon=":material/swap_vert:", key="memory-files", on_change="rerun")
     if not menu.open:
         return
     with menu, refusals():
         data = memory_files.exported(service, scene)
         st.download_button("Export", data, "memory.json", "application/json", icon=":material/download:")
-        file = st.file_uploader("A file that was exported", "json")
+        file = st.file_uploader("A file that was exported", "json") if session.may() else None
         if file and st.button("Import", icon=":material/upload:"):
             st.success(plain(str(memory_files.imported(service, scene, file.getvalue()))))
 

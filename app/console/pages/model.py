@@ -35,7 +35,7 @@ def page() -> None:
             when = "every request" if settings.model_first else "what the embedded interpreter cannot"
             st.markdown(f":material/neurology: **{plain(settings.model)}** reads {when}.")
             st.caption(f"{SENT} {SEEN}" if settings.model_sees else SENT)
-            if st.button("Test the connection", type="primary", icon=":material/network_check:"):
+            if session.may() and st.button("Test the connection", type="primary", icon=":material/network_check:"):
                 with refusals(), st.spinner("Waiting for the model"):
                     st.success(plain(model.check_connection(service)))
     st.subheader("Settings")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.console import navigation, running, session
 from app.console.acting import act, button, redraw_when, show_refusal
-from app.console.layout import heading, split, when
+from app.console.layout import heading, robot_badge, split, when
 from app.console.text import count, plain, sentence
 from backend.messages.records import PlanRecord
 from backend.messages.reply import Kind
@@ -50,8 +50,8 @@ def _robot(service: Service, scene: str) -> None:
     run = next((run for run in runs.unsettled(service, scene) if run.holds_robot and not run.on_copy), None)
     load = " and ".join(dict.fromkeys(names.of(hand.holds) for hand in building.robot.hands if hand.holds))
     with st.container(border=True, gap="xsmall", key="robot-state"):
-        kind = ":red-badge[Real robot]" if robot.is_real else ":violet-badge[Simulated]"
-        st.markdown(f"**{plain(robot.name)}** {kind} {running.badge(run) if run else ':gray-badge[Idle]'}")
+        doing = running.badge(run) if run else ":gray-badge[Idle]"
+        st.markdown(f"{robot_badge(robot.name, is_real=robot.is_real)} {doing}")
         st.markdown(f":material/location_on: {plain(sentence(names.of(building.robot.place)))}")
         st.markdown(f":material/back_hand: {plain(f'Holding {load}' if load else 'Empty-handed')}")
         if robot.is_real:
@@ -82,7 +82,7 @@ def _plan(plan: PlanRecord) -> None:
 
 
 def _queue(service: Service, scene: str) -> None:
-    for request in queue.waiting(service, scene):
+    for request in (waiting := queue.waiting(service, scene)):
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"queued-{request.id}"):
             with st.container(gap=None):
                 st.markdown(plain(request.text))
@@ -91,6 +91,13 @@ def _queue(service: Service, scene: str) -> None:
                 navigation.go("chat", conversation=request.conversation)
             remove = partial(queue.remove, service, scene, request.id)
             button("Remove", "delete", remove, key=f"remove-{request.id}", type="tertiary")
+    if session.may():
+        _enqueue(service, scene)
+    elif not waiting:
+        st.caption("No request is queued.")
+
+
+def _enqueue(service: Service, scene: str) -> None:
     with st.form("enqueue", border=False, clear_on_submit=True):
         advice = "It is planned when the robot is free, and then needs approval."
         st.text_input("A request for later", key="request", max_chars=chat.MAX_MESSAGE, help=advice)
@@ -114,6 +121,8 @@ def _note(service: Service, scene: str) -> None:
         if note:
             st.text(note.text)
         st.caption(plain(f"{note.who}, {when(note.at)}") if note else "Nobody has left a note for the next shift.")
+    if not session.may():
+        return
     key = f"note-{note.id if note else 0}"
     with (
         st.popover("Edit the note" if note else "Leave a note", icon=":material/edit:"),

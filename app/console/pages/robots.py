@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.console import session
 from app.console.acting import button, show_refusal
-from app.console.layout import heading, refusals, split, when
+from app.console.layout import heading, refusals, robot_badge, split, table, when
 from app.console.text import plain, sentence
 from backend.messages.access import Role, Token
 from backend.messages.robot import Fault, Faults, Profile, RobotRecord, Skill
@@ -34,7 +34,7 @@ def page() -> None:
         for robot in known:
             with st.container(border=True, key=f"robot-{robot.kind}"):
                 _robot(service, robot)
-        if not known[0].is_real and service.actor.role >= Role.ADMIN:
+        if not known[0].is_real and session.may(Role.ADMIN):
             with st.expander("Connect a real robot", icon=":material/add_link:"):
                 _add(service, scene)
     with right:
@@ -43,8 +43,10 @@ def page() -> None:
 
 def _robot(service: Service, robot: RobotRecord) -> None:
     heard = f"last heard from {when(robot.heard_at)}" if robot.heard_at else "not yet connected"
-    kind = f":red-badge[Real robot] :small[{plain(heard)}]" if robot.is_real else ":violet-badge[Simulated]"
-    st.markdown(f"**{plain(robot.name)}** {kind}")
+    st.markdown(robot_badge(robot.name, is_real=robot.is_real) + f" :small[{plain(heard)}]" * robot.is_real)
+    if not session.may(Role.ADMIN if robot.is_real else Role.OPERATOR):
+        _described(robot.profile)
+        return
     key = f"{robot.scene}-{robot.kind}"
     with st.form(f"robot-{key}", border=False):
         profile = _profile(robot.profile, key)
@@ -61,6 +63,12 @@ def _robot(service: Service, robot: RobotRecord) -> None:
                 st.markdown("Its tokens stop working, and simulated runs change the map again.")
                 remove = partial(robots.remove, service, robot.scene, robot.name)
                 button("Remove the robot", "delete", remove, key="remove-robot")
+
+
+def _described(profile: Profile) -> None:
+    payload = "No limit" if profile.payload is None else f"{profile.payload:g} kg"
+    skills = ((label, "Yes" if skill in profile.skills else "No") for skill, label in SKILLS.items())
+    table(None, [("Hands", str(profile.hands)), ("Payload", payload), *skills])
 
 
 def _profile(profile: Profile, key: str) -> Profile:
@@ -112,7 +120,7 @@ def _new_secret() -> None:
 def _tokens(service: Service) -> None:
     st.subheader("API tokens")
     st.caption("An operator's token chats and approves. A robot's only takes steps and reports on them.")
-    if service.actor.role < Role.ADMIN:
+    if not session.may(Role.ADMIN):
         st.caption("An admin makes and revokes them.")
         return
     for token in tokens.listed(service):

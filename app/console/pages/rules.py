@@ -1,8 +1,11 @@
 """The building's standing rules: listed, added and removed."""
 
+from functools import partial
+
 import streamlit as st
 
 from app.console import session
+from app.console.acting import button, show_refusal
 from app.console.layout import heading, nothing_yet, refusals, when
 from app.console.text import plain, sentence
 from backend.messages.records import Rule
@@ -14,13 +17,15 @@ from backend.world.naming import Names
 def page() -> None:
     opened = session.opened_scene()
     heading("Standing rules", "Every plan for this building keeps to these, whoever asks and whatever they say.")
-    _add(opened)
+    show_refusal()
+    if session.may():
+        _add(opened)
     kept, applying = rules.rules_of(session.service(), opened.name), rules.in_force(session.service(), opened)
     for rule in kept:
         _row(rule, opened.name, applies=rule.constraint in applying)
     if not kept:
         advice = "Choose a place above, or say it in the chat: “From now on, never enter the nursery.”"
-        nothing_yet("gavel", "No rules yet", advice)
+        nothing_yet("gavel", "No rules yet", advice if session.may() else "An operator can add them.")
 
 
 def _add(opened: OpenScene) -> None:
@@ -49,4 +54,4 @@ def _row(rule: Rule, scene: str, *, applies: bool) -> None:
             st.markdown(f":red[:material/block:] **{plain(rule.constraint.label)}**")
             idle = "" if applies else " · Not applied: what it names is no longer in the building"
             st.caption(plain(f"Added by {rule.author}, {when(rule.at)}{idle}"))
-        st.button("Remove", key=f"remove-{rule.id}", on_click=rules.remove, args=(session.service(), scene, rule.id))
+        button("Remove", "delete", partial(rules.remove, session.service(), scene, rule.id), key=f"remove-{rule.id}")

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from app.console import session
 from app.console.layout import heading, split
+from app.console.scenes.export import export_menu
 from app.console.text import count, plain, sentence
 from app.console.views.inspector import inspector
 from app.console.views.scene_graph import scene_graph
@@ -21,7 +22,9 @@ LISTED = 8
 def page() -> None:
     opened = session.opened_scene()
     picture = picture_of(opened.scene)
-    heading("Scene", session.scene_summary(opened))
+    with st.container(horizontal=True, vertical_alignment="center", key="top"):
+        heading("Scene", session.scene_summary(opened))
+        export_menu(opened)
     phrase, storey, exploded = _filters(opened, picture)
     found = inspection.find(opened, phrase, storey) if phrase.strip() else None
     selected = _selected(opened, found)
@@ -31,7 +34,8 @@ def page() -> None:
         emphasis = replace(chosen, marked=tuple(dict.fromkeys((*chosen.marked, *emphasis.marked))))
     left, right = split(3, 2, key="scene")
     with left:
-        storeys, height = None if storey is None else frozenset([storey]), "max(24rem, 100dvh - 14.5rem)"
+        storeys = None if storey is None else frozenset([storey])
+        height = "max(24rem, 100dvh - 14.5rem - var(--ft-above))"
         scene_graph(
             picture, emphasis, key="scene-graph", storeys=storeys, exploded=exploded, height=height, on_pick=_select
         )
@@ -72,9 +76,9 @@ def _filters(opened: OpenScene, picture: Picture) -> tuple[str, str | None, bool
         if len(storeys) < 2:
             return phrase, None, False
         storey = st.selectbox(
-            "Storey",
+            "Floor",
             ["", *storeys],
-            format_func=lambda storey: sentence(picture.names.short(storey)) if storey else "All storeys",
+            format_func=lambda storey: sentence(picture.names.short(storey)) if storey else "All floors",
             key=f"storey-{opened.id}",
             label_visibility="collapsed",
             width=190,

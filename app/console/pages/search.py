@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.console import navigation, running, search_offer, session
 from app.console.acting import act, button, show_refusal
-from app.console.layout import heading, split, when
+from app.console.layout import heading, nothing_yet, robot_badge, split, when
 from app.console.text import plain, sentence
 from app.console.views import reasoning
 from app.console.views.belief_map import belief_map
@@ -30,7 +30,9 @@ def page() -> None:
     wanted = st.query_params.get("search")
     search = None if wanted == NEW else next((each for each in recent if each.id == wanted), next(iter(recent), None))
     _top(search, recent)
-    if search is None:
+    if search is None and not session.may():
+        nothing_yet("travel_explore", "No search to show", "When an operator approves one, it can be watched here.")
+    elif search is None:
         with st.container(border=True, width=720):
             target = st.text_input("What should the robot look for?", placeholder="keys", max_chars=100)
             search_offer.form(service, SearchRequest(target))
@@ -49,7 +51,7 @@ def _top(search: Search | None, recent: list[Search]) -> None:
                 for each in recent:
                     label = plain(f"{when(each.at)} · {each.request.target} · {each.status}")
                     navigation.link("search", label, search=each.id)
-        if search and not search.status.is_live:
+        if search and not search.status.is_live and session.may():
             st.button("New search", icon=":material/add:", on_click=st.query_params.update, args=({"search": NEW},))
 
 
@@ -113,7 +115,8 @@ def _scrubber(search: Search, count: int) -> int:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.slider("Moment of the search", 1, count, key=slider, on_change=hold, label_visibility="collapsed")
         label, following = "Live" if search.status.is_live else "End", not st.session_state.get(held)
-        button(label, "skip_next", partial(st.session_state.pop, held, None), key="follow", disabled=following)
+        follow = partial(st.session_state.update, {held: None})
+        st.button(label, "follow", on_click=follow, icon=":material/skip_next:", disabled=following)
     return number
 
 
@@ -121,20 +124,20 @@ def _standing(service: Service, search: Search, belief: Belief | None) -> None:
     run, names = runs.get(service, search.id), Names(session.opened_scene().scene)
     badge = f":{_COLOURS.get(search.status, 'gray')}-badge[{sentence(search.status)}]"
     badge = running.badge(run) if search.status.is_live and run.wish is not Wish.GO else badge
-    kind = f":violet-badge[{'Simulated, on a copy' if run.on_copy else 'Simulated'}]" if search.simulated else ""
     with st.container(border=True, key="search-standing"):
-        st.markdown(f"{badge} {kind} :small[{plain(run.robot)}]")
+        st.markdown(f"{badge} {robot_badge(run.robot, is_real=not search.simulated, on_copy=run.on_copy)}")
         if belief:
             storey = names.short(belief.storey) if belief.storey in session.opened_scene().scene.storeys else ""
             clock = f"{belief.time // 60:.0f}:{belief.time % 60 // 1:02.0f} of {search.request.minutes:g} min"
-            text = " · ".join(filter(None, (belief.doing.rstrip("."), storey, clock)))
+            doing = belief.doing.rstrip(".") if belief.doing not in search.summary else ""
+            text = sentence(" · ".join(filter(None, (doing, storey, clock))))
             st.progress(min(1.0, belief.time / 60 / search.request.minutes), plain(text))
         if search.candidate:
             _question(service, search, search.candidate, names)
-        if search.status.is_live:
-            _controls(service, search, run.wish)
-        else:
+        if not search.status.is_live:
             _outcome(service, search)
+        elif session.may():
+            _controls(service, search, run.wish)
     if run.status is RunStatus.UNKNOWN and run.holds_robot:
         running.panel(service, run)
 
@@ -146,6 +149,8 @@ def _question(service: Service, search: Search, candidate: Candidate, names: Nam
         st.image(candidate.crop, width=200)
     elif candidate.truth:
         st.caption(plain(f"The simulator has no camera picture. What is really there: {candidate.truth}."))
+    if not session.may():
+        return
     parent = candidate.parent or st.selectbox(
         "Which room is it in?", search.request.spaces, None, names.short, f"parent-{search.id}"
     )
@@ -207,7 +212,7 @@ def _inspector(service: Service, search: Search, belief: Belief, number: int) ->
         if picked is None or picked not in objects:
             return
         reasoning.distribution(objects[picked])
-        if search.status.is_live:
+        if search.status.is_live and session.may():
             correct = act(lambda: steering.correct(service, search.id, picked, st.session_state["label"], number))
             with st.form("correcting", clear_on_submit=True, border=False), st.container(horizontal=True):
                 st.text_input("Label", key="label", placeholder="It is really a…", label_visibility="collapsed")

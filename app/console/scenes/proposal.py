@@ -18,19 +18,23 @@ def panel(service: Service, turn: Turn, latest: bool) -> None:
         return
     standing = editing.standing(service, turn)
     with st.container(horizontal=True, vertical_alignment="center"), refusals():
-        if standing is Standing.OPEN:
+        if standing is Standing.OPEN and not session.may():
+            st.caption("An operator must confirm this.")
+        elif standing is Standing.OPEN:
             kind: Literal["primary", "secondary"] = "primary" if latest else "secondary"
             if st.button("Update the scene", f"confirm-edit-{turn.number}", type=kind, icon=":material/check:"):
                 editing.confirm(service, turn)
                 st.rerun()
         elif standing is Standing.APPLIED:
             st.markdown(":green-badge[:material/check: Scene updated]", width="content")
-            _undo(service, turn)
+            if session.may():
+                _undo(service, turn)
         elif standing is Standing.UNDONE:
             st.markdown(":gray-badge[:material/undo: Undone]", width="content")
         else:
             st.caption("Not applied, and the scene has changed since.", width="content")
-            st.button("Say it again", f"repeat-edit-{turn.number}", on_click=send, args=(turn.said,), type="tertiary")
+            if session.may():
+                st.button("Say it again", f"repeat-{turn.number}", on_click=send, args=(turn.said,), type="tertiary")
 
 
 def _undo(service: Service, turn: Turn) -> None:

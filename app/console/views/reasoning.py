@@ -40,7 +40,7 @@ def distribution(each: ObjectBelief) -> None:
 def stop_decision(belief: Belief, target: str) -> None:
     objects = {each.id: each for each in belief.objects}
     if not belief.judgements:
-        st.caption(plain(f"Nothing on this storey has looked like the {target} yet."))
+        st.caption(plain(f"Nothing on this floor has looked like the {target} yet."))
     for judgement in belief.judgements[:SHOWN_CANDIDATES]:
         with st.container(border=True, gap="xsmall"):
             _judgement(judgement, object_name(belief, objects[judgement.object]))
@@ -99,7 +99,7 @@ def rooms(belief: Belief) -> None:
     ]
     columns = {
         "covered": _share("Covered", "The chance that a target in plain view would have been detected by now"),
-        "chance": _share("Chance", "That it is in this room, if it is on this storey"),
+        "chance": _share("Chance", "That it is in this room, if it is on this floor"),
     }
     st.dataframe(rows, hide_index=True, column_config=columns)  # type: ignore[arg-type]
 

@@ -68,7 +68,7 @@ def _reply(turn: Turn, reply: Reply, *, latest: bool) -> None:
         if reply.kind in _BADGES:
             st.markdown(_BADGES[reply.kind])
         st.text(reply.text)
-        if latest and reply.choices:
+        if latest and reply.choices and session.may():
             _choices(turn, reply)
         if turn.plan_id and reply.plan and reply.plan.steps:
             _review(turn.plan_id, latest=latest)
@@ -98,5 +98,6 @@ def _unanswered(turn: Turn, *, latest: bool) -> None:
 
     st.caption("No reply yet. If the server was stopped meanwhile, none will come.")
     if latest:
-        st.button("Send it again", on_click=send, args=(turn.said,))
+        if session.may():
+            st.button("Send it again", on_click=send, args=(turn.said,))
         redraw_when(answered)

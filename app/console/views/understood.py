@@ -16,7 +16,7 @@ from backend.service.audit import Audit
 
 
 def understood(record: PlanRecord, audit: Audit, scene: Scene) -> None:
-    editable = record.status is PlanStatus.PENDING
+    editable = record.status is PlanStatus.PENDING and session.may()
     with st.container(border=True, key="understood", gap="xsmall"):
         with _row():
             st.subheader("What I understood", anchor=False)
