@@ -39,7 +39,7 @@ def sheets(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) ->
         row = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         fix = "Save it as “CSV UTF-8”, or import it with its encoding. Excel's plain “CSV” takes --encoding cp1252."
         raise Unreadable(f"{path.name}, row {row}", f"This is not {encoding} text.", fix) from error
-    except LookupError as error:
+    except (LookupError, ValueError) as error:
         raise Unreadable(path.name, f"There is no encoding {quoted(encoding)}.", "Try utf-8 or cp1252.") from error
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         raise _too_long(path.name)

@@ -49,6 +49,7 @@ def test_an_import_replaces_nothing_and_a_merge_is_one_revision(cottage, operato
         ({"files": {"upload": ("a.csv", INVENTORY)}}, "The part “upload” cannot be used"),
         ({"files": {"options": (None, "{}")}}, "Choose a file"),
         ({"files": {"file": ("a.csv", INVENTORY), "options": (None, '{"dryrun": true}')}}, "unknown field `dryrun`"),
+        ({"files": {"file": ("a.csv", INVENTORY), "options": (None, '{"encoding": "\\u0000"}')}}, "no encoding"),
         ({"files": {"file": ("a.yaml", "rooms: [hall]\nrobot: attic")}}, "attic"),
     ],
 )
