@@ -7,7 +7,7 @@ import streamlit as st
 from app.console import navigation, running, session, stopped
 from app.console.acting import act, button, redraw_when, show_refusal
 from app.console.layout import when
-from app.console.text import count, plain
+from app.console.text import plain
 from app.console.views.steps import Mark
 from backend.messages.history import Happening
 from backend.messages.records import PlanRecord, PlanStatus
@@ -16,6 +16,7 @@ from backend.messages.robot import RobotRecord
 from backend.messages.run import StepStatus
 from backend.service import approval, audit, chat, conversations, history, recovery, robots, runs
 from backend.service.core import Service
+from backend.world.prose import count
 
 
 def panel(service: Service, plan: PlanRecord) -> None:
@@ -72,17 +73,16 @@ def _decide(service: Service, plan: PlanRecord) -> None:
         st.info(f"A person will be asked to do {count(len(asked), 'action')}: {reasons}.", icon=":material/person:")
     if review.busy:
         st.warning(plain(review.busy), icon=":material/hourglass_top:")
-    for objection in review.objections:
-        st.warning(plain(objection), icon=":material/warning:")
     override = f"override-{plan.id}"
-    if review.objections:
+    if review.objection:
+        st.warning(plain(review.objection), icon=":material/warning:")
         st.text_input("Why approve it all the same?", key=override, max_chars=approval.MAX_REASON)
 
     def approve() -> None:
-        reason = st.session_state.get(override, "") if review.objections else ""
+        reason = st.session_state.get(override, "") if review.objection else ""
         approval.approve(service, plan.id, plan.plan.digest, robot.name, reason)
 
-    label = "Try on a copy" if review.on_copy else "Override and approve" if review.objections else "Approve and run"
+    label = "Try on a copy" if review.on_copy else "Override and approve" if review.objection else "Approve and run"
     with st.container(horizontal=True):
         key = f"approve-{plan.id}-{robot.kind}"
         button(label, "play_arrow", approve, key=key, type="primary", disabled=bool(review.busy))

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from app.console import navigation, session
 from app.console.layout import refusals
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.records import Turn
 from backend.messages.scene import Scene
 from backend.messages.search import MAX_MINUTES, SearchRequest, Simulation
-from backend.navigation.scope import listed
 from backend.service import robots, searches
 from backend.service.core import Service
 from backend.world.naming import Names
+from backend.world.prose import capitalised, listed
 from backend.world.taxonomy import taxonomy
 
 _ANYWHERE, _NOWHERE = "Anywhere in the rooms searched", "Nowhere: it is not there"
@@ -74,7 +74,7 @@ def _settings(key: str) -> tuple[str, ...]:
 
 
 def _simulation(spaces: tuple[str, ...], names: Names, key: str) -> Simulation:
-    places = {_ANYWHERE: _ANYWHERE, **{space: sentence(names.short(space)) for space in spaces}, _NOWHERE: _NOWHERE}
+    places = {_ANYWHERE: _ANYWHERE, **{space: capitalised(names.short(space)) for space in spaces}, _NOWHERE: _NOWHERE}
     place = st.selectbox("Where the simulator hides it", places, format_func=places.__getitem__, key=f"hide-{key}")
     st.session_state.setdefault(f"seed-{key}", random.randrange(1000))
     left, right = st.columns(2)

@@ -5,12 +5,12 @@ from contextlib import suppress
 import streamlit as st
 
 from app.access.doorway import COOKIE
-from app.console.text import count
 from backend.messages.access import Role
 from backend.messages.errors import InputError, NotFound
 from backend.service import conversations, scenes, sign_in
 from backend.service.core import Service
 from backend.service.worlds import OpenScene
+from backend.world.prose import count
 
 FIRST_EXAMPLE = "house"
 _ADDRESS = ("scene", "chat", "operator")

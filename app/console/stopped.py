@@ -8,12 +8,13 @@ import streamlit as st
 from app.console import navigation, session
 from app.console.acting import act
 from app.console.layout import refusals
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.records import PlanRecord, Turn
 from backend.messages.run import Run, RunStatus, StepStatus
 from backend.service import recovery, runs, scenes
 from backend.service.core import Service
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 
 def panel(service: Service, run: Run, shown: PlanRecord | None = None) -> None:
@@ -76,7 +77,7 @@ def _confirm(service: Service, run: Run) -> None:
         "Where is the robot?",
         places,
         places.index(expected.robot.place),
-        lambda place: sentence(names.short(place)),
+        lambda place: capitalised(names.short(place)),
         key=f"place-{key}",
     )
     load = st.multiselect("What does it hold?", portable, held, names.short, key=f"load-{key}", placeholder="Nothing")

@@ -25,12 +25,3 @@ def _plain_line(line: str) -> str:
 def chart_text(text: str) -> str:
     """A plotly label or tooltip that shows `text` as it is."""
     return html.escape(text, quote=False)
-
-
-def sentence(text: str) -> str:
-    """With a capital first letter, and the rest untouched."""
-    return text[:1].upper() + text[1:]
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

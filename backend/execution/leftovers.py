@@ -7,8 +7,8 @@ from msgspec import Struct
 from backend.messages.goal import Atom, Condition, Goal, Not, Subgoal
 from backend.messages.plan import Step
 from backend.messages.scene import Placement, Scene
-from backend.planning.wording import capitalised
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 _PREPOSITIONS = {Placement.FLOOR: "in", Placement.INSIDE: "in", Placement.ON_TOP: "on"}
 

@@ -19,8 +19,8 @@ from backend.physics.stances import send_offstage, stow
 from backend.physics.twin import Twin
 from backend.physics.wording import Words
 from backend.planning.replay import apply
-from backend.planning.wording import listed, sentence
 from backend.world.naming import Names
+from backend.world.prose import listed, sentence
 
 REALITY = Spread(position=0.008, yaw=0.09, friction=0.35, mass=0.25, sight=0.001)
 

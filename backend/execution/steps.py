@@ -18,10 +18,10 @@ from backend.messages.scene import Scene
 from backend.planning.audit import no_go
 from backend.planning.explain import say
 from backend.planning.replay import Illegal, apply
-from backend.planning.wording import capitalised
 from backend.storage import runs
 from backend.storage.schema import now
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 
 @dataclass

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from backend.formats import placing
 from backend.formats.check import fault_in
 from backend.formats.defaults import NEEDED_TO_HOLD, category_of, completed, tidy, usual_way_to_hold
 from backend.formats.draft import Entity, ids_of
@@ -17,6 +16,7 @@ from backend.messages.scene import Affordance, Placement, Portal, PortalKind, Sc
 from backend.world import plane
 from backend.world.consistency import MAX_NESTING
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 Edited = TypeVar("Edited", bound=Entity)
 
@@ -55,10 +55,10 @@ def move_thing(scene: Scene, thing: str, parent: str, placement: Placement | Non
         return scene
     load = [thing, *scene.contents(thing)]
     if parent in load:
-        raise InputError(_sentence(f"{Names(scene).of(thing)} cannot be put in or on itself or something it holds."))
+        raise InputError(capitalised(f"{Names(scene).of(thing)} cannot be put in or on itself or something it holds."))
     depths = [len(list(scene.holders(id))) for id in load]
     scene = _ready_to_hold(scene, parent, placement, max(depths) - depths[0] + 1)
-    first, *rest = (placing.unplaced(scene.things[id]) for id in load)
+    first, *rest = (scene.things[id].unplaced() for id in load)
     return _let_go(scene, load).updated(things=[replace(first, parent=parent, placement=placement), *rest])
 
 
@@ -66,7 +66,7 @@ def position_thing(scene: Scene, thing: str, box: Box) -> Scene:
     """Say exactly where a thing is. What it holds comes along."""
     placed = _thing(scene, thing)
     if (old := placed.box) is None:
-        carried = [placing.unplaced(scene.things[id]) for id in scene.contents(thing)]
+        carried = [scene.things[id].unplaced() for id in scene.contents(thing)]
     else:
         carried = [_carried(scene.things[id], old, box) for id in scene.contents(thing)]
     assumed = placed.assumed if old or placed.size else placed.assumed | {"size"}
@@ -79,7 +79,7 @@ def remove_thing(scene: Scene, thing: str, *, with_contents: bool = False) -> Sc
     if not with_contents:
         held = removed.placement is Placement.HELD
         parent, placement = (scene.robot.place, Placement.FLOOR) if held else (removed.parent, removed.placement)
-        scene = scene.updated(things=[placing.unplaced(scene.things[id]) for id in scene.contents(thing)])
+        scene = scene.updated(things=[scene.things[id].unplaced() for id in scene.contents(thing)])
         left = (replace(scene.things[id], parent=parent, placement=placement) for id in scene.children(thing))
         scene = scene.updated(things=list(left))
     return _without(scene, {thing, *scene.contents(thing)})
@@ -91,7 +91,7 @@ def set_state(
     """Of a thing or a door. Locking a door closes it, and opening one unlocks it."""
     if portal := scene.portals.get(entity):
         if portal.kind is not PortalKind.DOOR or is_on is not None:
-            raise InputError(_sentence(f"{Names(scene).of(entity)} has no such state."))
+            raise InputError(capitalised(f"{Names(scene).of(entity)} has no such state."))
         locked = (portal.is_locked and not is_open) if is_locked is None else is_locked
         opened = not locked and (portal.is_open if is_open is None else is_open)
         return scene.updated(portals=[replace(portal, is_open=opened, is_locked=locked)])
@@ -176,7 +176,7 @@ def move_room(scene: Scene, room: str, storey: str) -> Scene:
     if _space(scene, room).storey == storey:
         return scene
     scene = scene.updated(
-        things=[placing.unplaced(scene.things[id]) for id in scene.contents(room)],
+        things=[scene.things[id].unplaced() for id in scene.contents(room)],
         portals=[replace(portal, box=None) for portal in scene.portals_of(room)],
         robot=replace(scene.robot, pose=None) if scene.robot.place == room else None,
     )
@@ -252,10 +252,6 @@ def _category(words: str, noun: str) -> str:
     return category
 
 
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 def _sound(entity: Edited) -> Edited:
     if fault := fault_in(entity):
         raise InputError(fault)
@@ -307,7 +303,7 @@ def _ready_to_hold(scene: Scene, parent: str, placement: Placement, levels: int)
 def _affording(scene: Scene, thing: Thing, affordance: Affordance, refusal: str) -> Thing:
     """What the operator sees outranks what was assumed, but not what was stated."""
     if affordance not in thing.affordances and "affordances" not in thing.assumed:
-        raise InputError(_sentence(f"{Names(scene).of(thing.id)} {refusal}. If it can, edit what it affords first."))
+        raise InputError(capitalised(f"{Names(scene).of(thing.id)} {refusal}. If it can, edit what it affords first."))
     return replace(thing, affordances=thing.affordances | {affordance})
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from backend.formats import placing
 from backend.formats.defaults import (
     NEEDED_TO_HOLD,
     STATES,
@@ -242,7 +241,7 @@ class _Inventory:
             return completed(thing, self.evident[thing.id])
         if missing := self.evident[thing.id] - thing.affordances:
             thing = replace(thing, affordances=thing.affordances | missing, assumed=thing.assumed | {"affordances"})
-        return placing.unplaced(thing) if self._moved(self.base, thing.id) else thing
+        return thing.unplaced() if self._moved(self.base, thing.id) else thing
 
     def _moved(self, base: Scene, id: str) -> bool:
         chain = (base.things[id], *base.holders(id))

@@ -2,10 +2,7 @@
 
 import math
 
-from msgspec.structs import replace
-
 from backend.messages.geometry import Box, Outline, Point2
-from backend.messages.scene import Thing
 from backend.world import plane
 
 DOOR_DEPTH, DOOR_HEIGHT = 0.1, 2.0
@@ -36,8 +33,3 @@ def nearest_wall_point(outline: Outline, point: Point2) -> Point2:
 
 def _nearest_wall(outline: Outline, point: Point2) -> plane.Edge:
     return min(plane.edges(outline), key=lambda edge: math.dist(point, plane.nearest_on(edge, point)))
-
-
-def unplaced(thing: Thing) -> Thing:
-    """A thing that has been moved to nobody knows exactly where. Its size is still known."""
-    return replace(thing, box=None, stand=None, size=thing.box.size if thing.box else thing.size)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from backend.messages.geometry import Provenance
 from backend.messages.scene import Portal, PortalKind, Scene, Space, Storey, Thing
 from backend.world.naming import Names
+from backend.world.prose import capitalised, count
 
 Part = Storey | Space | Portal | Thing
 LISTED = 3
@@ -26,7 +27,7 @@ class Counts(Struct, frozen=True):
     def __str__(self) -> str:
         numbers = (self.storeys, self.rooms, self.doors, self.openings, self.stairs, self.objects)
         nouns = ("floor", "room", "door", "opening", "staircase", "object")
-        return " · ".join(f"{n:,} {noun}{'s' * (n > 1)}" for n, noun in zip(numbers, nouns, strict=True) if n)
+        return " · ".join(count(n, noun) for n, noun in zip(numbers, nouns, strict=True) if n)
 
 
 def counts(scene: Scene) -> Counts:
@@ -58,7 +59,7 @@ def summarise(before: Scene, after: Scene) -> str:
     if (before.robot.place, before.robot.pose) != (after.robot.place, after.robot.pose):
         changes.append(f"placed the robot in {now.of(after.robot.place)}")
     text = "; ".join(changes[:LISTED]) + _and_more(len(changes) - LISTED) or "corrected the scene"
-    return text[0].upper() + text[1:]
+    return capitalised(text)
 
 
 def _parts(scene: Scene) -> Mapping[str, Part]:

@@ -41,11 +41,6 @@ class Reading(NamedTuple):
     states_affordances: bool  # if so, a thing without any is meant to have none
 
 
-def read_turtle(path: Path) -> Scene:
-    """The scene in a Turtle or JSON-LD file, or in a folder of them."""
-    return read_rdf(path).scene
-
-
 def read_rdf(path: Path) -> Reading:
     """Raises `InconsistentError`, with every fault, if the statements make no scene."""
     document = _document(path)

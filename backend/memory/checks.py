@@ -7,6 +7,7 @@ from backend.messages.errors import InputError
 from backend.messages.memory import Home, Lesson, Misfit, Name, Obstructs, Precedes, Slips, Sticks, Word
 from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.naming import Names
+from backend.world.prose import sentence
 from backend.world.taxonomy import taxonomy
 
 _NO_NAMES = {"it", "them", "this", "that", "one", "me", "you", "here", "there", "yes", "no", "not", "stop", "cancel"}
@@ -21,7 +22,7 @@ def check(lesson: Lesson, scene: Scene) -> None:
     if len(set(named)) < len(named):
         raise InputError("That names the same thing twice.")
     if fault := next(_faults(lesson, scene, Names(scene)), None):
-        raise InputError(f"{fault[0].upper()}{fault[1:]}.")
+        raise InputError(sentence(fault))
 
 
 def _faults(lesson: Lesson, scene: Scene, names: Names) -> Iterator[str]:

@@ -22,6 +22,7 @@ from backend.messages.memory import (
 )
 from backend.messages.scene import Placement, Scene
 from backend.world.naming import Names
+from backend.world.prose import sentence
 
 HOMES, PORTALS, HANDLING = "#home ", "#portal", "#handling "  # no message has these cues
 FAULTS: dict[type[Lesson], Fault] = {
@@ -110,8 +111,7 @@ def claim(lesson: Lesson) -> tuple[Hashable, Hashable]:
 
 def described(lesson: Lesson, scene: Scene) -> str:
     """One sentence."""
-    text = _clause(lesson, scene, Names(scene))
-    return f"{text[0].upper()}{text[1:]}."
+    return sentence(_clause(lesson, scene, Names(scene)))
 
 
 def _clause(lesson: Lesson, scene: Scene, names: Names) -> str:

@@ -100,6 +100,10 @@ class Thing(Struct, frozen=True, omit_defaults=True):
     def is_shut(self) -> bool:
         return Affordance.OPENABLE in self.affordances and not self.is_open
 
+    def unplaced(self) -> "Thing":
+        """After a move to nobody knows exactly where. Its size is still known."""
+        return replace(self, box=None, stand=None, size=self.box.size if self.box else self.size)
+
 
 class Hand(Struct, frozen=True, omit_defaults=True):
     id: str

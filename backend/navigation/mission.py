@@ -15,7 +15,7 @@ from backend.navigation.detector import Noise
 from backend.navigation.navigator import Navigator
 from backend.navigation.parameters import adjusted
 from backend.navigation.priors import priors
-from backend.navigation.scope import is_mapped, is_measured, listed, robot_room, scope
+from backend.navigation.scope import MOST_NAMED, is_mapped, is_measured, robot_room, scope
 from backend.navigation.sense import CommonSense
 from backend.navigation.simulator import Simulator
 from backend.navigation.site import Site
@@ -24,6 +24,7 @@ from backend.navigation.staging import Staging, hide
 from backend.world.layout import laid_out, standing_point
 from backend.world.naming import Names
 from backend.world.plane import bottom, encloses, offset_from, top
+from backend.world.prose import listed
 
 _WELL, _PARTLY = 0.6, 0.15  # of a room covered
 _OVERHANG, _ABOVE = 0.12, 0.5  # metres by which a find may miss the top of its support
@@ -107,7 +108,7 @@ class Mission:
                 }
                 chart = navigator.surveys[storey].chart
                 area = chart.seen.sum() * chart.frame.step**2
-                seen = f": {listed(room.name for room in rooms)}" if rooms else ""
+                seen = f": {listed((room.name for room in rooms), most=MOST_NAMED)}" if rooms else ""
                 sentences.append(f"On {self.storey_name(storey)} I mapped {area:.0f} m²{seen}.")
         within = scope(self._scene, self._no_go)
         parts = {
@@ -117,7 +118,8 @@ class Mission:
             "The way was closed to {}.": list(within.shut),
             "A rule kept me out of {}.": list(within.no_go),
         }
-        sentences += [words.format(listed(map(self.names.of, spaces))) for words, spaces in parts.items() if spaces]
+        named = {words: listed(map(self.names.of, spaces), most=MOST_NAMED) for words, spaces in parts.items()}
+        sentences += [words.format(rooms) for words, rooms in named.items() if rooms]
         return " ".join([*sentences, *self._passed_over(navigator), "I opened no cupboards or drawers."])
 
     def hiding_place(self, simulator: Simulator | None) -> str:

@@ -1,7 +1,5 @@
 """Which rooms a search may cover, and whether a request keeps within that."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,10 +9,12 @@ from backend.messages.scene import PortalKind, Scene
 from backend.messages.search import SearchRequest
 from backend.navigation.parameters import adjusted
 from backend.navigation.priors import priors
-from backend.planning import wording
 from backend.world.naming import Names
+from backend.world.prose import listed
 from backend.world.routes import Router
 from backend.world.taxonomy import Match, taxonomy
+
+MOST_NAMED = 12  # rooms in one sentence
 
 
 class Scope(Struct, frozen=True):
@@ -63,7 +63,8 @@ def rooms_named(scene: Scene, words: str) -> tuple[str, ...]:
     kinds = [category for category, match in matches.items() if match < Match.RELATED] or list(matches)
     found = [space for category in kinds for space in scene.spaces_by_category[category]]
     if not wanted or not (exact or found):
-        raise InputError(f"No room is called “{words}”. The rooms are: {listed(map(names.short, scene.spaces))}.")
+        known = listed(map(names.short, scene.spaces), most=MOST_NAMED)
+        raise InputError(f"No room is called “{words}”. The rooms are: {known}.")
     return (words,) if words in scene.spaces else tuple(dict.fromkeys(exact + found))
 
 
@@ -91,11 +92,6 @@ def checked(scene: Scene, request: SearchRequest, no_go: frozenset[str], *, simu
         if not is_mapped(scene, storey, request, simulated=simulated):
             _check_unbounded(scene, storey, {*spaces, *within.shut}, no_go)
     return request
-
-
-def listed(names: Iterable[str], most: int = 12) -> str:
-    words = list(names)
-    return wording.listed(words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"])
 
 
 def _check_unbounded(scene: Scene, storey: str, covered: set[str], no_go: frozenset[str]) -> None:

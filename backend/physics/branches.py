@@ -15,7 +15,7 @@ from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, 
 from backend.physics.moves import Move, Skill, moves_of
 from backend.physics.wording import Words
 from backend.planning.planner import solve
-from backend.planning.wording import listed
+from backend.world.prose import listed
 
 PLANNING_SECONDS = 3.0
 CLEARING = "In rehearsal it was in the way."

@@ -42,10 +42,6 @@ class Frame(Struct, frozen=True):
         """Turned about the vertical through its own origin."""
         return Frame(self.position, (Frame.at(ORIGIN, yaw=yaw) @ self).rotation)
 
-    def angle_to(self, other: Frame) -> float:
-        cosine = abs(sum(a * b for a, b in zip(self.rotation, other.rotation, strict=True)))
-        return 2 * math.acos(min(1.0, cosine))
-
     @property
     def angles(self) -> Point3:
         """Roll, pitch and yaw."""

@@ -12,6 +12,7 @@ from backend.physics.moves import Move, moves_of
 from backend.physics.search import Search, Winner
 from backend.physics.tree import TreeNode
 from backend.physics.wording import Words
+from backend.world.prose import count
 
 NOT_REACHED = "An earlier step failed."
 NOT_NEEDED = "The search ended before it got here."
@@ -121,7 +122,7 @@ def _summary(
     if winner is None:
         others = len(search.paths) - 1
         ending = ", and then the search reached its limit" * search.cut_short
-        tried = f"I tried {others} other way{'s' * (others > 1)} without success{ending}." if others else ""
+        tried = f"I tried {count(others, 'other way')} without success{ending}." if others else ""
         return f"{failures[-1].reason} {tried or 'No change that the instruction allows would help.'}"
     if verdict is Verdict.NOT_SIMULATED:
         return "None of the plan's steps could be simulated."

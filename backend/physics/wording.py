@@ -6,8 +6,8 @@ from backend.messages.rehearsal import Cause, Failure
 from backend.messages.scene import Scene
 from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill
-from backend.planning.wording import sentence
 from backend.world.naming import Names
+from backend.world.prose import sentence
 
 _GRASPS = {Grasp.TOP: "from above", Grasp.SIDE: "from the side"}
 

@@ -13,8 +13,9 @@ from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.replay import trace
 from backend.planning.state import State
-from backend.planning.wording import Wording, capitalised, listed, sentence
+from backend.planning.wording import Wording
 from backend.world.naming import Names
+from backend.world.prose import capitalised, listed, sentence
 
 
 class Difference(Struct, frozen=True):

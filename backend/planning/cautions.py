@@ -6,8 +6,9 @@ from itertools import pairwise
 from backend.messages.goal import Goal, atoms
 from backend.messages.scene import Affordance, Thing
 from backend.planning.state import State
-from backend.planning.wording import Wording, sentence
+from backend.planning.wording import Wording
 from backend.world.processes import heats, runs_a_cycle
+from backend.world.prose import sentence
 
 
 def cautions(goal: Goal, history: Sequence[State], words: Wording) -> tuple[str, ...]:

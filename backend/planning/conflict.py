@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.messages.goal import Goal
 from backend.messages.plan import NoPlan
 from backend.planning.obstacles import Obstacle
-from backend.planning.wording import sentence
+from backend.world.prose import sentence
 
 
 def only(goal: Goal, subgoals: Iterable[int], constraints: Iterable[int]) -> Goal:

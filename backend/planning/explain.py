@@ -13,8 +13,9 @@ from backend.planning.domain import domain
 from backend.planning.formula import formula_of
 from backend.planning.replay import trace
 from backend.planning.state import RESTING, State
-from backend.planning.wording import Wording, capitalised, listed, sentence, waiting
+from backend.planning.wording import Wording, waiting
 from backend.world.naming import Names
+from backend.world.prose import capitalised, listed
 
 MOST_ROOMS = 4  # named on one route
 UNASKED = "Put down what the robot is holding"
@@ -69,13 +70,6 @@ def outline_text(scene: Scene, plan: Plan) -> str:
     """The outline as numbered lines of plain text."""
     lines = (line.text for section in outline(scene, plan) for line in section.lines)
     return "\n".join(f"{number}. {text}." for number, text in enumerate(lines, 1))
-
-
-def why(scene: Scene, plan: Plan, index: int) -> str:
-    """What a step does, why it is needed, and which subgoal it serves."""
-    words, step = Wording(domain(), Names(scene)), plan.steps[index]
-    serves = "" if step.subgoal is None else f" It is part of “{_title(plan.goal, step.subgoal, words)}”."
-    return f"{sentence(words.order(step))} {step.reason}{serves}"
 
 
 def _title(goal: Goal, index: int, words: Wording) -> str:

@@ -9,7 +9,8 @@ from backend.planning.errand import Errand, Stage, conditions_of, containers_of,
 from backend.planning.formula import all_of
 from backend.planning.replay import first
 from backend.planning.state import State
-from backend.planning.wording import Wording, sentence
+from backend.planning.wording import Wording
+from backend.world.prose import sentence
 
 Purpose = tuple[int | None, str]  # a subgoal and a reason
 

@@ -12,8 +12,9 @@ from backend.planning.grounding import Grounder
 from backend.planning.limits import Limits
 from backend.planning.roads import FAR, NOWHERE, Roads
 from backend.planning.state import PLACEMENTS
-from backend.planning.wording import Wording, listed
+from backend.planning.wording import Wording
 from backend.world.processes import runs_a_cycle
+from backend.world.prose import listed
 
 TOGGLES = {"isOpen": Affordance.OPENABLE, "isSwitchedOn": Affordance.SWITCHABLE}
 RECEIVES = {"isInsideOf": Affordance.CONTAINMENT, "isOntopOf": Affordance.SUPPORT}

@@ -25,8 +25,9 @@ from backend.planning.search import search
 from backend.planning.staging import Attempt, Engine, Stuck
 from backend.planning.state import State
 from backend.planning.validation import validate
-from backend.planning.wording import Wording, listed
+from backend.planning.wording import Wording
 from backend.world.naming import Names
+from backend.world.prose import listed
 
 ENGINES: dict[str, Engine] = {"pyperplan": search, "fast-downward": fast_downward}
 FIRST_CHOICES = 4  # of a goal's alternatives: these are tried in stages before any is searched whole

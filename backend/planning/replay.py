@@ -11,8 +11,9 @@ from backend.planning.formula import Formula, Junction, Key, Literal, all_of, co
 from backend.planning.grounding import Binding, Grounder, ground
 from backend.planning.schema import Action
 from backend.planning.state import PLACEMENTS, State
-from backend.planning.wording import Wording, listed
+from backend.planning.wording import Wording
 from backend.world.naming import Names
+from backend.world.prose import listed
 
 OF_THINGS = {*PLACEMENTS, "isInSpace", "carries", "isOpen", "isSwitchedOn"}
 

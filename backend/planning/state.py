@@ -196,7 +196,7 @@ class State:
         """Whatever has moved, with its contents, keeps its size and loses its coordinates."""
         origin = self.origin
         moved = [x for x, thing in self.changed.items() if _spot(thing) != _spot(origin.things[x])]
-        stale = {x: _unlocated(self.thing(x)) for load in moved for x in (load, *self.contents(load))}
+        stale = {x: self.thing(x).unplaced() for load in moved for x in (load, *self.contents(load))}
         scene = origin.updated((self.changed | stale).values(), self.changed_portals(), self.robot)
         return scene if self.extra == origin.extra else replace(scene, extra=self.extra)
 
@@ -208,10 +208,6 @@ class State:
 
 def _spot(thing: Thing) -> tuple[Placement, str]:
     return thing.placement, thing.parent
-
-
-def _unlocated(thing: Thing) -> Thing:
-    return replace(thing, box=None, stand=None, size=thing.box.size if thing.box else thing.size)
 
 
 def _is_of(kind: str, category: str) -> bool:

@@ -8,6 +8,7 @@ from backend.messages.plan import Step
 from backend.planning.formula import Formula, Junction, Literal, Quantified, Variable
 from backend.planning.schema import Domain
 from backend.world.naming import Names
+from backend.world.prose import count, listed
 
 
 class Wording:
@@ -56,25 +57,13 @@ class Wording:
         return re.sub(r"\?[\w-]+", lambda found: words.get(found[0].lower(), found[0]), template)
 
 
-def listed(items: Sequence[str], conjunction: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def capitalised(clause: str) -> str:
-    return clause[:1].upper() + clause[1:]
-
-
-def sentence(clause: str) -> str:
-    return f"{capitalised(clause)}."
-
-
 def waiting(wait: Wait) -> str:
     """As in "wait 1 hour and 30 minutes"."""
     if wait.seconds is None:
         return "wait until you say that it is done"
     minutes, seconds = divmod(round(wait.seconds), 60)
     counts = zip((*divmod(minutes, 60), seconds), ("hour", "minute", "second"), strict=True)
-    return f"wait {listed([f'{n} {unit}' + 's' * (n != 1) for n, unit in counts if n]) or 'a moment'}"
+    return f"wait {listed(count(n, unit) for n, unit in counts if n) or 'a moment'}"
 
 
 def _spelt(name: str) -> str:

@@ -10,9 +10,9 @@ from backend.messages.plan import Plan
 from backend.messages.records import PlanRecord
 from backend.messages.reply import Amendment, Assumption, Avoid, Drop, Reorder, UseInstead
 from backend.messages.scene import Scene
-from backend.planning.wording import capitalised
 from backend.service.audit import Aim
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 from backend.world.routes import Router
 
 MOST_ALTERNATIVES = 12

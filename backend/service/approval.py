@@ -1,8 +1,5 @@
 """The gate. An approval is of one plan, in one state of the building, for one robot, and is used once."""
 
-from collections.abc import Callable
-from pkgutil import resolve_name
-
 from msgspec import Struct
 
 from backend.execution.checks import hindrance
@@ -12,14 +9,12 @@ from backend.messages.history import Happening
 from backend.messages.records import PlanRecord, PlanStatus
 from backend.messages.robot import RobotRecord
 from backend.messages.run import Run
-from backend.service import conversations, goals, recovery, robots, rules, runs, scenes
+from backend.service import conversations, goals, recovery, rehearsals, robots, rules, runs, scenes
 from backend.service.core import Service
 from backend.storage import conversations as plans
 from backend.storage import history
 from backend.storage.scenes import lock
 
-# Each is "module:function". It takes (service, plan record), only reads, and says why approval needs an override.
-OBJECTIONS: tuple[str, ...] = ("backend.service.rehearsals:objection",)
 MAX_REASON = 1000
 _CHANGES_SHOWN = 8
 
@@ -28,17 +23,16 @@ class Review(Struct, frozen=True):
     """What stands between a pending plan and a robot."""
 
     stale: tuple[str, ...]  # what changed since it was made
-    objections: tuple[str, ...]  # these take an override
+    objection: str | None  # this takes an override
     busy: str | None
     on_copy: bool
 
 
 def review(service: Service, plan: PlanRecord, robot: RobotRecord) -> Review:
     on_copy = not robot.is_real and robots.robots_of(service, plan.scene)[0].is_real
-    checks: list[Callable[[Service, PlanRecord], str | None]] = [resolve_name(name) for name in OBJECTIONS]
-    objections = () if on_copy else tuple(filter(None, (check(service, plan) for check in checks)))
+    objection = None if on_copy else rehearsals.objection(service, plan)
     busy = runs.blocking(runs.unsettled(service, plan.scene), on_copy=on_copy)
-    return Review(changes_since(service, plan), objections, busy, on_copy)
+    return Review(changes_since(service, plan), objection, busy, on_copy)
 
 
 def changes_since(service: Service, plan: PlanRecord) -> tuple[str, ...]:
@@ -70,8 +64,8 @@ def approve(service: Service, plan_id: str, digest: str, robot: str, override: s
         steps = len(plan.plan.steps)
         title = "; ".join(subgoal.label for subgoal in plan.plan.goal.subgoals if subgoal.label) or plan.instruction
         run = runs.begin(service, connection, chosen, title=title, plan_id=plan.id, digest=digest, steps=steps)
-        for objection in overridden:
-            text = f"{objection} Approved all the same, because: {override.strip()}"
+        if overridden:
+            text = f"{overridden} Approved all the same, because: {override.strip()}"
             history.append(connection, plan.scene, service.actor.name, Happening.OVERRODE, text, plan.id)
         text = f"For {robot}{', on a copy' if run.on_copy else ''}, at revision {plan.revision}: {title}"
         history.append(connection, plan.scene, service.actor.name, Happening.APPROVED, text, plan.id)
@@ -94,8 +88,8 @@ def reject(service: Service, plan_id: str, reason: str) -> PlanRecord:
         return plans.get_plan(connection, plan_id)
 
 
-def _admit(service: Service, plan: PlanRecord, digest: str, robot: RobotRecord, override: str) -> tuple[str, ...]:
-    """Raise unless the plan may run. Returns the objections that were overridden."""
+def _admit(service: Service, plan: PlanRecord, digest: str, robot: RobotRecord, override: str) -> str | None:
+    """Raise unless the plan may run. Returns any objection that was overridden."""
     conversations.still_pending(plan)
     if digest != plan.plan.digest:
         raise Conflict("That digest is not this plan's. Read the plan again before you approve it.")
@@ -106,9 +100,9 @@ def _admit(service: Service, plan: PlanRecord, digest: str, robot: RobotRecord, 
         raise Conflict(found.busy)
     if found.stale:
         raise Conflict(f"The building has changed since this plan was made: {'; '.join(found.stale)}. Plan it again.")
-    if found.objections:
-        _reason(override, f"{' '.join(found.objections)} To approve it all the same, give a reason.")
-    return found.objections
+    if found.objection:
+        _reason(override, f"{found.objection} To approve it all the same, give a reason.")
+    return found.objection
 
 
 def _reason(text: str, if_empty: str) -> str:

@@ -12,13 +12,13 @@ from backend.messages.timeline import Timeline
 from backend.planning import audit as replayed
 from backend.planning.explain import Line, Section, describe, outline
 from backend.planning.export import Pddl, export
-from backend.planning.wording import capitalised
 from backend.service import conversations, scenes
 from backend.service.core import Service
 from backend.service.drawing.animation import timeline_of
 from backend.service.drawing.beats import beats_of
 from backend.service.drawing.motion import Motion
 from backend.service.drawing.picture import Picture, picture_of
+from backend.world.prose import capitalised
 
 
 class Aim(Struct, frozen=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from msgspec import ValidationError, json
+from msgspec import json
 from msgspec.structs import replace
 
 from backend.agents import orchestrator
@@ -192,10 +192,7 @@ def _safely(answer: Answer, memory: SharedMemory, context: Context) -> tuple[Rep
 
 
 def _recalled(kept: str | None) -> SharedMemory:
-    try:
-        return json.decode(kept, type=SharedMemory) if kept else SharedMemory()
-    except ValidationError:  # written by another version: the turns stay, the open question goes
-        return SharedMemory()
+    return json.decode(kept, type=SharedMemory) if kept else SharedMemory()
 
 
 def _instruction(turns: list[Turn]) -> str:

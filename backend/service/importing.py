@@ -18,6 +18,7 @@ from backend.service import scenes
 from backend.service.core import MAX_NAME, Service
 from backend.service.worlds import OpenScene
 from backend.world.facts import difference
+from backend.world.prose import count
 
 
 class Upload(NamedTuple):
@@ -74,7 +75,7 @@ def accept(service: Service, source: Source, report: Report, name: str = "") -> 
     if source.into is None:
         return scenes.store(service, name, scene)
     added = len(scene.things) - len(source.into.scene.things)
-    summary = f"Merged {files}, adding {added:,} object{'' if added == 1 else 's'}"
+    summary = f"Merged {files}, adding {count(added, 'object')}"
     return scenes.commit(service, source.into, difference(source.into.scene, scene), summary)
 
 

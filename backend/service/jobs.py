@@ -31,11 +31,6 @@ def start(service: Service, kind: str, subject: str, work: Work[Any], *arguments
     return record
 
 
-def get(service: Service, job: str) -> JobRecord:
-    with service.database.read() as connection:
-        return _as_known(stored.get(connection, job))
-
-
 def latest(service: Service, kind: str, subject: str) -> JobRecord | None:
     with service.database.read() as connection:
         record = stored.latest(connection, kind, subject)

@@ -25,14 +25,15 @@ from backend.messages.search import (
     SearchStatus,
 )
 from backend.navigation.log import prepared
-from backend.navigation.scope import checked, listed
-from backend.service import conversations, link, runs, scenes, searches, tasks
+from backend.navigation.scope import checked
+from backend.service import conversations, link, runs, scenes, searches
 from backend.service.core import Service, service_of_worker
 from backend.service.navigating import Session
 from backend.settings import Settings
 from backend.storage import history
 from backend.storage import searches as stored
 from backend.world.naming import Names
+from backend.world.prose import listed
 
 _BEAT, _POLL = 0.4, 0.1  # seconds
 _LONGEST = 24 * 3600.0  # seconds, pauses included
@@ -116,9 +117,17 @@ def observe(service: Service, robot: RobotRecord, search_id: str, observation: O
     if not search.status.is_live:
         _sessions.pop(search_id, None)
         return GiveUp(search.summary)
-    wish = tasks.beat(service, search_id)
+    wish = beat(service, search_id)
     session = _sessions.get(search_id) or _hold(search_id, _session(service, search))
     return session.step(search, wish, prepared(observation))
+
+
+def beat(service: Service, run_id: str) -> Wish:
+    """Say that the search is under way, and learn what the operator wants. After silence it is unknown."""
+    with runs.changing(service, run_id) as runner:
+        if runner.run.status is RunStatus.READY:
+            runner.update(status=RunStatus.SENT)
+        return runner.hear()
 
 
 def _hold(search: str, session: Session) -> Session:
@@ -164,4 +173,4 @@ class _Simulation:
     def _beat(self) -> None:
         while not self._over.wait(_BEAT):
             with suppress(StorageError):  # an outage that lasts makes the search unknown
-                self._wish = tasks.beat(self._service, self._search.id)
+                self._wish = beat(self._service, self._search.id)

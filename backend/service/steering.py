@@ -15,11 +15,12 @@ from backend.messages.memory import Find
 from backend.messages.scene import Placement, Scene
 from backend.messages.search import Candidate, Corrected, Hinted, Search, SearchStatus
 from backend.navigation.priors import priors
-from backend.navigation.scope import listed, rooms_named
+from backend.navigation.scope import MOST_NAMED, rooms_named
 from backend.service import chat, finds, runs, searches
 from backend.service.core import Service
 from backend.storage import searches as stored
 from backend.world.naming import Names
+from backend.world.prose import listed
 from backend.world.stowing import size_of
 
 MAX_LABEL = 100
@@ -29,13 +30,13 @@ _LEAD_IN = re.compile(r"^\s*(please\s+)?((try|check|search|look)\s+)?(in\s+)?|[\
 def hint(service: Service, search: str, words: str) -> tuple[str, ...]:
     """Send the robot to a room next: "try the bedroom". Returns the rooms that the words name."""
     with runs.changing(service, searches.get(service, search).id) as runner:
-        spaces = _live(runner).request.spaces
+        spaces, names = _live(runner).request.spaces, Names(runner.scene)
         named = rooms_named(runner.scene, _LEAD_IN.sub("", words[:MAX_LABEL]))
         if not (within := tuple(space for space in named if space in spaces)):
-            raise InputError(f"This search was not approved for {listed(map(Names(runner.scene).of, named))}.")
+            raise InputError(f"This search was not approved for {listed(map(names.of, named), most=MOST_NAMED)}.")
         kind = priors().kind(runner.scene.spaces[within[0]].category)
         stored.add_input(runner.connection, search, Hinted(frozenset(within), kind))
-        runner.record(service.actor.name, Happening.NOTED, f"Try {listed(map(Names(runner.scene).of, within))}")
+        runner.record(service.actor.name, Happening.NOTED, f"Try {listed(map(names.of, within), most=MOST_NAMED)}")
     return within
 
 

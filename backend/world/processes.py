@@ -24,7 +24,6 @@ class HouseRule(Struct, frozen=True):
     """It bars `action` on a thing of which `unless` holds, or has plans leave `restores` as they found it."""
 
     name: str
-    says: str
     scope: str = ""  # the concept that it is about; everything, if empty
     action: str = ""
     unless: str = ""

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from backend.messages.run import PLAN, RunStatus
 from backend.messages.search import SearchRequest
-from backend.service import robots, runs, scenes, searches, searching, steering, tasks
+from backend.service import robots, runs, scenes, searches, searching, steering
 from benchmarks.browser import say, settled
 from tests.browser import MARKUP
 from tests.navigation.bungalow import bungalow, look_at
@@ -53,7 +53,7 @@ def test_the_operator_inspects_corrects_hints_scrubs_and_stops(server, page):
         return searching.observe(service, robot, search.id, look_at((5, 2, 0.5), angle, *labels, time=next(times)))
 
     def alive_until(condition):
-        until(lambda: tasks.beat(service, search.id) and (page.wait_for_timeout(200) or condition()))
+        until(lambda: searching.beat(service, search.id) and (page.wait_for_timeout(200) or condition()))
 
     def shows(text):
         alive_until(page.get_by_text(text).first.is_visible)

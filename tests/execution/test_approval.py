@@ -13,10 +13,6 @@ from backend.service.core import Service
 from tests.cottage import SIMULATED, put
 
 
-def objection(_service, _plan):
-    return "The rehearsal failed."
-
-
 def test_nothing_is_given_to_the_robot_before_approval(cottage):
     cottage.offer()
     assert isinstance(cottage.take(), Idle)
@@ -91,7 +87,7 @@ def test_rejection_takes_a_reason_and_is_final(service, cottage):
 
 
 def test_an_objection_takes_a_recorded_override(service, cottage, monkeypatch):
-    monkeypatch.setattr(approval, "OBJECTIONS", (f"{__name__}:objection",))
+    monkeypatch.setattr("backend.service.rehearsals.objection", lambda *_: "The rehearsal failed.")
     plan = cottage.offer()
     with pytest.raises(InputError, match=r"The rehearsal failed\. To approve it all the same"):
         cottage.approve(plan)

@@ -1,15 +1,17 @@
 import pytest
 
+from backend.execution.robot import ABLE
 from backend.messages.errors import Conflict, InputError, NotFound
 from backend.messages.geometry import Box, Provenance
 from backend.messages.goal import Goal
-from backend.messages.robot import DoorSeen, Idle, Report, Result, RobotSeen, TaskOrder, ThingSeen
+from backend.messages.robot import DoorSeen, Idle, Report, Result, TaskOrder, ThingSeen
 from backend.messages.run import RunStatus, StepStatus, Wish
 from backend.messages.scene import Placement
+from backend.messages.search import SearchRequest
 from backend.planning.replay import states
-from backend.service import link, rules, runs, scenes, tasks
+from backend.service import link, robots, rules, runs, scenes, searching
 from backend.world.facts import facts_of
-from tests.cottage import FETCH, SIMULATED, cook, stay_out
+from tests.cottage import FETCH, cook, stay_out
 from tests.waiting import until
 
 
@@ -147,12 +149,11 @@ def test_a_perceived_pose_is_sent_on_only_if_it_was_measured(service, cottage, p
     assert (target and target.box) == (box if provenance is Provenance.MEASURED else None)
 
 
-def test_a_task_holds_the_robot_and_obeys_the_operator(service, cottage):
-    plan, run = cottage.offer(), tasks.begin(service, cottage.name, SIMULATED, "search", "Look for the keys")
+def test_a_search_holds_the_robot_and_obeys_the_operator(service, cottage):
+    robots.add(service, cottage.name, "Tiago", ABLE)
+    plan, search = cottage.offer(), searching.approve(service, cottage.name, SearchRequest("keys"))
     assert isinstance(cottage.take(), TaskOrder)
-    with pytest.raises(Conflict, match="busy with “Look for the keys”"):
+    with pytest.raises(Conflict, match="busy with “Search for the keys"):
         cottage.approve(plan)
-    runs.cancel(service, run.id)
-    assert tasks.beat(service, run.id) is Wish.CANCEL
-    assert tasks.end(service, run.id, Report(Result.STOPPED, observed=(RobotSeen("lounge"),))).settled
-    assert cottage.scene.robot.place == "lounge"
+    runs.cancel(service, search.id)
+    assert searching.beat(service, search.id) is Wish.CANCEL

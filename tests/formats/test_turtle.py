@@ -6,7 +6,7 @@ import pytest
 import rdflib
 
 from backend.formats import turtle
-from backend.formats.turtle import read_rdf, read_turtle, write_json_ld, write_turtle
+from backend.formats.turtle import read_rdf, write_json_ld, write_turtle
 from backend.messages.errors import InputError
 from backend.messages.scene import Affordance, Placement
 from backend.world.ontology import ontology
@@ -31,6 +31,10 @@ DYNAMIC = """
 :egg_cup_2 a :Artifact ; :category "egg_cup" ; :isInsideOf :oven_1 ;
     :description "Robin's small, light green egg_cup made of clay." .
 """
+
+
+def read_turtle(path):
+    return read_rdf(path).scene
 
 
 def saved(folder, text, name="scene.ttl"):

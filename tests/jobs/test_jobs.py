@@ -88,17 +88,17 @@ def test_another_process_sees_a_stored_job_and_cancels_it(service):
     with Service.open() as other:
         pid = json.decode(until(lambda: jobs.latest(other, "nap", "plan 1").progress))
         jobs.cancel(other, started.id)
-        until(lambda: jobs.get(other, started.id).status is JobStatus.CANCELLED)
+        until(lambda: jobs.latest(other, "nap", "plan 1").status is JobStatus.CANCELLED)
     assert not alive(pid)
 
 
 def test_a_stored_job_keeps_its_result(service):
-    started = jobs.start(service, "sum", "", works.add, 2, 3, seconds=100)
-    assert json.decode(until(lambda: jobs.get(service, started.id).result))[0] == 5
+    jobs.start(service, "sum", "", works.add, 2, 3, seconds=100)
+    assert json.decode(until(lambda: jobs.latest(service, "sum", "").result))[0] == 5
 
 
 def test_a_job_whose_server_died_is_failed(service):
     long_ago = now() - jobs.LOST_AFTER - timedelta(seconds=1)
     with service.database.write() as connection:
         stored.add(connection, JobRecord("j", "nap", "", "Ann", long_ago, long_ago))
-    assert jobs.get(service, "j").status is JobStatus.FAILED
+    assert jobs.latest(service, "nap", "").status is JobStatus.FAILED

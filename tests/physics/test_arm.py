@@ -34,7 +34,7 @@ def test_inverse_kinematics_finds_poses_that_forward_kinematics_made(arm):
         assert found == arm.limited(found)
         arm.pose(found)
         assert math.dist(arm.hand().position, wanted.position) < 0.001
-        assert arm.hand().angle_to(wanted) < 0.02
+        assert abs((wanted.inverse() @ arm.hand()).rotation[3]) > math.cos(0.02 / 2)
 
 
 def test_a_pose_out_of_reach_is_no_solution(arm):

@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from backend.messages.goal import Or, Wait
 from backend.planning.audit import differences, evidence, no_go
-from backend.planning.explain import describe, outline, outline_text, why
+from backend.planning.explain import describe, outline, outline_text
 from backend.planning.wording import waiting
 from backend.world.naming import Names
 from tests.planning.building import atom, goal_of, house, planned, process, rule, thing, want
@@ -46,13 +46,13 @@ def test_a_door_that_is_opened_ahead_has_its_own_line():
         "3. Go to the study, through the hall.",
     ]
     index = next(index for index, step in enumerate(plan.steps) if step.action == "open-door")
-    assert "It cannot be opened later, with full hands." in why(SCENE, plan, index)
+    assert "It cannot be opened later, with full hands." in plan.steps[index].reason
 
 
-def test_why_names_the_step_its_reason_and_its_subgoal():
+def test_a_step_has_its_reason_and_its_subgoal():
     plan = planned(SCENE, want("isOntopOf mug bed", label="Bring the mug"))
     index = next(index for index, step in enumerate(plan.steps) if step.action == "pick-one-hand")
-    assert why(SCENE, plan, index) == "Pick up the mug. To put it on the bed. It is part of “Bring the mug”."
+    assert (plan.steps[index].reason, plan.steps[index].subgoal) == ("To put it on the bed.", 0)
 
 
 def test_differences_list_all_that_changes_and_nothing_else():

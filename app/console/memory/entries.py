@@ -9,7 +9,7 @@ from app.console import session
 from app.console.acting import button
 from app.console.layout import nothing_yet, refusals, when
 from app.console.memory.fields import KINDS, Fields
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from backend.memory.lessons import fault_of
 from backend.messages.errors import InputError
 from backend.messages.memory import Bank, Entry, Find, Lesson, Standing
@@ -17,6 +17,7 @@ from backend.service import annotations, finds, memory
 from backend.service.core import Service
 from backend.service.memory import Listed
 from backend.service.worlds import OpenScene
+from backend.world.prose import capitalised, count
 
 PAGE = 15
 _BADGES = {
@@ -32,7 +33,7 @@ def entries(service: Service, opened: OpenScene) -> None:
         words = st.text_input(
             "Search", placeholder="Search", icon=":material/search:", label_visibility="collapsed", key="memory-words"
         )
-        bank = st.pills("Bank", list(Bank), format_func=sentence, label_visibility="collapsed", key="memory-bank")
+        bank = st.pills("Bank", list(Bank), format_func=capitalised, label_visibility="collapsed", key="memory-bank")
         if session.may() and st.button("Add", icon=":material/add:"):
             _add(service, opened)
     rows = memory.listed(service, opened.name, words, bank)
@@ -91,7 +92,7 @@ def _account(service: Service, entry: Entry) -> str:
     said, note = (annotation.said, annotation.note) if annotation else ("", "")
     facts = (
         f"Memory {entry.id}",
-        sentence(entry.lesson.bank),
+        capitalised(entry.lesson.bank),
         f"added by {entry.author}, {when(entry.at)}",
         f"helped {count(entry.helped, 'time')}" + f", misled {count(entry.misled, 'time')}" * bool(entry.misled),
         said and f"after “{said[:80]}”",

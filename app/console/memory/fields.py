@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.annotation import Fault
 from backend.messages.body import Grasp
 from backend.messages.goal import atoms
@@ -24,6 +24,7 @@ from backend.messages.scene import Affordance, Placement, Scene
 from backend.service import memory
 from backend.service.incidents import Incident, Phrase
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 KINDS = {
     Fault.WRONG_THING: "I meant a particular thing or place",
@@ -174,7 +175,7 @@ class Fields:
         return [id for id in self._scene.things if id != thing]
 
     def _label(self, id: str) -> str:
-        return sentence(self._names.full(id))
+        return capitalised(self._names.full(id))
 
 
 def _first(some: Iterable[str], options: Sequence[str]) -> list[str]:

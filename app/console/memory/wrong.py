@@ -7,7 +7,7 @@ from app.console import navigation, session
 from app.console.layout import refusals
 from app.console.memory.disputes import dispute
 from app.console.memory.fields import KINDS, Fields
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.memory.lessons import described, fault_of
 from backend.messages.annotation import Fault, Occasion, Source
 from backend.messages.memory import Entry
@@ -16,6 +16,7 @@ from backend.service import annotations, incidents, memory, scenes
 from backend.service.core import Service
 from backend.service.incidents import Incident
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 _KINDS = {**KINDS, Fault.OTHER: "Something else"}
 _EXCERPT = 280  # characters of what happened
@@ -83,7 +84,7 @@ def _step(service: Service, incident: Incident) -> Incident:
         "Step",
         numbers,
         numbers.index(incident.step) if incident.step in numbers else None,
-        lambda number: f"{shown_as[number]}. {sentence(say(names, plan.steps[number]))}",
+        lambda number: f"{shown_as[number]}. {capitalised(say(names, plan.steps[number]))}",
         key=f"step-{source.id}",
         placeholder="The plan as a whole",
     )

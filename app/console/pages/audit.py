@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.console import navigation, panels, session
 from app.console.layout import heading, nothing_yet, split, table, when
-from app.console.text import count, plain
+from app.console.text import plain
 from app.console.views.steps import Mark, step_list
 from app.console.views.understood import understood
 from app.console.views.viewer import viewer
@@ -15,6 +15,7 @@ from backend.messages.records import PlanRecord, PlanStatus
 from backend.service import audit as audits
 from backend.service import conversations, runs
 from backend.service.audit import Audit, Comparison
+from backend.world.prose import count
 
 LONGEST_TITLE = 170
 LIVE_SECONDS = 0.5

@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.console import session
 from app.console.layout import heading, nothing_yet, refusals, split, when
-from app.console.text import count, plain
+from app.console.text import plain
 from app.console.views import turns
 from app.console.views.scene_graph import scene_graph
 from backend.messages.events import Event
@@ -17,6 +17,7 @@ from backend.service.drawing.emphasis import Emphasis, emphasis_of, storeys_conc
 from backend.service.drawing.picture import picture_of
 from backend.service.suggestions import suggestions
 from backend.service.worlds import OpenScene
+from backend.world.prose import count
 
 SHOWN_TURNS = 20
 RECENT_CHATS = 12

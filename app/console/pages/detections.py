@@ -8,10 +8,11 @@ import streamlit as st
 from app.console import navigation, session
 from app.console.acting import button
 from app.console.layout import heading, nothing_yet, when
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from backend.service import finds, gallery, searches
 from backend.service.core import Service
 from backend.service.gallery import Sighting
+from backend.world.prose import capitalised, count
 
 PAGE = 24
 _VERDICTS = {"True": True, "False": False}
@@ -32,7 +33,7 @@ def page() -> None:
             "Search",
             ids,
             ids.index(linked) if linked in ids else 0,
-            lambda id: f"{ids.index(id) + 1}. {sentence(recent[id].request.target)}, {when(recent[id].at)}",
+            lambda id: f"{ids.index(id) + 1}. {capitalised(recent[id].request.target)}, {when(recent[id].at)}",
         )
         seen = gallery.marked(service, search, _sightings(service, search, searches.belief_count(service, search)))
         labels = list(dict.fromkeys(each.category for each in seen))
@@ -73,8 +74,8 @@ def _card(sighting: Sighting, key: str | None) -> None:
     with st.container(border=True, width=200, gap="xxsmall", key=f"sighting-{sighting.number}"):
         if picture := finds.picture(sighting.crop):
             st.image(picture, width="stretch")
-        st.markdown(f"**{plain(sentence(sighting.category))}** · {sighting.score:.0%}")
-        st.caption(plain(f"{sentence(sighting.place)}; {count(sighting.views, 'view')}"))
+        st.markdown(f"**{plain(capitalised(sighting.category))}** · {sighting.score:.0%}")
+        st.caption(plain(f"{capitalised(sighting.place)}; {count(sighting.views, 'view')}"))
         if sighting.truth:
             st.caption(plain(f"In the simulator it is: {sighting.truth}"))
         if key:

@@ -4,11 +4,12 @@ import streamlit as st
 
 from app.console import navigation, running, session
 from app.console.layout import heading, nothing_yet, when
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from backend.messages.history import Entry
 from backend.messages.run import Run
 from backend.service import history, runs
 from backend.service.core import Service
+from backend.world.prose import capitalised, count
 
 SHOWN = 500
 REPORTED = 10_000
@@ -39,7 +40,7 @@ def _record(entries: list[Entry]) -> None:
     if not entries:
         st.caption("No entry holds all of those words.")
         return
-    rows = [{"When": when(e.at), "Who": e.who, "What": sentence(e.what), "Detail": e.text} for e in entries]
+    rows = [{"When": when(e.at), "Who": e.who, "What": capitalised(e.what), "Detail": e.text} for e in entries]
     columns = {"Detail": st.column_config.TextColumn(width=700)}
     picked = st.dataframe(rows, hide_index=True, column_config=columns, on_select="rerun", selection_mode="single-row")
     for entry in (entries[row] for row in picked["selection"]["rows"] if row < len(entries)):

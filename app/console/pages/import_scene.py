@@ -13,7 +13,7 @@ from app.console.layout import heading, refusals, split, table
 from app.console.scenes import questions
 from app.console.scenes.findings import findings
 from app.console.scenes.floor_map import choose_storey, floor_map
-from app.console.text import count, plain
+from app.console.text import plain
 from backend.formats.bundle import IMAGES
 from backend.formats.corrections import Corrections, corrected, reshaped
 from backend.formats.files import TABLES, Options, suffix_of
@@ -25,6 +25,7 @@ from backend.messages.scene import Scene
 from backend.service import importing
 from backend.service.importing import Source, Upload
 from backend.world.naming import Names
+from backend.world.prose import count
 
 Kept = TypeVar("Kept")
 ENCODINGS = {

@@ -13,11 +13,12 @@ from app.console.layout import heading, nothing_yet, refusals, table, when
 from app.console.memory import wrong
 from app.console.memory.disputes import dispute
 from app.console.memory.entries import entries
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from app.console.views.chart import chart, colour
 from backend.messages.annotation import Failure, Occasion, Outcome
 from backend.service import annotations, memory, memory_files, regression
 from backend.service.core import Service
+from backend.world.prose import capitalised, count
 
 SHOWN = 20
 _COLOURS = dict(zip(Occasion, ("robot", "route", "subject", "danger", "thing"), strict=True))
@@ -71,7 +72,7 @@ def _inbox(service: Service, waiting: list[Failure]) -> None:
         key = f"{source.occasion}-{source.id}-{source.number}"
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"failure-{key}"):
             with st.container(gap=None):
-                st.markdown(f":gray-badge[{sentence(source.occasion)}] **{plain(failure.said)}**")
+                st.markdown(f":gray-badge[{capitalised(source.occasion)}] **{plain(failure.said)}**")
                 st.caption(plain(f"{when(failure.at)} · {' '.join(failure.happened.split())[:300]}"))
             wrong.button(source, "Annotate", plain_looks=False)
             button("No failure", "done", partial(annotations.dismiss, service, source), key=f"dismiss-{key}")
@@ -91,7 +92,7 @@ def _plot(service: Service, scene: str) -> None:
         Bar(
             x=[day.day.isoformat() for day in own],
             y=[day.failures for day in own],
-            name=sentence(occasion),
+            name=capitalised(occasion),
             width=0.8 * _DAY,
             marker_color=colour(shade),
         )
@@ -129,6 +130,7 @@ def _check(service: Service, scene: str) -> None:
     st.markdown(" · ".join(f"**{tally[outcome]}** {outcome}" for outcome in Outcome if tally[outcome]))
     replays.sort(key=lambda each: (each.outcome is Outcome.FIXED, -each.annotation.id))
     rows = (
-        (each.annotation.said, sentence(each.annotation.fault), sentence(each.outcome), each.why) for each in replays
+        (each.annotation.said, capitalised(each.annotation.fault), capitalised(each.outcome), each.why)
+        for each in replays
     )
     table(("Request", "Failure", "Outcome", "Why"), rows)

@@ -7,13 +7,14 @@ import streamlit as st
 from app.console import navigation, running, session
 from app.console.acting import act, button, redraw_when, show_refusal
 from app.console.layout import heading, robot_badge, split, when
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from backend.messages.records import PlanRecord
 from backend.messages.reply import Kind
 from backend.messages.run import QueuedRequest
 from backend.service import chat, conversations, history, overview, queue, robots, runs, scenes
 from backend.service.core import Service
 from backend.world.naming import Names
+from backend.world.prose import capitalised, count
 
 
 def page() -> None:
@@ -52,7 +53,7 @@ def _robot(service: Service, scene: str) -> None:
     with st.container(border=True, gap="xsmall", key="robot-state"):
         doing = running.badge(run) if run else ":gray-badge[Idle]"
         st.markdown(f"{robot_badge(robot.name, is_real=robot.is_real)} {doing}")
-        st.markdown(f":material/location_on: {plain(sentence(names.of(building.robot.place)))}")
+        st.markdown(f":material/location_on: {plain(capitalised(names.of(building.robot.place)))}")
         st.markdown(f":material/back_hand: {plain(f'Holding {load}' if load else 'Empty-handed')}")
         if robot.is_real:
             st.caption(plain(f"Last heard from {when(robot.heard_at)}" if robot.heard_at else "Not yet connected"))

@@ -8,11 +8,12 @@ import streamlit as st
 from app.console import session
 from app.console.acting import button, show_refusal
 from app.console.layout import heading, refusals, robot_badge, split, table, when
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.access import Role, Token
 from backend.messages.robot import Fault, Faults, Profile, RobotRecord, Skill
 from backend.service import robots, tokens
 from backend.service.core import Service
+from backend.world.prose import capitalised
 
 SKILLS = {
     Skill.CONTAINERS: "Open and close things",
@@ -90,7 +91,7 @@ def _faults(faults: Faults, key: str) -> Faults:
         rate = st.number_input("Fault rate (%)", 0, 100, round(faults.rate * 100), 5, key=f"rate-{key}", width=140)
         seed = st.number_input("Seed", value=faults.seed, key=f"seed-{key}", width=180)
     with st.container(horizontal=True):
-        kinds = {kind for kind in Fault if st.checkbox(sentence(kind), kind in faults.kinds, key=f"{kind}-{key}")}
+        kinds = {kind for kind in Fault if st.checkbox(capitalised(kind), kind in faults.kinds, key=f"{kind}-{key}")}
     return Faults(rate / 100, seed, frozenset(kinds))
 
 
@@ -140,6 +141,6 @@ def _token(service: Service, token: Token) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"token-{token.id}"):
         with st.container(gap=None):
             st.markdown(f"**{plain(token.name)}**")
-            rights = sentence(str(token.role or f"robot in {token.scene}"))
+            rights = capitalised(str(token.role or f"robot in {token.scene}"))
             st.caption(plain(f"{rights} · made by {token.created_by}, {when(token.at)}"))
         button("Revoke", "key_off", partial(tokens.revoke, service, token.id), key=f"revoke-{token.id}")

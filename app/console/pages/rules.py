@@ -7,11 +7,12 @@ import streamlit as st
 from app.console import session
 from app.console.acting import button, show_refusal
 from app.console.layout import heading, nothing_yet, refusals, when
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.records import Rule
 from backend.service import rules
 from backend.service.worlds import OpenScene
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 
 def page() -> None:
@@ -38,7 +39,7 @@ def _add(opened: OpenScene) -> None:
             "Never enter",
             [*scene.spaces, *scene.portals],
             index=None,
-            format_func=lambda place: sentence(names.short(place)),
+            format_func=lambda place: capitalised(names.short(place)),
             placeholder="A room, door or staircase",
             width=420,
         )

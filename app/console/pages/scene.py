@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from app.console import session
 from app.console.layout import heading, split
 from app.console.scenes.export import export_menu
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from app.console.views.inspector import inspector
 from app.console.views.scene_graph import scene_graph
 from app.console.views.sparql import sparql_box
@@ -14,6 +14,7 @@ from backend.service import inspection
 from backend.service.drawing.emphasis import pointing_at
 from backend.service.drawing.picture import Picture, picture_of
 from backend.service.worlds import OpenScene
+from backend.world.prose import capitalised, count
 from backend.world.search import SearchResult
 
 LISTED = 8
@@ -78,7 +79,7 @@ def _filters(opened: OpenScene, picture: Picture) -> tuple[str, str | None, bool
         storey = st.selectbox(
             "Floor",
             ["", *storeys],
-            format_func=lambda storey: sentence(picture.names.short(storey)) if storey else "All floors",
+            format_func=lambda storey: capitalised(picture.names.short(storey)) if storey else "All floors",
             key=f"storey-{opened.id}",
             label_visibility="collapsed",
             width=190,
@@ -94,7 +95,7 @@ def _results(found: SearchResult, picture: Picture) -> None:
     shown = st.session_state.get("scene-listed", LISTED)
     with st.container(gap="xsmall", key="matches"):
         for number, entity in enumerate(entities[:shown]):
-            label = plain(sentence(picture.names.full(entity)))
+            label = plain(capitalised(picture.names.full(entity)))
             st.button(label, f"match-{number}", on_click=_select, args=(entity,), width="stretch", wrap=True)
     if len(entities) > shown:
         st.button("Show more", type="tertiary", on_click=st.session_state.update, args=({"scene-listed": 3 * shown},))

@@ -8,7 +8,7 @@ import streamlit as st
 from app.console import navigation, running, search_offer, session
 from app.console.acting import act, button, show_refusal
 from app.console.layout import heading, nothing_yet, robot_badge, split, when
-from app.console.text import plain, sentence
+from app.console.text import plain
 from app.console.views import reasoning
 from app.console.views.belief_map import belief_map
 from app.console.views.chart import chart
@@ -18,6 +18,7 @@ from backend.messages.search import Candidate, Search, SearchRequest, SearchStat
 from backend.service import conversations, runs, searches, steering
 from backend.service.core import Service
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 LIVE_SECONDS = 0.7
 NEW = "new"
@@ -122,7 +123,7 @@ def _scrubber(search: Search, count: int) -> int:
 
 def _standing(service: Service, search: Search, belief: Belief | None) -> None:
     run, names = runs.get(service, search.id), Names(session.opened_scene().scene)
-    badge = f":{_COLOURS.get(search.status, 'gray')}-badge[{sentence(search.status)}]"
+    badge = f":{_COLOURS.get(search.status, 'gray')}-badge[{capitalised(search.status)}]"
     badge = running.badge(run) if search.status.is_live and run.wish is not Wish.GO else badge
     with st.container(border=True, key="search-standing"):
         st.markdown(f"{badge} {robot_badge(run.robot, is_real=not search.simulated, on_copy=run.on_copy)}")
@@ -130,7 +131,7 @@ def _standing(service: Service, search: Search, belief: Belief | None) -> None:
             storey = names.short(belief.storey) if belief.storey in session.opened_scene().scene.storeys else ""
             clock = f"{belief.time // 60:.0f}:{belief.time % 60 // 1:02.0f} of {search.request.minutes:g} min"
             doing = belief.doing.rstrip(".") if belief.doing not in search.summary else ""
-            text = sentence(" · ".join(filter(None, (doing, storey, clock))))
+            text = capitalised(" · ".join(filter(None, (doing, storey, clock))))
             st.progress(min(1.0, belief.time / 60 / search.request.minutes), plain(text))
         if search.candidate:
             _question(service, search, search.candidate, names)

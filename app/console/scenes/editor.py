@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from app.console import session
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.messages.errors import InputError
 from backend.messages.geometry import Point2
 from backend.messages.scene import Scene
@@ -15,6 +15,7 @@ from backend.service import editing, scenes
 from backend.service.editing import Edit
 from backend.service.worlds import OpenScene
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 OBJECTS, ROOMS, DOORS, ROBOT = "Objects", "Rooms", "Doors", "Robot"
 
@@ -61,7 +62,7 @@ class Editor:
 
     def label(self, entity: str) -> str:
         """For a list in which each entry must differ."""
-        return sentence(self.names.full(entity).removeprefix("the "))
+        return capitalised(self.names.full(entity).removeprefix("the "))
 
     def select(self, entity: str | None, *, open_tab: bool = False) -> None:
         chosen, scene = self.selection, self.scene

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.console.layout import table
-from app.console.text import count
 from backend.formats.problems import SHOWN, Problem, Severity
+from backend.world.prose import count
 
 
 def findings(problems: Sequence[Problem]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 from plotly import graph_objects as go
 
-from app.console.text import chart_text, sentence
+from app.console.text import chart_text
 from app.console.views.chart import chart, colour
 from backend.formats.placing import corners
 from backend.formats.problems import Backdrop
@@ -19,6 +19,7 @@ from backend.service.drawing.picture import picture_of
 from backend.world.layout import standing_point
 from backend.world.naming import Names
 from backend.world.plane import Rect
+from backend.world.prose import capitalised
 
 MOST_MARKERS = 1500
 SPOTS_ACROSS = 200
@@ -30,7 +31,7 @@ def choose_storey(scene: Scene, key: str) -> str:
         st.session_state[key] = scene.storey_of(scene.robot.id)
     if len(scene.storeys) > 1:
         names = Names(scene)
-        st.selectbox("Floor shown", list(scene.storeys), key=key, format_func=lambda id: sentence(names.short(id)))
+        st.selectbox("Floor shown", list(scene.storeys), key=key, format_func=lambda id: capitalised(names.short(id)))
     return str(st.session_state[key])
 
 
@@ -108,7 +109,7 @@ def _markers(boxes: dict[str, Box], names: Names, tint: str, size: int, pickable
         mode="markers",
         marker={"color": colour(tint), "size": size},
         customdata=list(boxes),
-        hovertext=[chart_text(sentence(names.short(id))) for id in boxes],
+        hovertext=[chart_text(capitalised(names.short(id))) for id in boxes],
         hoverinfo="text" if pickable else "skip",
     )
 
@@ -142,7 +143,7 @@ def _spots(bounds: Rect) -> go.Heatmap:
 
 
 def _label(room: str, at: Pose, names: Names, *, pickable: bool) -> dict[str, Any]:
-    text = chart_text(sentence(names.short(room).removesuffix(")").rsplit(" (", 1)[0]))
+    text = chart_text(capitalised(names.short(room).removesuffix(")").rsplit(" (", 1)[0]))
     look = {"showarrow": False, "yshift": 18, "font": {"color": colour("text"), "size": 12}, "captureevents": pickable}
     return {"x": at.x, "y": at.y, "text": text, "name": room, **look}
 

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from app.console.scenes.editor import Aim, Editor, Form
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from backend.formats import edits, spots
 from backend.messages.scene import Portal, PortalKind, Scene
+from backend.world.prose import capitalised, count
 
 STATES = ("Open", "Closed", "Locked")
 
@@ -113,7 +114,7 @@ def _door(editor: Editor, way: Portal) -> None:
 
 def robot(editor: Editor) -> None:
     names, room = editor.names, editor.selection.room
-    st.markdown(plain(sentence(f"the robot is {names.where(editor.scene.robot.id)}.")))
+    st.markdown(plain(capitalised(f"the robot is {names.where(editor.scene.robot.id)}.")))
     here = (lambda scene: edits.place_robot(scene, room),)
     there_already = editor.scene.robot.place == room
     st.button(plain(f"Put it in {names.of(room)}"), on_click=editor.apply, args=here, disabled=there_already)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from msgspec.structs import replace
 
-from app.console.text import plain, sentence
+from app.console.text import plain
 from backend.formats.check import cut_off_rooms
 from backend.formats.corrections import Corrections, Link, reshaped
 from backend.formats.problems import Report, Topic
@@ -15,6 +15,7 @@ from backend.messages.errors import InputError
 from backend.messages.geometry import Point2
 from backend.messages.scene import PortalKind, Scene
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 MOST_ASKED = 60  # rooms; the rest are quicker done in the file or the editor
 WALL = "Wall"
@@ -72,7 +73,7 @@ def ask_rooms(shaping: Shaping) -> Corrections:
 def ask_ways(report: Report, scene: Scene, key: str) -> Corrections:
     """The connections and the robot's room, where the files do not give them."""
     names, links = Names(scene), {}
-    shown = {room: sentence(names.short(room)) for room in scene.spaces}
+    shown = {room: capitalised(names.short(room)) for room in scene.spaces}
     if cut_off := cut_off_rooms(scene):
         st.subheader("Connect the rooms", anchor=False)
         st.caption("The files do not say how to reach these, and nothing is assumed. Between floors, it is by stairs.")
@@ -90,7 +91,7 @@ def ask_ways(report: Report, scene: Scene, key: str) -> Corrections:
 
 def _room_row(shaping: Shaping, scene: Scene, room: str) -> str:
     names, key = Names(scene), f"{shaping.key}-{room}"
-    title = sentence(names.short(room))
+    title = capitalised(names.short(room))
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         name = st.text_input(plain(title), key=f"{key}-name", placeholder="kitchen, Sam's bedroom, …", max_chars=100)
         with st.popover("Correct", key=f"{key}-menu-{len(shaping.history)}"):
@@ -123,7 +124,7 @@ def _ask_doorways(scene: Scene, key: str) -> dict[str, str]:
     with st.expander(f"Doorways ({len(ways)})"):
         for way in ways:
             width = f", {way.box.size[0]:.1f} m wide" if way.box else ""
-            label = plain(sentence(" to ".join(map(names.short, way.spaces))) + width)
+            label = plain(capitalised(" to ".join(map(names.short, way.spaces))) + width)
             options = (PortalKind.DOOR.value, PortalKind.OPENING.value, WALL)
             kind = st.radio(label, options, options.index(way.kind), key=f"{key}-way-{way.id}", horizontal=True)
             if kind != way.kind:

@@ -5,18 +5,19 @@ from collections.abc import Callable
 import streamlit as st
 
 from app.console.layout import table
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from app.console.views.graph import Edge, Node, graph
 from backend.messages.scene import Scene
 from backend.service.inspection import Inspection, inspect
 from backend.service.worlds import OpenScene
 from backend.world.naming import Names
+from backend.world.prose import capitalised, count
 
 
 def inspector(opened: OpenScene, entity: str, *, on_pick: Callable[[str | None], None]) -> None:
     found = inspect(opened, entity)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.subheader(plain(sentence(found.name)), anchor=False)
+        st.subheader(plain(capitalised(found.name)), anchor=False)
         st.button("Close", icon=":material/close:", type="tertiary", on_click=on_pick, args=(None,))
     table(None, found.details)
     _neighbourhood(opened.scene, entity, found, on_pick)

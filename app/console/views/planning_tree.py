@@ -5,11 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from app.console.layout import split
-from app.console.text import count, plain
+from app.console.text import plain
 from app.console.views.graph import Edge, Node, graph
 from app.console.views.viewer import viewer
 from backend.messages.rehearsal import Origin, Rehearsal, Verdict
 from backend.physics.replay import timeline_of
+from backend.world.prose import count
 
 START = "start"
 COLOURS = {Verdict.PASSED: "good", Verdict.REPAIRED: "robot", Verdict.FAILED: "danger", Verdict.NOT_SIMULATED: "muted"}

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from app.console import navigation
-from app.console.text import count, plain, sentence
+from app.console.text import plain
 from app.console.views.belief_map import LETTERS, label_of, world_map
 from app.console.views.chart import chart
 from backend.messages.belief import Belief, Judgement, ObjectBelief, Setting, Verdict
+from backend.world.prose import capitalised, count
 
 SHOWN_CANDIDATES = 4
 _BADGES = {Verdict.ACCEPT: "green", Verdict.LOOK: "orange", Verdict.REJECT: "gray"}
@@ -21,7 +22,9 @@ def room_name(belief: Belief, number: int) -> str:
 
 
 def object_name(belief: Belief, each: ObjectBelief) -> str:
-    return f"{sentence(label_of(each.votes[0][0]))} in {room_name(belief, each.room)} (no. {each.id % 1_000_000 + 1})"
+    return (
+        f"{capitalised(label_of(each.votes[0][0]))} in {room_name(belief, each.room)} (no. {each.id % 1_000_000 + 1})"
+    )
 
 
 def distribution(each: ObjectBelief) -> None:
@@ -57,7 +60,7 @@ def landmarks(belief: Belief) -> None:
     rows = [
         {
             "": letter,
-            "Where": sentence(room_name(belief, each.room)),
+            "Where": capitalised(room_name(belief, each.room)),
             "From": each.kind,
             "wins": round(each.win_rate, 2),
             "Gain": round(each.gain, 3),
@@ -89,7 +92,7 @@ def worlds(belief: Belief) -> None:
 def rooms(belief: Belief) -> None:
     rows = [
         {
-            "Room": sentence(room.name),
+            "Room": capitalised(room.name),
             "Kind": ", ".join(f"{kind} {share:.0%}" for kind, share in room.kinds[:3]),
             "covered": round(room.covered, 2),
             "chance": round(room.chance, 2),
@@ -105,7 +108,7 @@ def rooms(belief: Belief) -> None:
 
 
 def _judgement(judgement: Judgement, name: str) -> None:
-    badge = f":{_BADGES[judgement.verdict]}-badge[{sentence(judgement.verdict)}]"
+    badge = f":{_BADGES[judgement.verdict]}-badge[{capitalised(judgement.verdict)}]"
     st.markdown(f"{badge} **{plain(name)}** · score {judgement.score:.2f}, and a find needs {judgement.threshold:.2f}")
     rows = [{"Term": term.name, "Adds": f"{term.value + 0:+.2f}", "Why": term.why} for term in judgement.terms]
     st.dataframe(rows, hide_index=True, row_height=28)

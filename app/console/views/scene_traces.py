@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from app.console.text import chart_text, sentence
+from app.console.text import chart_text
 from app.console.views.chart import colour
 from backend.messages.geometry import Point2, Point3
 from backend.messages.scene import Placement
@@ -15,6 +15,7 @@ from backend.service.drawing.scenery import wall_stretches
 from backend.service.drawing.stack import Stack
 from backend.service.drawing.walking import is_flight, threshold
 from backend.world.plane import Rect, beside, bottom
+from backend.world.prose import capitalised
 
 Trace = dict[str, Any]
 MOST_FOOTPRINTS = 1500
@@ -62,12 +63,12 @@ def nodes(stack: Stack) -> Trace:
     rooms = {room: chart_text(picture.room_tag(room)) for room in stack.spaces}
     described = [
         *(
-            (thing, f"{chart_text(sentence(picture.tag(thing)))}<br>{name}", "thing", dot)
+            (thing, f"{chart_text(capitalised(picture.tag(thing)))}<br>{name}", "thing", dot)
             for room, name in rooms.items()
             for thing in scene.contents(room)
         ),
         *(
-            (door, chart_text(sentence(names.short(door))), "door", dot + 1)
+            (door, chart_text(capitalised(names.short(door))), "door", dot + 1)
             for door in scene.portals
             if stack.shows(door)
         ),
@@ -89,7 +90,8 @@ def marks(stack: Stack, emphasis: Emphasis) -> Trace:
     shown = [entity for entity in emphasis.marked if stack.shows(entity)]
     name = picture.names.full if emphasis.pins else picture.tag
     texts = [
-        chart_text(sentence(name(each) if each in picture.scene.things else picture.names.of(each))) for each in shown
+        chart_text(capitalised(name(each) if each in picture.scene.things else picture.names.of(each)))
+        for each in shown
     ]
     return _points(stack, shown, texts, {"color": colour("subject"), "size": 6 if emphasis.pins else 4}, lift=0.05)
 

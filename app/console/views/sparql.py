@@ -4,9 +4,9 @@ import streamlit as st
 
 from app.console import session
 from app.console.layout import refusals
-from app.console.text import count
 from backend.service import inspection
 from backend.service.worlds import OpenScene
+from backend.world.prose import count
 from backend.world.sparql import Answer
 
 EXAMPLE = """SELECT ?room (COUNT(?thing) AS ?objects)

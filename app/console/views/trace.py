@@ -6,9 +6,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from app.console.text import count, plain
+from app.console.text import plain
 from backend.messages.events import Event, Note
 from backend.messages.records import Turn
+from backend.world.prose import count
 
 
 def trace(turn: Turn, *, expanded: bool) -> None:
