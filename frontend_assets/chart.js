@@ -2,10 +2,13 @@
 
 import { library, palette } from "./dom.js";
 
-await library("plotly/plotly.min.js");
-
 const CONFIG = { displayModeBar: false, scrollZoom: true, plotGlPixelRatio: Math.min(devicePixelRatio, 2) };
 const DRAG_PIXELS = 5;
+
+function plotlyFor({ scene }) {
+  const part = scene ? "plotly-gl3d" : "plotly-cartesian";
+  return library(`vendor/${part}/${part}.min.js`, "Plotly");
+}
 
 function themed(figure, colour) {
   const resolved = JSON.stringify(figure).replace(/"var\(--ft-([\w-]+)\)"/g, (_, name) => `"${colour(name)}"`);
@@ -41,6 +44,7 @@ function reportClicks(element, pick) {
 export default function (element, pick) {
   element.className = "ft-chart";
   element.role = "figure";
+  let Plotly;
   const resizing = new ResizeObserver(() => {
     const layout = element._fullLayout;
     const stale = layout && (layout.width !== element.clientWidth || layout.height !== element.clientHeight);
@@ -51,6 +55,8 @@ export default function (element, pick) {
   return {
     async draw({ figure, label, height }) {
       element.style.height = height;
+      Plotly = await plotlyFor(figure.layout);
+      if (!element.isConnected) return;
       const { data, layout } = themed(figure, palette(element.parentElement));
       layout.font = { family: getComputedStyle(element).fontFamily, ...layout.font };
       fit(layout, element);
@@ -61,7 +67,7 @@ export default function (element, pick) {
     },
     dispose() {
       resizing.disconnect();
-      Plotly.purge(element);
+      Plotly?.purge(element);
     },
   };
 }

@@ -30,11 +30,13 @@ export function palette(host) {
 
 const scripts = new Map();
 
-// Loads a library that is not a module, once.
-export function library(path) {
+// Loads a library that is not a module, once, and gives the global `name` as that library left it.
+export function library(path, name) {
   if (!scripts.has(path)) {
     const script = Object.assign(make("script"), { src: new URL(path, import.meta.url) });
-    const loaded = new Promise((resolve, reject) => Object.assign(script, { onload: resolve, onerror: reject }));
+    const loaded = new Promise((resolve, reject) => {
+      Object.assign(script, { onload: () => resolve(window[name]), onerror: reject });
+    });
     document.head.append(script);
     scripts.set(path, loaded);
   }

@@ -2,7 +2,7 @@
 
 import { library, make, palette } from "./dom.js";
 
-await library("vis/vis-network.min.js");
+const vis = await library("vis/vis-network.min.js", "vis");
 
 const TREE = {
   physics: false,

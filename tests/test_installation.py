@@ -85,6 +85,7 @@ def test_it_plans_and_serves_when_installed(source, checkout, tmp_path):
 
             assert b"<html" in fetch("/")
             assert b"WebGLRenderer" in fetch("/assets/vendor/three/three.module.js")
+            assert b"scatter3d" in fetch("/assets/vendor/plotly-gl3d/plotly-gl3d.min.js")
             approval = {"digest": plan["digest"], "robot": "Simulated robot"}
             started = json.loads(fetch(f"/api/plans/{plan['plan_id']}/approve", approval))
             until(lambda: json.loads(fetch(f"/api/runs/{started['id']}"))["run"]["done"])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 from msgspec import json
+from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
@@ -14,22 +15,24 @@ from starlette.types import Scope
 from streamlit.components.v2.types import ComponentRenderer
 
 import frontend_assets
+from app.access.guard import LOOPBACK_HOST
 
 FOLDER = Path(frontend_assets.__file__).parent
 
 
 class _Scripts(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        """Compressing plotly.js takes longer than sending it. Browsers ask again after an upgrade."""
+        """Browsers ask again after an upgrade. Within one machine, compressing takes longer than sending."""
         response = await super().get_response(path, scope)
-        response.headers.update({"Content-Encoding": "identity", "Cache-Control": "no-cache"})
+        response.headers["Cache-Control"] = "no-cache"
+        if LOOPBACK_HOST.fullmatch(Headers(scope=scope).get("host", "")):
+            response.headers["Content-Encoding"] = "identity"
         return response
 
 
 def routes() -> list[BaseRoute]:
-    """plotly.js and vis-network are the copies inside their Python packages, so nothing comes from a CDN."""
+    """vis-network is the copy inside pyvis, so nothing comes from a CDN."""
     return [
-        Mount("/assets/plotly", _Scripts(directory=_package("plotly") / "package_data")),
         Mount("/assets/vis", _Scripts(directory=_package("pyvis") / "lib" / "vis-9.1.2")),
         Mount("/assets", _Scripts(directory=FOLDER)),
     ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from app.console.text import chart_text, count, sentence
+from app.console.text import chart_text
 from app.console.views import scene_traces as traces
 from app.console.views.chart import chart, colour
 from backend.messages.scene import Scene
@@ -15,9 +15,12 @@ from backend.service.drawing.emphasis import Emphasis
 from backend.service.drawing.picture import Picture, picture_of
 from backend.service.drawing.stack import Stack
 from backend.world.plane import Rect
+from backend.world.prose import capitalised, count
 
 MOST_ROOM_LABELS = 30
 TYPICAL_PIXELS = 680  # the chart's longer side
+# Not `visible: False`, with which plotly.js still makes a mesh for each tick's label.
+_BARE_AXIS = {"tickvals": [], "title": {"text": ""}, "zeroline": False, "showgrid": False, "showspikes": False}
 
 
 def scene_graph(
@@ -60,10 +63,7 @@ def _building(picture: Picture, storeys: frozenset[str] | None, exploded: bool) 
 
 
 def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
-    axes = {
-        f"{name}axis": {"visible": False, "showspikes": False, "range": span}
-        for name, span in zip("xyz", stack.spans, strict=True)
-    }
+    axes = {f"{name}axis": {**_BARE_AXIS, "range": span} for name, span in zip("xyz", stack.spans, strict=True)}
     scene = {
         **axes,
         "aspectmode": "manual",
@@ -73,7 +73,7 @@ def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
         "dragmode": "turntable",
     }
     shown, storeys = len(stack.heights), len(stack.picture.scene.storeys)
-    words = " · ".join(filter(None, (f"{shown} of {storeys} storeys" * (shown < storeys), stack.picture.note)))
+    words = " · ".join(filter(None, (f"{shown} of {storeys} floors" * (shown < storeys), stack.picture.note)))
     note = {"text": words, "x": 0.99, "y": 0.99, "xref": "paper", "yref": "paper", "showarrow": False}
     return {
         "template": "none",
@@ -91,7 +91,7 @@ def _layout(stack: Stack, emphasis: Emphasis) -> dict[str, Any]:
 def _storey_names(stack: Stack) -> Iterator[dict[str, Any]]:
     looks = {"font": {"color": colour("text"), "size": 12, "weight": 600}, "xanchor": "right", "xshift": -4}
     for storey in stack.heights:
-        words = textwrap.wrap(sentence(stack.picture.names.short(storey)), 9, max_lines=3, placeholder="…")
+        words = textwrap.wrap(capitalised(stack.picture.names.short(storey)), 9, max_lines=3, placeholder="…")
         yield _label(stack, storey, "") | looks | {"text": "<br>".join(map(chart_text, words)), "align": "right"}
 
 
