@@ -15,7 +15,7 @@ from backend.messages.geometry import Point2, Point3
 from backend.messages.scene import Scene, Thing
 from backend.navigation.briefing import in_plain_view
 from backend.navigation.floorplan import clear_floor, floorplan
-from backend.navigation.grid import FLOOR, WALL, Floats, Mask
+from backend.navigation.grid import FLOOR, WALL, Floats, Ints, Mask
 
 STEP = 0.1  # metres
 STAIRS = 5.0  # metres of travel for a flight
@@ -34,6 +34,7 @@ class Level:
         self.plan = floorplan(scene, storey, STEP, no_go)
         self.ground = scene.storeys[storey].elevation or 0.0
         self.clear = clear_floor(self.plan, radius)
+        self._windows = ndimage.find_objects(self.plan.rooms, len(self.plan.spaces))
         self.things = [(thing, self.surface(scene, thing)) for thing in in_plain_view(scene, storey) if thing.box]
 
     def surface(self, scene: Scene, thing: Thing) -> Point3:
@@ -43,17 +44,27 @@ class Level:
         room, (row, column) = scene.place_of(thing.id), self.plan.frame.cell(x, y)
         if self.plan.room_at(x, y) == room and self.plan.cells[row, column] != WALL:
             return x, y, z
-        return *(self.nearest(self.in_room(room) & (self.plan.cells != WALL), x, y) or (x, y)), z
+        rows, columns = self._cells_of(room)
+        free = self.plan.cells[rows, columns] != WALL
+        return *(self._nearest(rows[free], columns[free], x, y) or (x, y)), z
 
     def standing(self, space: str, x: float, y: float) -> Point2 | None:
         """The nearest spot in a room's largest stretch of clear floor."""
-        stretches = self._stretches[self.in_room(space) & self.clear]
-        if not len(stretches):
+        rows, columns = self._cells_of(space)
+        stretches = self._stretches[rows, columns]
+        if not stretches.any():
             return None
-        return self.nearest(self.in_room(space) & (self._stretches == np.bincount(stretches).argmax()), x, y)
+        largest = stretches == np.bincount(stretches[stretches > 0]).argmax()
+        return self._nearest(rows[largest], columns[largest], x, y)
 
-    def nearest(self, mask: Mask, x: float, y: float) -> Point2 | None:
-        xs, ys = self.plan.frame.centres(*np.nonzero(mask))
+    def _cells_of(self, space: str) -> tuple[Ints, Ints]:
+        index = self.plan.spaces.index(space)
+        window = self._windows[index] or np.s_[0:0, 0:0]  # a room may be smaller than a cell
+        rows, columns = np.nonzero(self.plan.rooms[window] == index + 1)
+        return rows + window[0].start, columns + window[1].start
+
+    def _nearest(self, rows: Ints, columns: Ints, x: float, y: float) -> Point2 | None:
+        xs, ys = self.plan.frame.centres(rows, columns)
         if not len(xs):
             return None
         best = int(((xs - x) ** 2 + (ys - y) ** 2).argmin())

@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -21,6 +22,8 @@ _WALL_PER_DOOR = 1.8
 _ROBOT_RADIUS = 0.25
 _CARRYING_HEIGHT = 0.9
 
+Loads = Mapping[str, list[Thing]]  # what rests directly in or on each holder
+
 
 def laid_out(scene: Scene) -> Scene:
     """The scene with an elevation for every storey, an outline for every space and a box for every portal and thing.
@@ -31,7 +34,10 @@ def laid_out(scene: Scene) -> Scene:
     scene = replace(scene, storeys=_with_elevations(scene.storeys))
     scene = replace(scene, spaces=scene.spaces | _outlined(scene))
     scene = replace(scene, portals=_with_boxes(scene))
-    boxed = {thing.id: thing for place in (*scene.spaces, *scene.portals) for thing in _furnished(scene, place)}
+    places = (place for place in (*scene.spaces, *scene.portals) if scene.children(place))
+    boxed = {
+        thing.id: thing for place in places for thing in _furnished(*_floor(scene, place), _contents(scene, place))
+    }
     scene = replace(scene, things=scene.things | boxed)
     return scene.updated(things=_carried(scene)) if scene.children(scene.robot.id) else scene
 
@@ -133,48 +139,60 @@ def _with_boxes(scene: Scene) -> dict[str, Portal]:
     return portals
 
 
-def _furnished(scene: Scene, place: str) -> Iterator[Thing]:
-    """The things in a place that were given a box."""
-    things = [scene.things[key] for key in scene.children(place)]
-    pinned = {thing.id: box for thing in things if (box := thing.box or _beneath_load(scene, thing))}
+def _contents(scene: Scene, place: str) -> tuple[Thing, ...]:
+    return tuple(map(scene.things.__getitem__, scene.contents(place)))
+
+
+def _loads(contents: Iterable[Thing]) -> Loads:
+    loads = defaultdict(list)
+    for thing in contents:
+        loads[thing.parent].append(thing)
+    return loads
+
+
+@lru_cache(maxsize=2048)
+def _furnished(ground: Ground, portals: tuple[Box, ...], contents: tuple[Thing, ...]) -> tuple[Thing, ...]:
+    """The things in a place that were given a box. A change to a scene leaves most of its places as they were."""
+    loads = _loads(contents)
+    things = loads[contents[0].parent]
+    pinned = {thing.id: box for thing in things if (box := thing.box or _beneath_load(thing, loads, ground.elevation))}
     if len(pinned) < len(things):
-        floor = _floor(scene, place)
+        floor = Floor(*ground, portals)
         for thing in sorted(things, key=lambda thing: (thing.id not in pinned, priority(thing))):
             if thing.id in pinned:
                 floor.occupy(thing, pinned[thing.id])
             else:
                 pinned[thing.id] = floor.place(thing)
-    for thing in things:
-        yield from _loaded(scene, thing, pinned[thing.id], afresh=False)
+    return tuple(boxed for thing in things for boxed in _loaded(loads, thing, pinned[thing.id], afresh=False))
 
 
-def _floor(scene: Scene, place: str) -> Floor:
+def _floor(scene: Scene, place: str) -> tuple[Ground, tuple[Box, ...]]:
+    """With the portals that furniture must keep clear of."""
     if place in scene.spaces:
-        return Floor(*_ground(scene, place), (_known(portal.box) for portal in scene.portals_of(place)))
+        return _ground(scene, place), tuple(_known(portal.box) for portal in scene.portals_of(place))
     box = _known(scene.portals[place].box)
-    return Floor(Outline(approach(box).corners), bottom(box), ())
+    return Ground(Outline(approach(box).corners), bottom(box)), ()
 
 
-def _beneath_load(scene: Scene, thing: Thing) -> Box | None:
+def _beneath_load(thing: Thing, loads: Loads, level: float) -> Box | None:
     """A table that was not measured is under the mug that was."""
-    load = [] if thing.is_movable else [child for key in scene.children(thing.id) if (child := scene.things[key]).box]
+    load = [] if thing.is_movable else [child for child in loads[thing.id] if child.box]
     if not load:
         return None
     bounds = Rect.around(corner for child in load for corner in Rect.under(_known(child.box)).corners)
     width, depth, height = size_of(thing)
-    level = _ground(scene, thing.parent).elevation if thing.parent in scene.spaces else bottom(_known(load[0].box))
     on_top = [bottom(_known(child.box)) - level for child in load if child.placement is Placement.ON_TOP]
     height = max(0.02, min(on_top, default=height))
     size = max(width, bounds.width), max(depth, bounds.depth), height
     return Box((*bounds.centre, level + height / 2), size, 0.0, Provenance.SCHEMATIC)
 
 
-def _loaded(scene: Scene, holder: Thing, box: Box, afresh: bool) -> Iterator[Thing]:
+def _loaded(loads: Loads, holder: Thing, box: Box, afresh: bool) -> Iterator[Thing]:
     """The holder at `box` and all that is in and on it, where they had no box or must be placed `afresh`."""
     if holder.box is not box:
         yield replace(holder, box=box)
     afresh = afresh or (holder.box is None and holder.is_movable)
-    load = [scene.things[key] for key in scene.children(holder.id)]
+    load = loads[holder.id]
     for inside in (True, False) if load else ():
         things = [thing for thing in load if (thing.placement is Placement.INSIDE) == inside]
         boxes = {} if afresh else {thing.id: thing.box for thing in things if thing.box}
@@ -187,19 +205,20 @@ def _loaded(scene: Scene, holder: Thing, box: Box, afresh: bool) -> Iterator[Thi
             )
             boxes |= {thing.id: shelves.place(thing) for thing in sorted(unplaced, key=priority)}
         for thing in things:
-            yield from _loaded(scene, thing, boxes[thing.id], afresh)
+            yield from _loaded(loads, thing, boxes[thing.id], afresh)
 
 
 def _carried(scene: Scene) -> Iterator[Thing]:
     pose = standing_point(scene, scene.robot.id)
     level = (scene.storeys[scene.storey_of(scene.robot.id)].elevation or 0.0) + _CARRYING_HEIGHT
     robot = Box((pose.x, pose.y, level), (0.0, 0.0, 0.0), pose.yaw)
-    held = [scene.things[key] for key in scene.children(scene.robot.id)]
+    loads = _loads(_contents(scene, scene.robot.id))
+    held = loads[scene.robot.id]
     for n, thing in enumerate(held):
         size = size_of(thing)
         x, y = beside(robot, (_ROBOT_RADIUS + size[0] / 2, 0.4 * (n - (len(held) - 1) / 2)))
         box = thing.box or Box((x, y, level + size[2] / 2), size, pose.yaw, Provenance.SCHEMATIC)
-        yield from _loaded(scene, thing, box, afresh=False)
+        yield from _loaded(loads, thing, box, afresh=False)
 
 
 def _around(box: Box, target: Point2, front_first: bool) -> list[Point2]:
