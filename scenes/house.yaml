@@ -580,7 +580,7 @@ floors:
             turn: 270
             size: [0.6, 0.68, 1.8]
             contains:
-              - {thing: chicken, offset: [-0.11, -0.2], turn: 90, raised: 0.905, size: [0.16, 0.07, 0.06]}
+              - {thing: chicken, offset: [-0.11, -0.2], turn: 90, raised: 0.905, size: [0.16, 0.07, 0.06], body: {mass: 0.4}}
               - {thing: milk, offset: [0.11, -0.25], raised: 0.905, size: [0.07, 0.07, 0.22]}
               - {thing: cheese, offset: [0.2, -0.01], raised: 0.458, size: [0.12, 0.08, 0.04]}
               - {thing: egg, offset: [-0.2, 0.28], raised: 1.353, size: [0.045, 0.045, 0.055]}

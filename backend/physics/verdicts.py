@@ -142,4 +142,4 @@ def _summary(
 def _why_illustrative(search: Search) -> str:
     if search.site.arm_rooms:
         return "Sizes, positions or the arm here are assumed, so this only advises."
-    return f"The scene names no arm, so a {search.tree.twin.arm.model.name} is assumed and this only advises."
+    return f"The scene names no arm, so a {search.tree.twin.arm.model.name} arm is assumed and this only advises."
