@@ -1,6 +1,5 @@
 """The world model: its closure beside owlrl's, and how a tell and an instruction grow with the building."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
@@ -19,6 +18,7 @@ from backend.world.facts import difference, facts_of
 from backend.world.generator import generate
 from backend.world.model import World
 from backend.world.naming import Names
+from backend.world.nouns import singular
 from benchmarks import owl_reference, report
 
 SIZES = (1_200, 12_000)
@@ -102,7 +102,7 @@ def _asks(world: World, random: Random) -> Iterator[Call]:
 
 
 def _instructions(world: World, random: Random) -> Iterator[Call]:
-    """As in "Bring a mug from kitchen 2 on Floor A to the study": between any two rooms of the building."""
+    """As in "Bring a mug from kitchen 2 (Floor A) to the study": between any two rooms of the building."""
     scene, names = world.scene, Names(world.scene)
     for load in random.sample(_loads(scene), INSTRUCTIONS):
         here = scene.place_of(load.id)
@@ -118,7 +118,9 @@ def _long_instructions(world: World, random: Random) -> Iterator[Call]:
     surfaces = [thing for thing in furniture if Affordance.SUPPORT in thing.affordances]
     for load in random.sample(_loads(scene), INSTRUCTIONS):
         surface = random.choice(surfaces)
-        yield partial(_plan, world, f"Take {names.full(load.id)} and put it on {names.full(surface.id)}.")
+        noun = load.category.split()[-1]
+        it = "it" if singular(noun) == noun else "them"
+        yield partial(_plan, world, f"Take {names.full(load.id)} and put {it} on {names.full(surface.id)}.")
 
 
 def _loads(scene: Scene) -> list[Thing]:
@@ -127,12 +129,11 @@ def _loads(scene: Scene) -> list[Thing]:
 
 def _plan(world: World, instruction: str) -> None:
     """Only plans are timed: a question or a refusal would be quicker."""
-    spoken = re.sub(r"\((Floor \w+)\)", r"on \1", instruction)
-    reply, memory = respond(spoken, SharedMemory(), Context(world))
+    reply, memory = respond(instruction, SharedMemory(), Context(world))
     if reply.kind is Kind.QUESTION:
         reply, _ = respond("You choose.", memory, Context(world))
     if reply.kind is not Kind.PLAN:
-        raise SystemExit(f"No plan for: {spoken}\n{reply.text}")
+        raise SystemExit(f"No plan for: {instruction}\n{reply.text}")
 
 
 WORKLOADS: dict[str, Callable[[World, Random], Iterator[Call]]] = {
