@@ -15,8 +15,11 @@ def click_at(page, x, y, *, spot=False):
     """At a point in metres, once the plan is ready to report a spot or an entity."""
     settled(page)
     pixel = page.wait_for_function(PIXEL_OF, arg=[x, y, spot]).json_value()
+    label = page.locator(".ft-chart .hovertext")
+    page.mouse.move(0, 0)  # plotly takes a click to be on what it last labelled, which may be the last click's spot
+    label.wait_for(state="hidden")
     page.mouse.move(pixel[0] + 1, pixel[1])
-    page.locator(".ft-chart .hovertext").wait_for()
+    label.wait_for()
     page.mouse.click(*pixel)
 
 
