@@ -1,6 +1,7 @@
 """The `forethought` command. Only the subcommand that is asked for is imported."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -27,6 +28,7 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # modules and scenes are many values that last: scanning them took a quarter of the time
     words = (sys.argv[1:] if words is None else words) or ["--help"]
     try:
         arguments = _parser(words[0]).parse_args(words)

@@ -12,7 +12,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from streamlit.web.bootstrap import load_config_options
 
-from app import health, logs
+from app import health, logs, warming
 from app.access.doorway import Doorway
 from app.access.exposure import Exposure, Tls
 from app.access.gate import Gate
@@ -50,10 +50,11 @@ def serve(
         for listener in listeners:
             listener.listen()
         with Supervisor(service):
-            threading.Thread(target=shell.warm, args=(service,), daemon=True).start()
+            threading.Thread(target=warming.warm, args=(service,), daemon=True).start()
             on_ready()
             yield
 
+    warming.share_one_heap()
     address, port = listeners[0].getsockname()[:2]
     gates = [Middleware(Gate, Doorway(service, exposure))] if exposure.signs_in else []
     load_config_options({**theme.options(), **OPTIONS, "server.address": address, "server.port": port})

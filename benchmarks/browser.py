@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlencode
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 START_SECONDS = 120
+QUIET_SECONDS, QUIET_SHARE = 2.0, 0.05  # so long at so small a share of a core, and a server has nothing left to load
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 
 
@@ -36,7 +38,8 @@ class Server:
         command = [sys.executable, "-P", "-m", "app.cli", "serve", "--port", str(self.port), *self.options]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, env=self._environment, stdout=log, stderr=log)
-        deadline = time.monotonic() + START_SECONDS
+        self.started = time.monotonic()
+        deadline = self.started + START_SECONDS
         while not self._listens():
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.stop()
@@ -50,6 +53,19 @@ class Server:
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+
+    def cpu_seconds(self) -> float:
+        """With its workers'."""
+        server = psutil.Process(self.process.pid)
+        return float(sum(sum(process.cpu_times()[:2]) for process in (server, *server.children())))
+
+    def wait_until_warm(self) -> None:
+        """Until it has loaded what it loads in the background. Starting a worker ends its pause for the first page."""
+        while time.monotonic() < self.started + START_SECONDS:
+            has_worker, used = psutil.Process(self.process.pid).children(), self.cpu_seconds()
+            time.sleep(QUIET_SECONDS)
+            if has_worker and self.cpu_seconds() - used < QUIET_SHARE * QUIET_SECONDS:
+                return
 
     def _listens(self) -> bool:
         with socket.socket() as probe:

@@ -15,7 +15,6 @@ from pathlib import Path
 
 import psutil
 
-from app.console.shell import WORD_MODEL_AFTER
 from backend.execution.robot import ABLE
 from backend.messages.run import StepStatus
 from backend.service import annotations, conversations, robots, runs, scenes, tokens
@@ -27,8 +26,6 @@ from benchmarks.browser import Server
 from benchmarks.load_clients import EVERY_SECONDS, Caller, Ledger, drive, instructions, operate
 
 SCENE, ROBOT = "generated", "Tiago"
-WARM_SECONDS = 120
-QUIET_SECONDS, IDLE = WORD_MODEL_AFTER + 2, 0.05  # so long at so small a share of a core, and start-up is over
 
 
 def warm(service: Service, servers: list[Server], ledger: Ledger) -> None:
@@ -36,18 +33,8 @@ def warm(service: Service, servers: list[Server], ledger: Ledger) -> None:
     for number in range(len(servers)):
         caller = Caller(Ledger(ledger.urls, errors=ledger.errors), tokens.for_operator(service, "Warm-up"), number)
         operate(caller, SCENE, ROBOT, ["Where is the robot?"], time.monotonic(), random.Random(0))
-    deadline = time.monotonic() + WARM_SECONDS
-    while time.monotonic() < deadline:
-        before = [_cpu_seconds(server) for server in servers]
-        time.sleep(QUIET_SECONDS)
-        if all(
-            _cpu_seconds(server) - used < IDLE * QUIET_SECONDS for server, used in zip(servers, before, strict=True)
-        ):
-            return
-
-
-def _cpu_seconds(server: Server) -> float:
-    return float(sum(psutil.Process(server.process.pid).cpu_times()[:2]))
+    for server in servers:
+        server.wait_until_warm()
 
 
 def work(service: Service, servers: list[Server], ledger: Ledger, scripts: list[list[str]], seed: int) -> list[float]:
@@ -120,9 +107,9 @@ def measure(seed: int, seconds: float, operators: int, objects: int) -> dict[str
         servers = [stack.enter_context(Server(home, FORETHOUGHT_DATABASE_URL=url)) for home in homes[:2]]
         ledger = Ledger([server.url() for server in servers])
         warm(service, servers, ledger)
-        used = _cpu_seconds(servers[1])
+        used = servers[1].cpu_seconds()
         megabytes = work(service, servers, ledger, scripts, seed)
-        used = _cpu_seconds(servers[1]) - used
+        used = servers[1].cpu_seconds() - used
         if ledger.errors:
             print(
                 *ledger.errors[:10], *(server.log.read_text()[-4000:] for server in servers), sep="\n", file=sys.stderr

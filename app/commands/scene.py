@@ -1,7 +1,6 @@
 """`forethought scene`: look at, check, import and export buildings."""
 
 import argparse
-import gc
 import sys
 from pathlib import Path
 
@@ -51,7 +50,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    gc.set_threshold(100_000)  # a scene is many small values in no cycle, and scanning them took a quarter of the time
     with Service.open() as service:
         arguments.action(service, arguments)
 

@@ -1,18 +1,11 @@
 """The frame around every page: the look, the sidebar and the banners."""
 
-import time
-from importlib import import_module
-
 import streamlit as st
 
 from app.console import navigation, panels, session, sidebar, theme
 from app.console.text import plain
 from backend.messages.errors import InputError, StorageError
-from backend.models import embeddings
-from backend.service import scenes
 from backend.service.core import Service
-
-WORD_MODEL_AFTER = 20  # seconds: loading it would slow the first page down
 
 
 def main(owner: Service, *, signs_in: bool) -> None:
@@ -27,17 +20,6 @@ def main(owner: Service, *, signs_in: bool) -> None:
         for banner in panels.each(panels.BANNERS):
             banner(session.service())
     page.run()
-
-
-def warm(owner: Service) -> None:
-    """Does what the first visitor would otherwise wait for."""
-    for name in ("chat", "audit", "scene"):
-        import_module(f"app.console.pages.{name}")
-    opened = scenes.open_scene(owner, session.first_scene(owner))
-    import_module("app.console.views.scene_graph").prepare(opened.scene)
-    import_module("backend.service.suggestions").warm_agents(opened)
-    time.sleep(WORD_MODEL_AFTER)
-    embeddings.warm()
 
 
 def on_error(error: Exception) -> bool:

@@ -1,6 +1,7 @@
 """A worker process: it takes work on standard input and answers on standard output, both as pickles."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -15,6 +16,7 @@ GRACE_SECONDS = 5
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # as for commands
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # libraries print from C, which would corrupt the answers
     orders: queue.SimpleQueue[bytes] = queue.SimpleQueue()

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import Struct, json
@@ -26,7 +27,13 @@ class Packed(TypeDecorator[Any]):
         return None if value is None else json.encode(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else json.decode(value, type=self.kind)
+        return None if value is None else _decoder(self.kind).decode(value)
+
+
+@cache
+def _decoder(kind: Any) -> "json.Decoder[Any]":
+    """msgspec would study a union or a tuple type anew for each row."""
+    return json.Decoder(kind)
 
 
 class Moment(TypeDecorator[datetime]):

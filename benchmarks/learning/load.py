@@ -34,11 +34,7 @@ def added(service: Service, seed: int) -> Added:
     """A request that uses a remembered name is compared with one that spells the thing out."""
     scene, dice = generate(seed), random.Random(seed)
     empty, full = (scenes.store(service, name, scene).name for name in ("empty", "full"))
-    taught = list(islice(_lessons(scene, dice), ENTRIES))
-    with service.database.write() as connection:
-        for lesson in taught:
-            kinds = lessons.kinds(lesson, scene)
-            memory.keep(connection, Entry(id=0, scene=full, lesson=lesson, text="", kinds=kinds, author="", at=now()))
+    taught = fill_memory(service, full, dice)
     names, base, extra, used = Names(scene), [], [], 0
     for name in dice.sample([lesson for lesson in taught if isinstance(lesson, Name)], REQUESTS):
         room = names.full(dice.choice(list(scene.spaces)))
@@ -48,6 +44,16 @@ def added(service: Service, seed: int) -> Added:
         extra.append(min(after[0] for _, after in runs) - base[-1])
         used += runs[0][1][1]
     return Added(statistics.median(base), statistics.median(extra), statistics.quantiles(extra, n=20)[-1], used)
+
+
+def fill_memory(service: Service, name: str, dice: random.Random) -> list[Lesson]:
+    scene = scenes.open_scene(service, name).scene
+    taught = list(islice(_lessons(scene, dice), ENTRIES))
+    with service.database.write() as connection:
+        for lesson in taught:
+            kinds = lessons.kinds(lesson, scene)
+            memory.keep(connection, Entry(id=0, scene=name, lesson=lesson, text="", kinds=kinds, author="", at=now()))
+    return taught
 
 
 def _timed(service: Service, scene: str, words: str) -> tuple[float, bool]:

@@ -7,6 +7,12 @@ from http.client import HTTPConnection
 
 import psutil
 import pytest
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.testclient import TestClient
+
+from app.console import assets
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -36,6 +42,13 @@ def test_only_its_own_host_and_origin_are_answered(server, path, headers, usual)
         {"Origin": "null"},
     ):
         assert status(server, path, {**headers, **foreign}) == 403, foreign
+
+
+def test_scripts_are_compressed_only_for_other_machines():
+    client = TestClient(Starlette(routes=assets.routes(), middleware=[Middleware(GZipMiddleware)]))
+    answers = [client.get("/assets/chart.js", headers={"Host": host}) for host in ("localhost:8501", "robots.test")]
+    assert [answer.headers["Content-Encoding"] for answer in answers] == ["identity", "gzip"]
+    assert {answer.text for answer in answers} == {(assets.FOLDER / "chart.js").read_text()}
 
 
 def test_it_listens_on_loopback_alone(server):

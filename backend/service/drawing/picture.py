@@ -1,5 +1,6 @@
 """A scene made ready to draw."""
 
+import threading
 from collections import deque
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from backend.world.layout import laid_out
 from backend.world.naming import Names
 
 _recent: deque["Picture"] = deque(maxlen=6)
+_drawing = threading.Lock()  # the first page and the server's warming ask for the same picture at once
 
 
 class Picture:
@@ -72,9 +74,10 @@ class Picture:
 
 def picture_of(scene: Scene) -> Picture:
     """The same picture for the same snapshot, so that what is drawn from it can be cached."""
-    picture = next((picture for picture in tuple(_recent) if picture.source is scene), None)
-    if picture is None:
-        _recent.append(picture := Picture(scene))
+    with _drawing:
+        picture = next((picture for picture in _recent if picture.source is scene), None)
+        if picture is None:
+            _recent.append(picture := Picture(scene))
     return picture
 
 
