@@ -28,7 +28,7 @@ class Move(Struct, frozen=True):
     grasp: Grasp | None = None  # None: the first that can be planned
     spot: Point3 | None = None  # None: the best that can be planned
     shunned: tuple[Point3, ...] = ()  # spots that have failed
-    action: str = ""
+    step: Step | None = None  # of a move without a skill, for its wording
 
     @property
     def puts(self) -> bool:
@@ -56,7 +56,7 @@ def move_of(step: Step) -> Move | None:
         return Move(_PLACING[verb], args[-2], args[-1], args[:-2], spot=manner.spot)
     if verb in _JOINTS:
         return Move(_JOINTS[verb], args[0])
-    return Move(None, args[0] if args else step.args[0], action=step.action)
+    return Move(None, args[0] if args else step.args[0], step=Step(step.action, step.args))
 
 
 def moves_of(steps: Sequence[Step]) -> dict[int, Move]:

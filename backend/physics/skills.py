@@ -33,7 +33,7 @@ class Attempt(Struct, frozen=True):
 def why_not(twin: Twin, move: Move) -> str:
     """Why the twin cannot simulate a move; empty if it can."""
     if move.skill is None:
-        return "The twin has no skill for room doors." if "door" in move.action else "The twin has no skill for this."
+        return f"The twin has no skill for {'room doors' if move.thing in twin.site.scene.portals else 'this'}."
     if len(move.hands) > 1:
         return "It takes two hands, and the twin has one arm."
     if move.things[-1] not in twin.items or twin.place_of(move.things[-1]) not in twin.items:

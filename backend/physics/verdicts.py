@@ -135,7 +135,7 @@ def _summary(
         words[-1] += " runs with poses and friction varied." if winner.confirmation else "."
         words += [f"Advice from unmeasured geometry: {step.reason}" for step in failures[:1]]
     if skipped := sum(step.verdict is Verdict.NOT_SIMULATED for step in steps):
-        words.append(f"{skipped} of {len(steps)} steps {'was' if skipped == 1 else 'were'} not simulated.")
+        words.append(f"{count(skipped, 'step was', 'steps were')} not simulated.")
     return " ".join(words)
 
 

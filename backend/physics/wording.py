@@ -6,6 +6,7 @@ from backend.messages.rehearsal import Cause, Failure
 from backend.messages.scene import Scene
 from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill
+from backend.planning.explain import say
 from backend.world.naming import Names
 from backend.world.prose import sentence
 
@@ -19,8 +20,8 @@ class Words:
     def move(self, move: Move, grasp: Grasp | None = None) -> str:
         thing = self.name(move.thing)
         if move.skill is None:
-            verb = move.action.removesuffix("-door").replace("power", "switch").replace("-", " ")
-            return f"{verb.capitalize()} {thing}"
+            assert move.step
+            return say(Names(self.scene), move.step)
         if move.target:
             on = "on the floor of" if move.target in self.scene.spaces else move.skill.removeprefix("put ")
             return f"Put {thing} {on} {self.name(move.target)}"

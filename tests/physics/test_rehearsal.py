@@ -8,11 +8,14 @@ from backend.formats.reading import read_scene
 from backend.messages.body import Grasp
 from backend.messages.geometry import Provenance
 from backend.messages.goal import Constraint, Not, Or
+from backend.messages.plan import Step
 from backend.messages.rehearsal import Cause, Origin, Verdict
 from backend.messages.reply import Assumption
+from backend.physics.moves import move_of
 from backend.physics.rehearsal import rehearse
 from backend.physics.replay import leaf_actor, thing_actor, timeline_of
 from backend.physics.search import Options
+from backend.physics.wording import Words
 from backend.planning.replay import check
 from backend.settings import ROOT
 from benchmarks.rehearsal.layouts import put, resized
@@ -200,3 +203,12 @@ def test_a_mobile_robot_with_a_named_arm_gets_verdicts_that_count():
     scene = replace(scene, things=things, robot=replace(scene.robot, arm="panda"))
     rehearsal = rehearse(scene, plan_for(scene, Not(atom("isOpen", "drawer"))), options=QUICK)
     assert gist(rehearsal) == ["pick toy", "place-on toy workbench", "close drawer"]
+
+
+def test_an_added_action_is_worded_as_its_domain_says(home):
+    (home / "domain.pddl").write_text(
+        "(:predicates (isClean ?x - Artifact))\n(:action wipe ;; Wipe ?x with ?s\n"
+        ":parameters (?r - Robot ?s ?x - Artifact) :precondition (carries ?r ?s) :effect (isClean ?x))"
+    )
+    move = move_of(Step("wipe", ("robot", "ball", "microwave")))
+    assert Words(workcell(1)).move(move) == "Wipe the microwave with the tennis ball"
