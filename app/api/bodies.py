@@ -52,7 +52,8 @@ async def read_form(kind: Any, request: Request) -> Form[Any]:
 def form_schema(options: dict[str, Any]) -> dict[str, Any]:
     """For the OpenAPI document, given the schema of the options."""
     files = {"type": "array", "items": {"type": "string", "format": "binary"}, "minItems": 1}
-    schema = {"type": "object", "properties": {"file": files, "options": options}, "required": ["file"]}
+    parts = {"file": files, "options": options}
+    schema = {"type": "object", "properties": parts, "required": ["file"], "additionalProperties": False}
     return {"schema": schema, "encoding": {"options": {"contentType": "application/json"}}}
 
 

@@ -61,6 +61,12 @@ def cancel(service: OperatorCall, run: str) -> Run:
     return runs.cancel(service, run)
 
 
+@router.post("/runs/{run}/give-up")
+def give_up(service: OperatorCall, run: str) -> Run:
+    """Stop waiting for a robot that does not confirm. Its step becomes unknown."""
+    return runs.give_up(service, run)
+
+
 @router.post("/runs/{run}/steps/{number}/answer")
 def answer_for_person(service: OperatorCall, run: str, number: StepNumber, body: PersonsAnswer) -> Run:
     """Answer a step that was put to a person."""

@@ -12,9 +12,10 @@ from app.imported import Imported, imported
 from backend.formats.corrections import Corrections
 from backend.formats.files import Options
 from backend.formats.writing import FORMATS
+from backend.messages.records import Rule
 from backend.messages.robot import RobotRecord
 from backend.messages.scene import Scene
-from backend.service import importing, robots, scenes
+from backend.service import importing, robots, rules, scenes
 
 router = Router("scenes")
 
@@ -37,6 +38,10 @@ class Importing(Struct, frozen=True, forbid_unknown_fields=True):
     index: int | None = None
     widest_door: Annotated[float, Meta(gt=0, le=100)] = Options().widest_door
     corrections: Corrections = Corrections()
+
+
+class NoGo(Struct, frozen=True, forbid_unknown_fields=True):
+    never_enter: str  # the id of a room, door or staircase
 
 
 @router.get("/scenes")
@@ -75,6 +80,29 @@ def export_scene(
     """The scene as a file. CSV leaves out geometry and the robot."""
     chosen = FORMATS[format]
     return Response(chosen.write(scenes.open_scene(service, scene).scene), media_type=chosen.media_type)
+
+
+@router.post("/scenes/{scene}/undo")
+def undo(service: OperatorCall, scene: str) -> None:
+    """Take back the last edit or merge."""
+    scenes.undo(service, scenes.open_scene(service, scene))
+
+
+@router.get("/scenes/{scene}/rules")
+def list_rules(service: OperatorCall, scene: str) -> list[Rule]:
+    return rules.rules_of(service, scenes.open_scene(service, scene).name)
+
+
+@router.post("/scenes/{scene}/rules")
+def add_rule(service: OperatorCall, scene: str, body: NoGo) -> list[Rule]:
+    """Answers with all of the standing rules. Rules of other kinds are said in a conversation."""
+    rules.never_enter(service, scene, body.never_enter)
+    return rules.rules_of(service, scene)
+
+
+@router.delete("/scenes/{scene}/rules/{rule}")
+def remove_rule(service: OperatorCall, scene: str, rule: str) -> None:
+    rules.remove(service, scene, rule)
 
 
 @router.get("/scenes/{scene}/robots")

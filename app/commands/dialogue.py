@@ -73,7 +73,7 @@ class Dialogue:
         if reply.missing and (robot := robots.robots_of(self._service, self._scene)[0]).is_real:
             show(f"{robot.name} can search for it: open this chat in the console, and approve the search there.")
         elif reply.missing:
-            label = f"Search for the {reply.missing.category} with the simulated robot"
+            label = f"Search for “{reply.missing.phrase}” with the simulated robot"
             yield Option(label, partial(self._search, reply.missing))
 
     def _remember(self, lesson: Lesson) -> None:
@@ -86,15 +86,16 @@ class Dialogue:
     def _search(self, missing: Missing) -> None:
         from backend.service import searches, searching, steering  # SciPy takes a while to import
 
-        service, robot = self._service, robots.robots_of(self._service, self._scene)
-        simulated = next(each.name for each in robot if not each.is_real)
+        service = self._service
+        simulated = next(robot.name for robot in robots.robots_of(service, self._scene) if not robot.is_real)
         request = replace(searches.request_for(missing, service.actor.name), robot=simulated, simulation=UNWATCHED)
         search = searching.approve(service, self._scene, request, self._conversation)
         show("The simulator hides one for the robot to find. Ctrl+C stops the search.")
         self._options, is_stopping = {}, False
-        while (search := searches.get(service, search.id)).status.is_live:
+        while search.status.is_live:
             try:
                 time.sleep(POLL_SECONDS)
+                search = searches.get(service, search.id)
                 if search.candidate and not is_stopping:
                     answer = steering.confirm if _is_it(search, search.candidate) else steering.refuse
                     answer(service, search.id, search.candidate.object)

@@ -82,6 +82,12 @@ def test_from_a_sentence_to_a_finished_run_with_answers_as_documented(cottage, o
     assert operator.get("/scenes/cottage").json()["scene"]["things"]["white_mug"]["parent"] == "table"
 
 
+def test_an_operator_stops_waiting_for_a_robot(cottage, operator, robot):
+    run = cottage.approve()
+    robot.post("/robot/next", json={"request": "a"})
+    assert operator.post(f"/runs/{run.id}/give-up").json()["status"] == "unknown"
+
+
 def test_a_robot_cannot_touch_another_buildings_run(service, robot):
     other = Cottage(service, "next door")
     robots.add(service, other.name, "Tiago", ABLE)

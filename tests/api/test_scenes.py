@@ -39,6 +39,15 @@ def test_an_import_replaces_nothing_and_a_merge_is_one_revision(cottage, operato
     assert (upload(operator, "cottage", files).status_code, cottage.opened.revision) == (409, 0)
     assert (upload(operator, "cottage", files, merge=True).status_code, cottage.opened.revision) == (200, 1)
     assert "vase" in operator.get("/scenes/cottage/export?format=csv").text
+    assert (operator.post("/scenes/cottage/undo").status_code, "vase" in cottage.scene.by_category) == (204, False)
+
+
+def test_a_standing_rule_is_added_kept_to_and_removed(cottage, operator):
+    (rule,) = operator.post("/scenes/cottage/rules", json={"never_enter": "kitchen_door"}).json()
+    assert not any("kitchen_door" in step.args for step in cottage.offer().plan.steps)
+    assert operator.get("/scenes/cottage/rules").json() == [rule]
+    operator.delete(f"/scenes/cottage/rules/{rule['id']}")
+    assert any("kitchen_door" in step.args for step in cottage.offer().plan.steps)
 
 
 @pytest.mark.parametrize(
