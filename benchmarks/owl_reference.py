@@ -3,7 +3,7 @@
 import owlrl
 import rdflib
 
-from backend.formats.turtle import write_turtle
+from backend.formats.rdf_writer import write_turtle
 from backend.messages.change import Fact
 from backend.messages.scene import Scene
 from backend.world.ontology import ontology

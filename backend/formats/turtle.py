@@ -1,4 +1,4 @@
-"""Scenes in Turtle and JSON-LD, in our vocabulary or OntoPlan's. Parsing fetches nothing."""
+"""Reads scenes in Turtle and JSON-LD, in our vocabulary or OntoPlan's. Parsing fetches nothing."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from backend.messages.change import Fact
 from backend.messages.errors import InputError
 from backend.messages.scene import Scene, Thing
 from backend.world.appearance import appearance
-from backend.world.facts import facts_of, scene_of
-from backend.world.schema import AFFORDS, KINDS, LINKS, STATED, TYPE
-from backend.world.terms import IDS, OWL, PREFIXES, RDF, RDFS, VOCABULARY, entity_iri, local_name, predicate_iri
+from backend.world.facts import scene_of
+from backend.world.schema import AFFORDS, KINDS, STATED, TYPE
+from backend.world.terms import IDS, OWL, RDF, RDFS, local_name
 
 SUFFIXES = (".ttl", ".jsonld")
-_VERBATIM = "isVerbatim"  # marks an export, in which what is left out is meant to be
+VERBATIM = "isVerbatim"  # marks an export, in which what is left out is meant to be
 _MAX_TRIPLE_TERMS = 500
 _NO_TRIPLE_TERMS = "a scene cannot hold statements about statements"
 _REMOTE_CONTEXT = "Its @context is remote, and nothing is fetched. Write the context in the file."
@@ -55,30 +55,6 @@ def read_rdf(path: Path) -> Reading:
     return Reading(_interpreted(scene), warnings, any(fact.predicate == AFFORDS for fact in document.facts))
 
 
-def write_turtle(scene: Scene) -> str:
-    return _serialised(scene, "turtle")
-
-
-def write_json_ld(scene: Scene) -> str:
-    return _serialised(scene, "json-ld")
-
-
-def _serialised(scene: Scene, syntax: str) -> str:
-    import rdflib  # slow to import, and planning never writes RDF
-
-    graph = rdflib.Graph(store="SimpleMemory", bind_namespaces="none")
-    for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace)
-    for subject, predicate, value in sorted([*facts_of(scene), Fact(scene.building, _VERBATIM, True)], key=str):
-        target: rdflib.term.Identifier
-        if predicate in LINKS:
-            target = rdflib.URIRef(entity_iri(str(value)))
-        else:
-            target = rdflib.URIRef(f"{VOCABULARY}{value}") if predicate in (TYPE, AFFORDS) else rdflib.Literal(value)
-        graph.add((rdflib.URIRef(entity_iri(subject)), rdflib.URIRef(predicate_iri(predicate)), target))
-    return graph.serialize(format=syntax, context={"@vocab": VOCABULARY, "id": IDS})
-
-
 def _document(path: Path) -> Document:
     names = _LocalNames()
     facts, ignored = set[Fact](), Counter[str]()
@@ -86,7 +62,7 @@ def _document(path: Path) -> Document:
         try:
             for quad in _quads(file):
                 name = _vocabulary(quad.predicate.value)
-                if name in STATED or name == _VERBATIM:
+                if name in STATED or name == VERBATIM:
                     facts.add(Fact(names.of(quad.subject), name, _object(name, quad.object, names)))
                 elif not quad.predicate.value.startswith((OWL, RDFS, RDF)):
                     ignored[name] += 1
@@ -95,7 +71,7 @@ def _document(path: Path) -> Document:
             raise InputError(f"{file.name} cannot be read as RDF. {cause}") from error
         except (OSError, ValueError) as error:
             raise InputError(f"{file.name} cannot be read: {error}.") from error
-    return Document(_about_the_scene(facts), ignored, any(fact.predicate == _VERBATIM for fact in facts))
+    return Document(_about_the_scene(facts), ignored, any(fact.predicate == VERBATIM for fact in facts))
 
 
 def _quads(file: Path) -> Iterator[Quad]:
@@ -151,7 +127,7 @@ def _about_the_scene(facts: set[Fact]) -> frozenset[Fact]:
     return frozenset(
         fact
         for fact in facts
-        if fact.predicate != _VERBATIM
+        if fact.predicate != VERBATIM
         and (fact.predicate != TYPE or fact.object in KINDS)
         and (fact.subject in entities or fact.predicate not in ("label", "description"))
     )

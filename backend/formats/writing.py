@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from backend.formats.inventory_writer import write_csv
-from backend.formats.turtle import write_json_ld, write_turtle
+from backend.formats.rdf_writer import write_json_ld, write_turtle
 from backend.formats.yaml_writer import write_yaml
 from backend.messages.scene import Scene
 

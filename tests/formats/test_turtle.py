@@ -6,7 +6,8 @@ import pytest
 import rdflib
 
 from backend.formats import turtle
-from backend.formats.turtle import read_rdf, write_json_ld, write_turtle
+from backend.formats.rdf_writer import write_json_ld, write_turtle
+from backend.formats.turtle import read_rdf
 from backend.messages.errors import InputError
 from backend.messages.scene import Affordance, Placement
 from backend.world.ontology import ontology
