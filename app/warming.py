@@ -32,6 +32,7 @@ def warm(owner: Service) -> None:
     is_english("dictionary")
     for entry in navigation.PAGES:
         import_module(f"app.console.pages.{entry.name}")
+    import_module("pyvis.network")
     embeddings.warm().join()
     _settle()
 

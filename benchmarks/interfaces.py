@@ -59,7 +59,7 @@ def _measure(workload: Workload, doors: Collection[str]) -> Iterator[tuple[str, 
         return
     with chromium() as browser, Server(workload.home) as server:
         if "console" in doors:
-            yield from (("console", wait) for wait in console.start_up(browser, server))
+            yield from (("console", wait) for wait in console.start_up(browser, server, workload.instructions[0]))
         server.wait_until_warm()
         for instruction in workload.instructions if "console" in doors else ():
             yield from (("console", wait) for wait in console.waits(browser, server, workload, instruction))

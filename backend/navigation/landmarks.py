@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
 from backend.messages.belief import Landmark
@@ -95,7 +96,7 @@ def _thinned(mask: Mask, spacing: int) -> Ints:
 
 
 def _within(points: Floats, others: Floats, radius: float) -> Mask:
-    near: Mask = (points[:, :1] - others[:, 0]) ** 2 + (points[:, 1:] - others[:, 1]) ** 2 < radius**2
+    near: Mask = cdist(points, others[:, :2], "sqeuclidean") < radius**2
     return near
 
 

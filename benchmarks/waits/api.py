@@ -60,9 +60,9 @@ def waits(server: Server, workload: Workload, instruction: str) -> list[Wait]:
         for name, path in READS.items():
             with operator.timing(f"Read {name}"):
                 operator.get(path)
+        _search(operator)  # first, as a robot that has moved makes a plan stale
         answer = _audit(operator, instruction)
         _annotate(operator, workload, answer["plan_id"])
-        _search(operator)
         with workload.real_robot() as token, closing(Client(server, token, taken)) as robot:
             _execute(operator, robot, answer)
     return taken

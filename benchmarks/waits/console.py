@@ -12,6 +12,7 @@ from benchmarks.browser import IDLE, Server, settled
 from benchmarks.waits.workload import SCENE, TARGET, Wait, Workload
 
 CHART = ".ft-chart[aria-label]"
+REPLY = '[class*="st-key-reply-"]'
 EARLIER_CHAT = '[class*="st-key-open-"]'
 CHAT_INPUT = '[data-testid="stChatInputTextArea"]'
 # A page is usable when its script has ended, no placeholder or part of the last page is left, and this is drawn.
@@ -33,6 +34,7 @@ FROM_PRESSING = """([selectors, title]) => {
   const pressed = new Promise(resolve => {
     for (const type of ["keydown", "pointerdown", "change"]) addEventListener(type, e => resolve(e.timeStamp), true);
   });
+  pressed.then(start => window.pressedAt = start);
   window.times = pressed.then(start => Promise.all(selectors.map(async s => (await seen(s, title) - start) / 1000)));
 }"""
 TIMES = """Promise.race([times, new Promise((_, reject) => setTimeout(reject, 60_000, "It was never drawn."))])"""
@@ -47,25 +49,20 @@ SCRUB = """async () => {
 }"""
 
 
-def start_up(browser: Browser, server: Server) -> Iterator[Wait]:
+def start_up(browser: Browser, server: Server, instruction: str) -> Iterator[Wait]:
     """For a server that has only just begun to listen."""
     yield "`serve`, to listening", time.monotonic() - server.started
     with _tab(browser) as page:
-        page.goto(server.url(scene=SCENE), wait_until="commit")
-        for name, selector in (("the message box", CHAT_INPUT), ("the drawn scene", CHART)):
-            page.wait_for_selector(selector)
-            yield f"`serve`, to {name}", time.monotonic() - server.started
+        yield from _visit(page, server, "`serve`", already=time.monotonic() - server.started)
+        page.locator(CHAT_INPUT).fill(instruction)
+        yield "Then a first message, to its reply", _timed(page, partial(page.keyboard.press, "Enter"), REPLY)[0]
 
 
 def waits(browser: Browser, server: Server, workload: Workload, instruction: str) -> Iterator[Wait]:
     """In a browser with an empty cache, which opens each page for the first time."""
     with _tab(browser) as page:
         for visit in ("First visit", "Next visit"):
-            page.goto(server.url(scene=SCENE))
-            yield from zip(
-                (f"{visit}, to the message box", f"{visit}, to the drawn scene"), page.evaluate(TIMES), strict=True
-            )
-            settled(page)
+            yield from _visit(page, server, visit)
         yield from _chat(page, instruction)
         for entry in (*PAGES[1:], PAGES[0]):
             link = page.get_by_test_id("stSidebar").get_by_role("link", name=entry.title)
@@ -81,6 +78,13 @@ def _tab(browser: Browser) -> Iterator[Page]:
         context.set_default_timeout(60_000)
         context.add_init_script(FROM_LOADING)
         yield context.new_page()
+
+
+def _visit(page: Page, server: Server, name: str, already: float = 0.0) -> Iterator[Wait]:
+    page.goto(server.url(scene=SCENE))
+    for mark, seconds in zip(("the message box", "the drawn scene"), page.evaluate(TIMES), strict=True):
+        yield f"{name}, to {mark}", already + seconds
+    settled(page)
 
 
 def _timed(page: Page, act: Callable[[], object], *selectors: str, title: str = "") -> list[float]:
@@ -100,7 +104,7 @@ def _chat(page: Page, instruction: str) -> Iterator[Wait]:
     page.locator(CHAT_INPUT).fill(instruction)
     marks = {
         "first agent event": ".ft-trace",
-        "reply": '[class*="st-key-reply-"]',
+        "reply": REPLY,
         "drawn route": f"{CHART}[aria-label*=route]",
     }
     seconds = _timed(page, partial(page.keyboard.press, "Enter"), *marks.values())
@@ -108,9 +112,8 @@ def _chat(page: Page, instruction: str) -> Iterator[Wait]:
 
 
 def _audit(page: Page, _workload: Workload) -> Iterator[Wait]:
-    start = time.perf_counter()
-    page.wait_for_selector(".ft-graph canvas")
-    yield "Then its rehearsal's tree", time.perf_counter() - start
+    page.evaluate("window.times = seen('.ft-graph canvas').then(end => (end - pressedAt) / 1000); null")
+    yield "Open Plan, to its rehearsal's tree", page.evaluate(TIMES)
     settled(page)
     yield "One frame of scrubbing", page.evaluate(SCRUB)
 

@@ -17,7 +17,7 @@ from backend.messages.search import Search, SearchRequest
 from backend.service import runs, searches, steering
 from backend.service.core import Service
 
-LIVE_SECONDS = 0.7
+LIVE_SECONDS, STARTING_SECONDS = 0.7, 0.2
 NEW = "new"
 
 
@@ -58,7 +58,7 @@ def _search(service: Service, search: Search) -> None:
     drawn = search, count, runs.get(service, search.id).wish
     _draw(service, search, count)
 
-    @st.fragment(run_every=LIVE_SECONDS)
+    @st.fragment(run_every=STARTING_SECONDS if search.simulated and not count else LIVE_SECONDS)
     def watch() -> None:
         now = (
             searches.get(service, search.id),
