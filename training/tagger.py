@@ -1,158 +1,114 @@
-"""Train the clause tagger on `clauses/*.txt` and write its weights. Run: python -m training.tagger
-
-Each line of the corpus is one message. `<D>` and the other marks of `tagger.KINDS` begin a clause, and braces
-enclose a destination. The lines are model-written and model-labelled.
-"""
+"""Train the clause tagger on the corpus and write its weights. Run: python -m training.tagger"""
 
 import argparse
 import random
-import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from backend.language.lattice import lattices_of
-from backend.language.tagger import KINDS, LAYERS, WEIGHTS, features
-from backend.language.vocabulary import Vocabulary
-from backend.messages.scene import Robot, Scene
+from backend.language.tagger import FLAGS, WEIGHTS
+from backend.models import embeddings
+from backend.models.encoder import Encoder
+from training.corpus import IGNORED, Example, example, lines
+from training.network import Batch, Network
 
-CORPUS = Path(__file__).with_name("clauses")
-WIDTH, HIDDEN, BATCH = 96, 96, 24
-HELD_OUT = 0.06
-IGNORED = -100
-
-
-class Example(NamedTuple):
-    features: list[list[str]]
-    labels: list[tuple[int, int, int]]  # kind, begins a clause, in a destination
+BATCH = 32
+HELD_OUT = 0.03
+DICTATED = 0.06  # the share of messages that are also learnt without punctuation
+FORGETTING = 0.1  # the chance that a feature of a word is hidden; five times that for a noun's own spelling
 
 
-class Tagger(nn.Module):
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.embedding = nn.EmbeddingBag(size + 1, WIDTH, mode="sum", padding_idx=size)
-        self.gru = nn.GRU(WIDTH, HIDDEN, LAYERS, batch_first=True, bidirectional=True, dropout=0.3)
-        self.head = nn.Linear(2 * HIDDEN, len(KINDS) + 2)
-        self.dropout = nn.Dropout(0.25)
-        nn.init.normal_(self.embedding.weight, std=0.15)
-
-    def forward(self, rows: Tensor) -> Tensor:
-        embedded = self.embedding(rows.flatten(0, 1)).unflatten(0, rows.shape[:2])
-        scores: Tensor = self.head(self.dropout(self.gru(self.dropout(embedded))[0]))
-        return scores
+def batches(examples: list[Example], index: dict[str, int], encoder: Encoder) -> list[Batch]:
+    """Messages of like length go together, the shorter ones padded."""
+    ordered = sorted(random.sample(examples, len(examples)), key=lambda one: len(one.words))
+    return [batch(ordered[at : at + BATCH], index, encoder) for at in range(0, len(ordered), BATCH)]
 
 
-def example(line: str, vocabulary: Vocabulary) -> Example:
-    """The message without its marks, and the labels of each word by where it starts."""
-    message, labels, kind, begins, inside = "", [], KINDS.index("R"), 0, 0
-    for piece in re.split(r"(<[A-Z]> ?|[{}])", line):
-        if re.fullmatch(rf"<[{KINDS}]> ?", piece):
-            kind, begins, inside = KINDS.index(piece[1]), begins + 1, 0
-        elif piece in ("{", "}"):
-            inside = int(piece == "{")
-        else:
-            message += piece
-            labels += [(kind, begins, inside)] * len(piece)
-    lattices = lattices_of(message, vocabulary)
-    tagged = []
-    for lattice in lattices:
-        found = [labels[token.start] for token in lattice.tokens]
-        tagged += [(k, int(at == 0 or found[at - 1][1] != clause), d) for at, (k, clause, d) in enumerate(found)]
-        tagged.append((IGNORED, IGNORED, IGNORED))
-    return Example(list(features(lattices)), tagged)
+def batch(group: list[Example], index: dict[str, int], encoder: Encoder) -> Batch:
+    blank, widest = len(index), max(len(names) for one in group for names in one.features)
+    rows = [
+        [[index.get(name, blank) for name in names + [""] * widest][:widest] for names in one.features] for one in group
+    ]
+    pieces, starts = zip(*(encoder.pieces(one.words) for one in group), strict=True)
+    columns = ((rows, blank), (pieces, 0), (starts, 0), ([one.labels for one in group], IGNORED))
+    return Batch(*(nn.utils.rnn.pad_sequence([*map(torch.tensor, each)], True, filler) for each, filler in columns))
 
 
-def variants(line: str) -> Iterator[str]:
-    """As written, and as it would be dictated: no capitals and no punctuation."""
-    yield line
-    if (spoken := re.sub(r"[.,;:!?]", "", re.sub(r"(?<!<)\w+", lambda word: word[0].lower(), line))) != line:
-        yield spoken
-
-
-def batches(examples: list[Example], index: dict[str, int], forgetting: float) -> list[tuple[Tensor, Tensor]]:
-    """Messages of one length go together, so nothing is padded. Words are hidden at random, nouns most of all."""
-    by_length: dict[int, list[Example]] = {}
-    for one in random.sample(examples, len(examples)):
-        by_length.setdefault(len(one.labels), []).append(one)
-    groups = [alike[at : at + BATCH] for alike in by_length.values() for at in range(0, len(alike), BATCH)]
-    return [_tensors(group, index, forgetting) for group in random.sample(groups, len(groups))]
-
-
-def _tensors(group: list[Example], index: dict[str, int], forgetting: float) -> tuple[Tensor, Tensor]:
-    widest = max(len(names) for one in group for names in one.features)
-    rows = np.full((len(group), len(group[0].labels), widest), len(index))
-    for at, one in enumerate(group):
-        for position, names in enumerate(one.features):
-            is_a_noun = len(names) == 3 and names[2].startswith(("NOUN", "UNKNOWN"))
-            shown = names[2:] if random.random() < forgetting * (5 if is_a_noun else 1) and names[2:] else names
-            shown = [name for name in shown if name[0] in "=-" or random.random() > forgetting]
-            rows[at, position, : len(shown)] = [index.get(name, len(index)) for name in shown]
-    return torch.from_numpy(rows), torch.tensor([one.labels for one in group])
+def blurred(batch: Batch, blank: int, nouns: Tensor) -> Batch:
+    """With features hidden at random. `nouns` marks the rows of the table that say a word is one."""
+    chances = torch.full(batch.rows.shape, FORGETTING)
+    chances[..., :2] *= 1 + 4 * nouns[batch.rows[..., 2:3]]
+    draws = torch.rand(batch.rows.shape)
+    draws[..., 1] = draws[..., 0]  # a word and its ending go together
+    return batch._replace(rows=batch.rows.masked_fill(draws < chances, blank))
 
 
 def loss(scores: Tensor, labels: Tensor) -> Tensor:
-    words = labels[..., 0] != IGNORED
-    scores, labels = scores[words], labels[words]
-    flags = nn.functional.binary_cross_entropy_with_logits(scores[:, -2:], labels[:, 1:].float(), reduction="sum")
-    return (nn.functional.cross_entropy(scores[:, :-2], labels[:, 0], reduction="sum") + 2 * flags) / (BATCH * 25)
+    kinds = nn.functional.cross_entropy(scores[..., :-FLAGS].flatten(0, 1), labels[..., 0].flatten(), reduction="sum")
+    known = labels[..., 1:] != IGNORED
+    said, marked = scores[..., -FLAGS:][known], labels[..., 1:][known].float()
+    return (kinds + 2 * nn.functional.binary_cross_entropy_with_logits(said, marked, reduction="sum")) / (BATCH * 30)
 
 
-def accuracy(model: Tagger, examples: list[Example], index: dict[str, int]) -> str:
+def accuracy(network: Network, held_out: list[Batch], *, aided: bool) -> str:
+    """The share of messages in which every word has the right label."""
+    right = []
     with torch.no_grad():
-        pairs = [
-            (model.eval()(rows).flatten(0, 1), labels.flatten(0, 1)) for rows, labels in batches(examples, index, 0)
-        ]
-    scores, labels = (torch.cat(column) for column in zip(*pairs, strict=True))
-    scores, labels = scores[labels[:, 0] != IGNORED], labels[labels[:, 0] != IGNORED]
-    kinds = (scores[:, :-2].argmax(1) == labels[:, 0]).float().mean()
-    begins, destination = ((scores[:, -2:] > 0) == labels[:, 1:]).float().mean(0)
-    return f"kind {kinds:.3f}, begins {begins:.3f}, destination {destination:.3f}"
+        for batch in held_out:
+            scores = network.eval()(batch, aided=aided)
+            said = torch.cat([scores[..., :-FLAGS].argmax(-1, keepdim=True), scores[..., -FLAGS:] > 0], -1)
+            is_right = ((said == batch.labels) | (batch.labels == IGNORED)).all(1).float()
+            right.append(is_right.masked_fill(batch.labels[:, 0] == IGNORED, torch.nan))
+    return "kinds {:.3f}, cuts {:.3f}, destinations {:.3f}, topics {:.3f}".format(*torch.cat(right).nanmean(0))
+
+
+def trained(network: Network, training: list[Batch], index: dict[str, int], epochs: int) -> Iterator[int]:
+    """Each step learns with the encoder and without, since a machine may lack it. Yields each epoch's number."""
+    nouns = torch.tensor([name.startswith(("NOUN", "UNKNOWN")) for name in (*index, "")])
+    learnt = network.learnt()
+    groups = [[value for name, value in learnt.items() if name.startswith("encoder.") == it] for it in (True, False)]
+    optimiser = torch.optim.AdamW([{"params": group} for group in groups], weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [2e-3, 5e-3], epochs * len(training), pct_start=0.08)
+    for epoch in range(epochs):
+        for first in random.sample(training, len(training)):
+            optimiser.zero_grad()
+            for batch, aided in ((first, True), (random.choice(training), False)):
+                scores = network.train()(blurred(batch, len(index), nouns), aided=aided)
+                (loss(scores, batch.labels) * (1 if aided else 0.6)).backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(learnt.values(), 1.0)
+            optimiser.step()
+            schedule.step()
+        yield epoch + 1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--epochs", type=int, default=14)
+    parser.add_argument("--epochs", type=int, default=4)
     options = parser.parse_args()
     random.seed(options.seed)
     torch.manual_seed(options.seed)
+    if (folder := embeddings.folder()) is None:
+        raise SystemExit(embeddings.REDUCED)
 
-    vocabulary = Vocabulary(Scene("", {}, {}, {}, {}, Robot("robot", "", ())))
-    lines = sorted(
-        {line for path in CORPUS.glob("*.txt") for line in path.read_text("utf-8").splitlines() if line[:1] == "<"}
-    )
-    random.shuffle(lines)
-    cut = int(HELD_OUT * len(lines))
-    held_out = [example(line, vocabulary) for line in lines[:cut]]
-    training = [[example(variant, vocabulary) for variant in variants(line)] for line in lines[cut:]]
-    counts = Counter(name for written, *_ in training for names in written.features for name in names)
-    index = {name: row for row, name in enumerate(sorted(name for name, count in counts.items() if count > 2))}
+    corpus = sorted(set(lines()))
+    random.shuffle(corpus)
+    cut = int(HELD_OUT * len(corpus))
+    dictated = [line.dictated() for line in corpus[cut:] if random.random() < DICTATED]
+    examples = [example(line) for line in (*corpus, *dictated)]
+    counts = Counter(name for one in examples[cut:] for names in one.features for name in names)
+    index = {name: row for row, name in enumerate(sorted(name for name, count in counts.items() if count > 9))}
 
-    model = Tagger(len(index))
-    optimiser = torch.optim.AdamW(model.parameters(), 4e-3, weight_decay=0.03)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, options.epochs)
-    for epoch in range(options.epochs):
-        chosen = [forms[-1] if random.random() < 0.25 else forms[0] for forms in training]
-        for rows, labels in batches(chosen, index, forgetting=0.1):
-            optimiser.zero_grad()
-            loss(model.train()(rows), labels).backward()  # type: ignore[no-untyped-call]
-            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimiser.step()
-        schedule.step()
-        print(
-            f"epoch {epoch + 1}, on {len(held_out)} held-out messages: {accuracy(model, held_out, index)}", flush=True
-        )
-
-    weights = {
-        name.removesuffix(".weight") if "embedding" in name else name: value.half().numpy()
-        for name, value in model.state_dict().items()
-    }
-    np.savez_compressed(WEIGHTS, features=np.array(list(index)), **weights)
+    network, encoder = Network(len(index), folder, torch.bfloat16), Encoder(folder, {})
+    held_out = batches(examples[:cut], index, encoder)
+    for epoch in trained(network, batches(examples[cut:], index, encoder), index, options.epochs):
+        print(f"epoch {epoch}, on {cut} held-out messages: {accuracy(network, held_out, aided=True)}", flush=True)
+    print(f"without the encoder: {accuracy(network, held_out, aided=False)}")
+    weights = {name: value.detach().half().numpy() for name, value in network.learnt().items()}
+    np.savez_compressed(WEIGHTS, allow_pickle=False, features=np.array(list(index)), **weights)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from backend.world.processes import Process, processes
 from backend.world.taxonomy import taxonomy
 
 SKILLS = "move about, carry things, open and close them, switch them on and off, and run appliances"
+HOLDING = ("pick", "pick up", "hold", "lift", "grasp", "raise", "grip", "hang onto")
 EMPTYING = ("empty", "unload", "unpack", "clean out")
 # Shortest side first. Typical sizes are rough, a thing may fold or lie askew, and the rehearsal judges a doubtful fit.
 _ASSUMED_SLACK = (1.35, 1.755, 2.025)

@@ -80,6 +80,8 @@ class Agenda:
         salience, is_prominent = self.settler.salience, absent.role == Role.MENTIONED
         if not theme.pronoun:
             return is_prominent and theme.noun == absent.description.noun and theme.quantity == Quantity.THE
+        if theme.pronoun == "it" and not theme.same and absent.description.plural and salience.referents:
+            return False
         prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
         rivals = prominent if is_prominent else salience.latest_first
         return theme.pronoun in ("it", "them", "one") and not any(r.ids[0] in self.later.things for r in rivals)

@@ -1,6 +1,7 @@
 """Putting what was spoken of in place of "it", "there", "the other one" and "the same floor"."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -12,7 +13,10 @@ from backend.agents.needs import Need
 from backend.agents.rewriting import pinned
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
+from backend.language.unification import located
 from backend.messages.request import Description, Link, Quantity, Relation, Sort
+
+_POSSESSORS = 8  # how many referents back "its" may look
 
 
 class Resolver:
@@ -20,7 +24,7 @@ class Resolver:
 
     def __init__(self, salience: Salience, matcher: Matcher, said: list[Description]) -> None:
         self._salience, self._matcher, self._scene, self._said = salience, matcher, matcher.scene, said
-        self._antecedents = Antecedents(salience, matcher.scene)
+        self._antecedents = Antecedents(salience, matcher)
 
     def resolved(self, description: Description, need: Need | None = None) -> Description:
         """The description with whatever leans on the conversation replaced by ids, at every depth."""
@@ -59,6 +63,9 @@ class Resolver:
             return _at(description, self._last_place(description, need))
         if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
             return replace(_at(description, self._same_rooms(description)), same=False)
+        if pronoun == "pair":  # "the door between them"
+            rooms = [*dict.fromkeys(room for rooms in reversed(self._salience.rooms) for room in rooms)]
+            return _at(description, tuple(rooms[:2]))
         if pronoun in ("here", "start"):
             return _at(description, (robot.place,))
         if describing.is_the_same_storey(description):
@@ -101,6 +108,7 @@ class Resolver:
 
     def _placed(self, description: Description) -> Description:
         """For "the table there" or "the lamp in that room": the latest place spoken of that has one."""
+        description = self._possessed(description)
         if description.sort == Sort.PORTAL and self._salience.restricted:
             relations = (replace(r, other=self._as_restricted(r.other)) for r in description.relations)
             return replace(description, relations=tuple(relations))
@@ -113,7 +121,24 @@ class Resolver:
                     relations = (there if r is relation else r for r in description.relations)
                     if self._matcher.find(placed := replace(description, relations=tuple(relations))):
                         return placed
+                if other.same and not self._salience.rooms:  # "the TV and the lamp in the same room"
+                    return replace(description, relations=tuple(r for r in description.relations if r is not relation))
         return description
+
+    def _possessed(self, description: Description) -> Description:
+        """For "its door" or "its shelf": the latest room or thing that has one or is on one, if any is."""
+        its = next((r for r in description.relations if r.other.pronoun == "its"), None)
+        if its is None:
+            return description
+        plain = replace(description, relations=tuple(r for r in description.relations if r is not its))
+        referents, before = self._salience.latest_first[:_POSSESSORS], self._salience.before
+        referents = [referent for referent in referents if referent.ids[0] not in self._scene.storeys]
+        for referent in sorted(referents, key=lambda referent: (referent not in before, referent.role == Role.ANCHOR)):
+            owner = Description("it", sort=referent.description.sort, ids=referent.ids)
+            for link in (Link.AT, Link.WITH) if referent.ids[0] in self._scene.things else (Link.AT,):
+                if self._matcher.find(owned := located(plain, link, owner)):
+                    return owned
+        return plain
 
     def _as_restricted(self, room: Description) -> Description:
         """In "stay out of the study and close the door to that room", the study."""
@@ -136,14 +161,42 @@ class Resolver:
 
     def _relation(self, relation: Relation, whole: Description) -> Relation:
         """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
-        other = self.resolved(relation.other, self._need_of(relation, whole))
+        other = relation.other
+        if relation.link == Link.WITH and other.pronoun == "them" and other.count:  # "the room that has six of them"
+            other = replace(other, pronoun="one")
+        if describing.is_the_same_storey(other) and not other.ids:
+            other = replace(other, ids=self._same_storey(relation, whole))
+        other = self.resolved(other, self._need_of(relation, whole))
+        if relation.other.pronoun in ("it", "them") and whole.noun and not relation.negated:
+            return self._fitting(replace(relation, other=other), whole)
         is_narrowable = is_definite(other) and not (other.parts or other.other or is_unresolved(other))
         if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
             if len(known := self._salience.recalled(ids)) < len(ids):
                 other = replace(other, ids=tuple(known), same=True)
-            elif other.sort == Sort.SPACE and not other.noun and not other.relations:
+            elif is_that_room(other) and other.words.lower().startswith(("the ", "this ", "that ")):
                 other = replace(other, ids=(self._scene.robot.place,), same=True)
         return replace(relation, other=other)
+
+    def _fitting(self, likeliest: Relation, whole: Description) -> Relation:
+        """For "the glass beside them": the latest thing spoken of that has one there, if the likeliest has none."""
+        kind, said = replace(whole, relations=()), likeliest.other
+        links = (likeliest.link, Link.NEAR) if likeliest.link == Link.WITH else (likeliest.link,)
+        others = [said, *(pinned(said, referent.ids) for referent in self._salience.latest_first[:_POSSESSORS])]
+        relations = (Relation(link, other) for other in others if other.ids for link in links)
+        is_bound = likeliest.link in LOCATING and said.ids  # "the pen in it" must be reported missing
+        fitting = (relation for relation in relations if self._matcher.find(replace(kind, relations=(relation,))))
+        return likeliest if is_bound else next(fitting, likeliest)
+
+    def _same_storey(self, relation: Relation, whole: Description) -> tuple[str, ...]:
+        """The first with such a thing, of the storey at hand and those named. "That floor" was named."""
+        named = [d for d in self._said if d.sort == Sort.STOREY and d.at < relation.other.at and not is_unresolved(d)]
+        storeys = [tuple(self._matcher.find(d)) for d in sorted(named, key=lambda d: -d.at)]
+        storeys.insert(0 if relation.other.same else 1, tuple(self._salience.storeys()))
+        kind = describing.kind_of(whole)
+        is_fitting = (
+            ids and self._matcher.find(located(kind, Link.ON, pinned(relation.other, ids))) for ids in storeys
+        )
+        return next(compress(storeys, is_fitting), ())
 
     def _need_of(self, relation: Relation, whole: Description) -> Need | None:
         """What "it" must be in "the pen on it", "the pen from it" and "the room next to it"."""
@@ -152,6 +205,8 @@ class Resolver:
             return Need(Role.ANCHOR, lambda id: id in scene.things and self._holds_something(id), holders_first=True)
         if link in (Link.IN, Link.FROM):
             return Need(Role.ANCHOR, self._holds_something, holders_first=True)
+        if whole.sort == Sort.PORTAL and relation.other.pronoun == "one":
+            return Need(Role.ANCHOR, scene.spaces.__contains__)
         is_a_room = link == Link.NEAR and whole.sort == Sort.SPACE and relation.other.pronoun == "it"
         return Need(Role.ANCHOR, scene.spaces.__contains__) if is_a_room else None
 
@@ -162,11 +217,16 @@ class Resolver:
     def _last_place(self, there: Description, need: Need | None) -> tuple[str, ...]:
         scene, salience = self._scene, self._salience
         holders = (Role.HOLDER, Role.ANCHOR, *([Role.MENTIONED] if "inside" in there.words.lower() else []))
-        for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before]):
-            is_a_holder = referent.role in holders and referent.ids[0] in scene.things
-            if (is_a_holder or referent.ids[0] in scene.spaces) and (need is None or any(map(need.able, referent.ids))):
-                return referent.ids
-        return ()
+        places = [
+            referent.ids
+            for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before])
+            if (referent.role in holders and referent.ids[0] in scene.things) or referent.ids[0] in scene.spaces
+        ]
+        if need is None:
+            return next(iter(places), ())
+        places += [r.ids for r in salience.latest_first if r.role == Role.MENTIONED and r.ids[0] in scene.things]
+        able = [ids for ids in places if any(map(need.able, ids))]
+        return min(able, key=lambda ids: bool(need.origin) and not all(map(need.useful, ids)), default=())
 
     def _with_a_noun(self, description: Description, need: Need | None) -> Description:
         """The last kind spoken of that has a red one, for "the red one": a thing before its holder or a place."""
@@ -179,6 +239,8 @@ class Resolver:
         kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in earlier)) if d.noun]
         kinds += [(Sort.THING, things[r.ids[0]].category) for r in earlier if r.ids[0] in things]
         kinds.sort(key=lambda kind: kind[0] != Sort.THING)
+        marks = {*description.states, *description.attributes}
+        kinds = [(d.sort, d.noun) for d in before if d.noun and marks & {*d.states, *d.attributes}] + kinds
         options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
         fitting = (option for option in options if any(map(need.able if need else bool, self._matcher.find(option))))
         return next(fitting, options[0] if options else description)
@@ -220,9 +282,11 @@ def _at(description: Description, ids: tuple[str, ...]) -> Description:
 
 def _standing_for(pronoun: Description, antecedent: Referent) -> Description:
     said, ids = antecedent.description, antecedent.ids
-    plural = len(ids) > 1 and (pronoun.plural or is_plural(antecedent))
+    plural = len(ids) > 1 and (pronoun.plural or is_plural(antecedent) or antecedent.role == Role.THEME)
     is_settled = antecedent.role == Role.THEME or said.quantity == Quantity.ALL or bool(said.parts)
     inherited = Quantity.ALL if plural and is_settled else said.quantity
     quantity = inherited if is_definite(pronoun) else pronoun.quantity
-    count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (None if is_settled else said.count)
+    count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (
+        None if is_settled or pronoun.excepting else said.count
+    )
     return replace(pronoun, pronoun="", same=False, ids=ids, plural=plural, quantity=quantity, count=count)

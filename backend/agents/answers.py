@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.agents.clues import Clue, fitting, shared_out
 from backend.agents.describing import AREAS, is_several, is_unresolved
+from backend.agents.matching import tightest
 from backend.agents.rewriting import descriptions, pinned, substituted
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import Survey
@@ -135,6 +136,8 @@ class _Answering:
         is_a_list = any(clue.joined for clue in used) and len(ids) <= len(subjects)
         is_a_plural = any(is_several(s) and self._matcher.within(replace(s, pronoun=""), ids) for s in subjects)
         is_all = len(ids) > 1 and (slot.plural or is_a_list or is_a_plural)
+        if not is_all and (fits := self._matcher.find(slot)).keys() >= set(ids):  # a computer sooner than a laptop
+            ids = tightest({id: fits[id] for id in ids}, plural=False)
         is_any = Signal.CHOOSE in self._signals or any(subject.quantity == Quantity.ANY for subject in subjects)
         quantity = Quantity.ALL if is_all and not slot.count else Quantity.ANY if is_any else Quantity.THE
         settled = replace(pinned(slot, ids, quantity), plural=is_all)
@@ -183,7 +186,8 @@ class _Answering:
 
     def _replaced(self, slot: Description, clues: list[Clue]) -> Request | None:
         """None of the candidates, but something else: "no, the red cup"."""
-        for clue in clues:
+        is_of_one_of_them = len(clues) > 1 and clues[0].subject.pronoun == "one"  # "the one | in the glass bottle"
+        for clue in clues[:1] if is_of_one_of_them else clues:
             subject = clue.subject
             if subject.pronoun == "one" and slot.noun and (subject.attributes or subject.owner or subject.relations):
                 subject = replace(subject, pronoun="", noun=slot.noun, sort=slot.sort)

@@ -3,24 +3,25 @@
 from msgspec.structs import replace
 
 from backend.agents.abilities import is_loose
+from backend.agents.matching import Matcher
 from backend.agents.needs import Need
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Quantity
-from backend.messages.scene import Scene
 from backend.world.taxonomy import singular, taxonomy
 
 _REACH = 16  # how many referents back a pronoun may look
+_POINTING = ("that", "that one", "which")
 _PROMINENT = (Role.THEME, Role.MENTIONED)
 
 
 class Antecedents:
-    def __init__(self, salience: Salience, scene: Scene) -> None:
-        self._salience, self._scene = salience, scene
+    def __init__(self, salience: Salience, matcher: Matcher) -> None:
+        self._salience, self._matcher, self._scene = salience, matcher, matcher.scene
 
     def of(self, pronoun: Description, need: Need | None) -> Referent | None:
         """With no `need`, the pronoun only locates something else."""
-        found = (pronoun.plural and self._together(pronoun)) or self._latest(pronoun, need)
+        found = (pronoun.plural and self._together(pronoun, need)) or self._latest(pronoun, need)
         if need and (count := stated_count(pronoun)):
             able = [id for id in found.ids if need.able(id)] if found else []
             is_another_number = pronoun.quantity != Quantity.ANY and len(able) > count > sum(map(need.useful, able))
@@ -33,6 +34,9 @@ class Antecedents:
         own = self._salience.before or ([] if need else self._salience.referents)  # "to the room where it is kept"
         recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
+        if own and own[-1].role == Role.EXCEPTED and pronoun.words.lower() in _POINTING:
+            return own[-1]  # "all but the pear. That one goes in the bin"
+        recent = [referent for referent in recent if referent.role != Role.EXCEPTED]
         best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
         is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])
         return None if is_an_unfit_room else best
@@ -50,8 +54,10 @@ class Antecedents:
         return (
             is_a_place and (need is None or not need.able(id) or self._has_an_able_thing(need)),
             is_unable and role not in _PROMINENT,
+            need is not None and need.lifts and bool(self._salience.in_hand) and id not in self._salience.in_hand,
             is_plural(referent) != pronoun.plural and not (pronoun.same or is_a_share or is_a_mass),
             is_unable,
+            bool(pronoun.relations) and role != Role.THEME and not self._matcher.within(pronoun, referent.ids),
             referent not in own,
             role == Role.ANCHOR and not as_holder,
             role == Role.ASIDE,
@@ -76,10 +82,13 @@ class Antecedents:
         things = (id for theme in last for id in theme.ids if id in self._scene.things)
         return any(holder.id in referent.ids for id in things for holder in self._scene.holders(id))
 
-    def _together(self, pronoun: Description) -> Referent | None:
+    def _together(self, pronoun: Description, need: Need | None) -> Referent | None:
         """In "Pick up the mug. Pick up the book. Put them away", things spoken of one by one make one "them"."""
         things = [r for r in self._salience.before if r.ids[0] in self._scene.things]
         said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
+        if len(said) == 1 and said[0].role == Role.MENTIONED and not is_plural(said[0]):
+            said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
+        said = [r for r in said if self._is_luggage(r.ids[0]) or not (need and need.lifts)] or said
         in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
         if len(in_hand) > 1:
             said = in_hand

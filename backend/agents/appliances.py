@@ -56,6 +56,8 @@ class Appliances:
             origin=load,
         )
         target = task.target.other if task.target else None
+        if target is None and (sent := self._agenda.sent_to([load])) and need.able(sent[0].holder):
+            return sent[0]  # "put it in the oven and heat it"
         if target is None or target.sort in AREAS:
             kinds = (process.appliances_for(scene.things[load].category) if load else ()) or process.appliances
             target = self._spoken_of(kinds, need) or self._any_of(kinds, task, target)

@@ -9,6 +9,7 @@ from backend.agents import abilities, features
 from backend.agents.describing import is_one, is_that_room, kind_of
 from backend.agents.needs import Need
 from backend.agents.objections import Objection
+from backend.agents.rewriting import descriptions
 from backend.agents.settling import Settler
 from backend.agents.shared import Option, Point, Role
 from backend.agents.storeys import rooms_for_storeys
@@ -30,7 +31,8 @@ class Bound(NamedTuple):
 
 def leans_on_what_precedes(restriction: Restriction) -> bool:
     subject = restriction.subject
-    return subject is not None and bool(subject.pronoun or is_that_room(subject))
+    is_between_them = any(description.pronoun == "pair" for description in descriptions(subject))
+    return subject is not None and bool(subject.pronoun or is_that_room(subject) or is_between_them)
 
 
 class Binder:
@@ -64,7 +66,8 @@ class Binder:
             return [Bound(restriction)]
         if subject.parts and not (subject.either and restriction.limit == Limit.PASS):
             return [bound for part in subject.parts for bound in self.bind(replace(restriction, subject=part))]
-        if not restriction.state and (place := self._place_meant(subject)):
+        is_left_be = restriction.limit == Limit.LEAVE and restriction.implied and subject.other  # "leave the others"
+        if not restriction.state and not is_left_be and (place := self._place_meant(subject)):
             limit = Limit.PASS if restriction.limit == Limit.PASS else Limit.AVOID
             subject, restriction = place, replace(restriction, limit=limit, subject=place)
         ids = self._ids(restriction, subject)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from backend.agents import asking, objections
-from backend.agents.describing import is_definite, is_one, is_several, is_unresolved, locations
+from backend.agents.describing import is_definite, is_one, is_one_from_each, is_several, is_unresolved, locations
 from backend.agents.effort import Effort
 from backend.agents.features import UNCHECKED, entity
 from backend.agents.matching import tightest
@@ -41,9 +41,18 @@ class Chooser:
         ids = tightest(fits, plural=True)
         if meant.count and meant.count > 1:
             return self._several(slot, meant, fits, need)
+        if (
+            meant.quantity == Quantity.ANY
+            and meant.states
+            and need.everywhere
+            and meant.words.lower().startswith("any ")
+        ):
+            return ids  # "switch off any oven that is on"
         if meant.count == 1 or (meant.quantity == Quantity.ANY and not meant.plural):
             return self.pick(slot, _exact([*filter(need.useful, ids)] or ids, fits), 1, need)
-        if is_several(meant) and need.role == Role.THEME:
+        if meant.private and is_several(meant) and len(ids) > 1 and not meant.ids:  # "the towels that I used"
+            self.points.append(asking.which(slot, self.effort.nearest_first(ids, need), self._scene, self._names))
+        if (is_several(meant) or is_one_from_each(meant)) and need.role == Role.THEME:
             return self._all(slot, meant, ids, need)
         if (meant.plural and not is_definite(meant)) or meant.sort == Sort.STOREY:
             return self.pick(slot, ids, 1, need)
@@ -142,7 +151,8 @@ class Chooser:
         is_unbounded = meant.quantity != Quantity.ALL and not is_placed and not meant.states
         if is_unbounded and not meant.excepting:
             ids = self._salience.recalled(ids)
-        if anchors := self._anchors(meant):
+        is_all_there = meant.quantity == Quantity.ALL and any(r.other.pronoun == "there" for r in slot.relations)
+        if not is_all_there and (anchors := self._anchors(meant)):
             groups = _of_use(self._by_anchor(ids, anchors, need), need)
             plural = {where: found for where, found in groups.items() if len(found) > 1}
             return self._one_group(slot, plural if len(plural) == 1 else groups, all_too=False) or ids
@@ -176,7 +186,7 @@ class Chooser:
         for id in chosen:
             took = f"For “{slot.words}” I took{'' if id in self._memory.preferred else how}"
             text = f"{took if slot.words else 'I chose'} {self._names.full(id)}."
-            self.assumptions.append(Assumption(text, id, others))
+            self.assumptions.append(Assumption(text, id, others, id in self._memory.preferred))
 
     def _are_alike(self, ids: list[str]) -> bool:
         """Whether a person could not tell them apart, in the scene's account of them."""

@@ -15,7 +15,8 @@ _THE_REST = re.compile(r"\b(?:remaining|rest|else)\b", re.IGNORECASE)
 def is_unresolved(description: Description) -> bool:
     """Whether its meaning depends on the conversation."""
     is_blank = not description.words and description.sort == Sort.ANY and not description.parts
-    return not description.ids and bool(description.pronoun or is_the_same_storey(description) or is_blank)
+    is_a_pair = any(part.pronoun == "pair" for part in description.parts)
+    return not description.ids and bool(description.pronoun or is_a_pair or is_the_same_storey(description) or is_blank)
 
 
 def is_the_same_storey(description: Description) -> bool:
@@ -37,6 +38,11 @@ def is_one(description: Description) -> bool:
 
 def is_several(description: Description) -> bool:
     return description.plural or description.quantity == Quantity.ALL
+
+
+def is_one_from_each(description: Description) -> bool:
+    """As in "the lamp on each nightstand", or "the bleach from both cabinets"."""
+    return is_definite(description) and any(r.other.quantity == Quantity.ALL for r in locations(description))
 
 
 def is_plain(description: Description) -> bool:

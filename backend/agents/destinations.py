@@ -21,6 +21,7 @@ from backend.messages.scene import Affordance, Placement
 from backend.world.taxonomy import taxonomy
 
 _SAMPLE = 40
+_LEAVING = ("leave", "keep", "stay", "remain")
 _FLAT = ("table", "desk", "counter", "bench")
 
 
@@ -86,7 +87,8 @@ class Destinations:
         if is_someone or is_unsaid(place) or place.pronoun == "usual":
             return (self._unsaid(task, place, themes),)
         if place.pronoun == "there" and (sent := self._agenda.sent_to(themes)):
-            return sent
+            on_top = abilities.spot(self._scene, Link.ON, sent[0].holder) if target.link == Link.ON else None
+            return (on_top,) if on_top else sent
         if place.either and not any(map(is_unresolved, place.parts)):
             present = [part for part in place.parts if self._settler.matches(part)] or place.parts[:1]
             return tuple(spot for part in present for spot in self._spots(task, Relation(target.link, part), themes))
@@ -102,12 +104,20 @@ class Destinations:
         link = Link.TO if target.link == Link.AT else target.link
         was = link == Link.NEAR and "where" in task.words.lower()  # "where the book is", before anything moves
 
+        stays = (
+            task.verb in _LEAVING and place.quantity == Quantity.THE and bool(themes) and self._are_untouched(themes)
+        )
+
         def spot(id: str) -> Spot | None:
             around = (id, *(holder.id for holder in later.holders(id))) if id in later.things else ()
+            if stays and all(later.things[theme].parent == id for theme in themes) and id in later.things:
+                return Spot.of(later.things[themes[0]])
             return abilities.spot(self._scene if was else later, link, id) if set(around).isdisjoint(themes) else None
 
         def serves(id: str) -> bool:
             where = spot(id)
+            if stays:
+                return where is not None and all(abilities.is_at(later, theme, where) for theme in themes)
             return where is not None and (place.sort == Sort.GROUND or abilities.serves(later, where, themes))
 
         what = listed([self._names.of(id) for id in themes], most=2)
@@ -119,6 +129,10 @@ class Destinations:
         self._require_an_inside(task, target, id)
         self._require_a_way_there(place, where, themes)
         return where
+
+    def _are_untouched(self, themes: list[str]) -> bool:
+        """Among other orders, to "leave the box on the shelf" is to leave it on the shelf that it is on, if any."""
+        return len(self._agenda.request.tasks) > 1 and all(e.subject not in themes for e in self._agenda.errands)
 
     def _require_an_inside(self, task: Task, target: Relation, id: str) -> None:
         """One sits "in" a chair and files books "in" a shelf, but nothing goes in a table."""
@@ -169,7 +183,8 @@ class Destinations:
     def _unsaid(self, task: Task, slot: Description, themes: list[str]) -> Spot:
         """A destination that the task itself does not give: the rest of the message may, or else the operator must."""
         is_for_someone = slot.sort == Sort.PERSON or slot.pronoun == "here" or not (slot.pronoun or task.back)
-        if is_for_someone and (place := self._hints.place_of(slot, themes)):
+        place = self._hints.place_of(slot, themes) if is_for_someone else None
+        if place := place or (self._hints.room_at_hand(slot, themes) if task.hither else None):
             link = Link.UNDER if place.sort == Sort.THING else Link.TO
             return Spot(self._spots(task, Relation(link, place), themes)[0].holder)
         point = self._hints.question(slot, themes, is_for_someone=is_for_someone)

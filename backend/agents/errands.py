@@ -44,6 +44,15 @@ class Errands:
         salience.horizon = None
         self._agenda.add(errands)
 
+    def require_empty_hands(self) -> None:
+        """What was fetched for a later task, which then meant something else, has nowhere to go."""
+        errands, in_hand = self._agenda.errands, self._settler.salience.in_hand
+        fetched = (e for e in errands if e.task.act == Act.HOLD and e.task.verb not in abilities.HOLDING)
+        stranded = [self._agenda.survey.names.of(e.subject) for e in fetched if e.subject in in_hand]
+        if stranded and errands[-1].task.act != Act.GO and not self._settler.chooser.points:
+            text = f"I cannot tell where {listed(stranded, most=3)} should go. Please say the request another way."
+            raise Objection(Point(text), doubtful=True)
+
     def _process(self, task: Task, theme: Description) -> Iterable[Errand]:
         process = self._appliances.process_of(task)
         if process is None and task.target:
@@ -60,7 +69,7 @@ class Errands:
     def _only_places_the_next(self, task: Task, place: Description) -> bool:
         """In "go to the study and turn on the lamp", the study says which lamp."""
         following = self._agenda.following(task)
-        if following is None or following.act == Act.GO or place.sort == Sort.PERSON:
+        if following is None or following.act == Act.GO or place.sort == Sort.PERSON or task.verb == "visit":
             return False
         theme = following.theme
         if theme is None or theme.pronoun or theme.parts:

@@ -11,7 +11,7 @@ from backend.agents.agenda import Agenda, Errand
 from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.checking import Checker
 from backend.agents.context import Context
-from backend.agents.describing import anchors, with_claim
+from backend.agents.describing import anchors, is_one, with_claim
 from backend.agents.destinations import Destinations
 from backend.agents.errands import Errands
 from backend.agents.matching import tightest
@@ -28,6 +28,7 @@ from backend.messages.request import (
     Link,
     Mention,
     Query,
+    Relation,
     Request,
     Restriction,
     Sort,
@@ -69,6 +70,7 @@ class Explorer:
                     bounds += binder.bind(statement) if self._checker.applies(statement.when) else []
                 else:
                     self._read(statement)
+            self._errands.require_empty_hands()
             for restriction in restrictions:
                 if not leans_on_what_precedes(restriction) and self._checker.applies(restriction.when):
                     bounds += binder.bind(restriction)
@@ -101,6 +103,8 @@ class Explorer:
                 self._errands.add(statement)
             case Task(theme=Description(pronoun="") as theme):  # its condition rules it out, but it has named things
                 self.mention(Mention(theme))
+            case Task(target=Relation(other=Description(pronoun="") as place)):
+                self.mention(Mention(place))
             case (
                 Query(subject=Description() as subject) | Restriction(subject=Description(sort=Sort.PORTAL) as subject)
             ):
@@ -121,7 +125,7 @@ class Explorer:
     def _noted(self, description: Description, role: Role) -> bool:
         meant, fits = self.settler.lookup(description)
         if fits:
-            ids = tightest(fits, plural=True)
+            ids = tightest(fits, plural=not is_one(meant))
             self.salience.note(meant, ids if meant.parts else self.salience.recalled(ids), role)
             if role == Role.MENTIONED:
                 self._mention_the_load(meant)

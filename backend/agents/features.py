@@ -28,7 +28,8 @@ def attribute(it: Entity, wanted: str, names: Names) -> int | None:
         return 0 if _is_numbered(it, wanted[1:].lstrip("0"), names) else None
     colour, material = getattr(it, "colour", ""), getattr(it, "material", "")
     text = " ".join((it.label, getattr(it, "category", ""), getattr(it, "description", "")))
-    return _attribute(wanted, colour, material, text)
+    looseness = _attribute(wanted, colour, material, text)
+    return UNCHECKED if looseness is None and isinstance(it, Space) else looseness  # scenes say little of rooms
 
 
 def _is_numbered(it: Entity, number: str, names: Names) -> bool:
@@ -36,7 +37,7 @@ def _is_numbered(it: Entity, number: str, names: Names) -> bool:
     return _last_number(it.id) == number or (has_its_own and _last_number(names.short(it.id).split("(")[0]) == number)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _attribute(wanted: str, colour: str, material: str, text: str) -> int | None:
     said, kinds = _words(wanted), lexicon().categories(wanted)
     if colour and ("COLOUR" in kinds or said <= _words(colour)):
@@ -52,7 +53,7 @@ def _attribute(wanted: str, colour: str, material: str, text: str) -> int | None
     return UNCHECKED if kinds & {"COLOUR", "MATERIAL", "ADJECTIVE"} else None
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _last_number(text: str) -> str:
     return "".join(re.findall(r"\d+", text)[-1:]).lstrip("0")
 
@@ -92,7 +93,7 @@ def can_open(thing: Thing) -> bool:
     return Affordance.OPENABLE in thing.affordances
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _words(text: str) -> frozenset[str]:
     spellings = wordlists().spellings
     return frozenset(spellings.get(word, word) for word in re.findall(r"[^\W_]+", text.casefold()))

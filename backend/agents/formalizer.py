@@ -40,6 +40,10 @@ class _Deed:
     after: set[int] = field(default_factory=set)
 
     @property
+    def subjects(self) -> set[str]:
+        return {id for _, id in self.concerns}
+
+    @property
     def stage(self) -> int:
         return self.source.stage if isinstance(self.source, Task) else 0
 
@@ -47,7 +51,7 @@ class _Deed:
 def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     writer, limits = _Writer(scene, names), Constraints(grounding, scene, names)
     behind = [errand for errand in grounding.errands if errand.task.behind and errand.subject in scene.portals]
-    kept = [errand for errand in grounding.errands if _is_upkeep(errand, scene)]
+    kept = [errand for errand in grounding.errands if _is_upkeep(errand, grounding.errands, scene)]
     errands = routine([errand for errand in grounding.errands if errand not in (*behind, *kept)], scene)
     deeds = writer.deeds(errands)
     _order(deeds)
@@ -66,20 +70,26 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     )
 
 
-def _is_upkeep(errand: Errand, scene: Scene) -> bool:
+def _is_upkeep(errand: Errand, errands: list[Errand], scene: Scene) -> bool:
     """As in "keep the door closed", of a door that is."""
     task = errand.task
-    return task.verb == "keep" and task.state is not None and features.is_in_state(scene, errand.subject, task.state)
+    is_a_ban = task.forbids and all(other is errand or other.subject != errand.subject for other in errands)
+    is_kept = task.verb == "keep" or (is_a_ban and errand.subject in scene.portals)
+    is_in_use = any(spot.holder == errand.subject for other in errands for spot in other.spots)
+    return (
+        is_kept and not is_in_use and task.state is not None and features.is_in_state(scene, errand.subject, task.state)
+    )
 
 
 def _order(deeds: list[_Deed]) -> None:
-    """By stage, and as they were said where one undoes another."""
+    """By stage, and as they were said where one undoes another or both are done to one thing."""
     stages = sorted({deed.stage for deed in deeds})
     previous = dict(zip(stages[1:], stages, strict=False))
     for index, deed in enumerate(deeds):
         deed.after |= {other for other in range(index) if deeds[other].stage == previous.get(deed.stage)}
         if undone := [other for other in range(index) if deeds[other].concerns & deed.concerns]:
             _order_an_undoing(deeds, undone[-1], index)
+        deed.after.update([other for other in range(index) if deeds[other].subjects & deed.subjects][-1:])
         if _ROBOTS_PLACE in deed.concerns:  # going somewhere divides what is done before from what is done after
             deed.after.update(range(index))
             deed.lasting = index == len(deeds) - 1

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_several, is_unresolved, members, with_claim
+from backend.agents.describing import is_definite, is_several, is_unresolved, members, with_claim
 from backend.agents.revising import PLACES, Reviser, is_a_place
 from backend.agents.rewriting import substituted
 from backend.agents.shared import Referent
@@ -91,13 +91,16 @@ def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, surv
     order = None if fragment.excludes else _sending(fragment, before, is_last, survey)
     if is_last and not order and not fragment.excludes:
         order = _list_and_place(fragment, survey) or _thing_and_place(fragment, survey)
-    return order or Mention(fragment.subject, words=fragment.words)
+    is_a_spot = fragment.link is not None and fragment.subject.sort == Sort.THING
+    return order or Mention(fragment.subject, words="" if is_a_spot else fragment.words, is_a_place=is_a_spot)
 
 
 def _sending(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Task | None:
     """The thing just spoken of is sent somewhere: "That razor. In the bin!"."""
     place, link = fragment.subject, fragment.link
-    is_a_goal = link in (Link.IN, Link.ON) or (link is None and is_a_place(place, survey.matcher))
+    is_a_goal = link in (Link.IN, Link.ON) or (
+        link is None and is_definite(place) and is_a_place(place, survey.matcher)
+    )
     things = [s for s in map(_spoken_of, before.statements) if s and members(s)[0].sort == Sort.THING]
     if not things or not (link in DIRECTED or (is_last and is_a_goal)):
         return None
@@ -141,6 +144,7 @@ def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey)
     subject = fragment.subject
     is_binding = fragment.corrects or (fragment.excludes and not subject.noun)
     is_present = not is_unresolved(subject) and survey.matcher.find(subject)
-    is_context = subject.sort in PLACES or not is_last or subject.quantity == Quantity.ANY or fragment.excludes
+    is_aside = not is_last or subject.quantity == Quantity.ANY
+    is_context = subject.sort in PLACES or fragment.excludes or (is_aside and not fragment.urges)
     unclear = (fragment.words,) if is_binding or (is_present and not is_context) else ()
     return replace(done, statements=(*done.statements, Mention(subject)), unclear=done.unclear + unclear)

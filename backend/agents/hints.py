@@ -27,6 +27,17 @@ class Hints:
             self._settler.notes.append(f"I took the destination from “{place.words}”.")
         return place
 
+    def room_at_hand(self, slot: Description, themes: list[str]) -> Description | None:
+        """Where the task before ended, or else what was spoken of is, if the things are not there already."""
+        scene, referents = self._scene, self._settler.salience.before
+        spoken_of = [scene.place_of(r.ids[0]) for r in referents if len(r.ids) == 1 and r.ids[0] not in scene.storeys]
+        sources = set(map(scene.place_of, themes))
+        room = self._agenda.last_room() or next((room for room in reversed(spoken_of) if room not in sources), None)
+        if room not in scene.spaces or room in sources:
+            return None
+        self._settler.notes.append(f"No destination was given, so I took it to be {self._survey.names.full(room)}.")
+        return Description("there", slot.at, Sort.SPACE, ids=(room,))
+
     def whereabouts(self, person: str) -> Description | None:
         for mention in reversed(self._mentions):
             subject = mention.subject

@@ -1,11 +1,12 @@
 """What each task comes to beside the others: a step of a later move, a thing to leave alone, or two moves in one."""
 
-from itertools import pairwise
-
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import has_a_destination, is_plain, is_several, is_unresolved
+from backend.agents.describing import has_a_destination, is_several, is_unresolved
+from backend.agents.echoes import spelt_in_full
+from backend.agents.joining import with_moves_joined
+from backend.agents.rewriting import descriptions
 from backend.agents.summaries import without_summaries
 from backend.agents.survey import Survey
 from backend.agents.wishes import is_about, weighed
@@ -27,20 +28,22 @@ from backend.messages.request import (
     Topic,
 )
 
-_HOLDING = ("pick", "pick up", "hold", "lift", "grasp", "raise", "grip", "hang onto")
 _STAYING = ("stay", "remain", "keep")
 _UNSAID = -1000  # positions of slots that stand for no words count down from here
 
 
 def clarified(request: Request, survey: Survey) -> Request:
     """Only what is asked for is still a task, and each has the slots that it needs, if only unsaid ones."""
+    request = spelt_in_full(request, survey)
     for task in request.tasks:
         request = request.replacing(task, *_unless_it_stays(task, request, survey))
-    request = _with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
+    request = with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
     tasks = request.tasks
     for index, task in enumerate(tasks):
         unsaid = Description(at=_UNSAID - 2 * index)
-        request = request.replacing(task, *_assembled(_completed(task, tasks[index + 1 :], unsaid, survey), survey))
+        request = request.replacing(
+            task, *_assembled(_completed(task, tasks[index + 1 :], unsaid, request, survey), survey)
+        )
     return request
 
 
@@ -100,32 +103,7 @@ def _staying(task: Task) -> Description | None:
     return located(theme, Link.AT, replace(place, sort=Sort.ANY) if place.noun else place)  # a closet may be either
 
 
-def _with_moves_joined(request: Request, survey: Survey) -> Request:
-    """In "carry it to the lobby and put it on the cabinet", the second move says where in the lobby."""
-    for first, second in pairwise(request.tasks):
-        if not (second.target and _carries_on(first, second)):
-            continue
-        if first.target is None:  # what is fetched before the rest is put down before it too
-            is_early = first.stage < second.stage == 0
-            request = request.replacing(second, replace(second, stage=first.stage)) if is_early else request
-            continue
-        room, spot = first.target.other, second.target.other
-        is_in_the_room = room.sort == Sort.SPACE and spot.sort in (Sort.THING, Sort.GROUND) and not room.parts
-        if is_in_the_room and not is_unresolved(room) and survey.matcher.find(there := located(spot, Link.AT, room)):
-            stage = min(first.stage, second.stage)
-            request = request.replacing(first, replace(first, act=Act.HOLD, target=None, stage=stage))
-            request = request.replacing(second, replace(second, target=replace(second.target, other=there)))
-    return request
-
-
-def _carries_on(first: Task, second: Task) -> bool:
-    is_the_same = second.theme is not None and second.theme.pronoun in ("it", "them") and is_plain(second.theme)
-    is_all_of_it = second.theme is not None and not second.theme.count
-    are_moves = first.act in (Act.MOVE, Act.HOLD) and second.act == Act.MOVE
-    return are_moves and first.when == second.when and is_the_same and is_all_of_it
-
-
-def _completed(task: Task, later: list[Task], unsaid: Description, survey: Survey) -> Statement:
+def _completed(task: Task, later: list[Task], unsaid: Description, request: Request, survey: Survey) -> Statement:
     """Fetching is the first half of a later move, if there is one; otherwise it needs a destination."""
     if task.act == Act.CLEAR and task.theme is None:
         task = replace(task, theme=replace(unsaid, at=unsaid.at - 1))
@@ -133,11 +111,12 @@ def _completed(task: Task, later: list[Task], unsaid: Description, survey: Surve
         return task
     if task.act == Act.CLEAR and later and _sends_the_clutter(task, later[0]):
         return replace(task, target=later[0].target)
-    if task.act != Act.CLEAR and not task.back and (_is_taken_up(task, later, survey) or _ends_somewhere(later)):
+    goes_on = _is_taken_up(task, later, survey) or _is_named_again(task, later, request) or _ends_somewhere(later)
+    if task.act != Act.CLEAR and not task.back and goes_on:
         return replace(task, act=Act.HOLD)
     if task.verb == "find":
         return Query(Topic.WHERE, task.theme, words=task.words)
-    if task.act == Act.HOLD and task.verb in _HOLDING:
+    if task.act == Act.HOLD and task.verb in abilities.HOLDING:
         return task
     return replace(task, act=Act.MOVE if task.act == Act.HOLD else task.act, target=Relation(Link.TO, unsaid))
 
@@ -160,6 +139,14 @@ def _is_taken_up(task: Task, later: list[Task], survey: Survey) -> bool:
             return True
         is_the_last &= other.act not in (Act.MOVE, Act.HOLD) or bool(other.theme.pronoun)
     return False
+
+
+def _is_named_again(task: Task, later: list[Task], request: Request) -> bool:
+    """As in "There is a book in the fridge. Take it out, shut the door and put the book on the desk"."""
+    if task.theme is None or task.theme.pronoun not in ("it", "them"):
+        return False
+    before = {d.noun for d in descriptions(request.statements) if d.noun and d.at < task.theme.at}
+    return any(other.act != Act.SET and other.theme and other.theme.noun in before for other in later)
 
 
 def _ends_somewhere(later: list[Task]) -> bool:

@@ -19,8 +19,10 @@ class Need(NamedTuple):
     origin: str = ""  # nearness is measured from here, or from the robot
     onward: str = ""  # and on to here
     holders_first: bool = False  # for "it"
+    lifts: bool = False
     everywhere: bool = False  # a plural takes in all rooms without asking
 
 
 def to_lift(scene: Scene) -> Need:
-    return Need(able=partial(abilities.can_lift, scene), why_not="is fixed in place or too heavy, so I cannot lift it")
+    why_not = "is fixed in place or too heavy, so I cannot lift it"
+    return Need(able=partial(abilities.can_lift, scene), why_not=why_not, lifts=True)

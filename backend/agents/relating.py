@@ -103,6 +103,7 @@ class Relater:
                 if landmark in others and landmark != thing.id and is_close:
                     yield others[landmark]
         yield from (others[holder.id] + NARROWER for holder in scene.holders(thing.id) if holder.id in others)
+        yield from (others[load] + NARROWER for load in scene.children(thing.id) if load in others)
         for near in self._sides(room):
             if near in others or (scene.robot.id in others and near in rooms):
                 yield rooms.get(near, 0) + STRETCHED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import is_several, is_unresolved, kind_of, members
+from backend.agents.describing import is_plain, is_several, is_unresolved, kind_of, members
 from backend.agents.matching import Matcher, tightest
 from backend.agents.rewriting import pinned, substituted
 from backend.agents.shared import Referent
@@ -27,7 +27,7 @@ from backend.messages.request import (
     Task,
 )
 from backend.messages.scene import Thing
-from backend.world.taxonomy import taxonomy
+from backend.world.taxonomy import singular, taxonomy
 
 PLACES = (Sort.SPACE, Sort.STOREY, Sort.GROUND, Sort.PERSON)
 _SENDING = (Act.MOVE, Act.PROCESS, Act.CLEAR)
@@ -86,6 +86,10 @@ class Reviser:
     def _among(self, subject: Description, slot: Description) -> list[str]:
         return list(self._matcher.within(replace(subject, pronoun=""), self._matcher.find(slot)))
 
+    def _is_all_of(self, subject: Description, slot: Description) -> bool:
+        """Whether to leave it out is to withdraw the slot: "the kettle and the toaster. Scrap the toaster"."""
+        return is_plain(subject) and singular(subject.noun) == singular(slot.noun)
+
     def _reordered(self, fragment: Fragment) -> Request | None:
         subject, stages = fragment.subject, [task.stage for task in self._request.tasks]
         stage = min(stages) - 1 if fragment.order == "first" else max(stages) + 1
@@ -109,9 +113,17 @@ class Reviser:
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
         for task, slot in self._slots():
+            if task.theme and slot in members(task.theme) and subject.noun and self._is_all_of(subject, slot):
+                rest = tuple(part for part in task.theme.parts if part != slot)
+                theme = replace(task.theme, parts=rest) if rest[1:] else next(iter(rest), None)
+                return self._request.replacing(task, *([replace(task, theme=theme)] if theme else []))
+            if slot.pronoun == fragment.subject.pronoun == "one":
+                return self._request
             is_them = slot is task.theme and slot.pronoun and (is_several(slot) or slot.same) and not fragment.link
             if is_them or (not is_unresolved(slot) and (task.act == Act.CLEAR or self._among(subject, slot))):
                 return substituted(self._request, slot, replace(slot, excepting=(*slot.excepting, *members(subject))))
+        if not subject.noun and any(self._of_its_kind(subject, slot) for _, slot in self._slots()):
+            return self._request  # "from the cabinet, not the one on the bed" only stresses what was said
         limit = {Sort.PORTAL: Limit.AVOID, Sort.THING: Limit.SPARE}.get(subject.sort)
         return self._with(Restriction(limit, subject, words=fragment.words)) if limit and not fragment.link else None
 
@@ -119,7 +131,7 @@ class Reviser:
         subject, theme = fragment.subject, self._last.theme
         if fragment.link == Link.FROM and theme:
             return substituted(self._request, theme, located(replace(theme, relations=()), Link.FROM, subject))
-        for task, slot in self._slots():
+        for task, slot in sorted(self._slots(), key=lambda pair: bool(subject.relations) != bool(pair[1].relations)):
             is_a_goal = task.act == Act.GO or (task.target is not None and slot == task.target.other)
             ids = self._of_its_kind(fragment.replaces or subject, slot) if is_a_goal or not fragment.link else []
             is_another = fragment.replaces and slot.ids and set(ids).isdisjoint(slot.ids)
@@ -162,6 +174,8 @@ class Reviser:
     def _aimed(self, fragment: Fragment) -> Request | None:
         """Where in the room a thing is to go: "Take it to the kitchen. Straight in the fridge."."""
         room = self._last.target.other if self._last.target and self._last.act == Act.MOVE else None
+        if room and room.noun and room.noun == fragment.subject.noun and not room.relations:  # "bin it. kitchen bin"
+            return substituted(self._request, room, fragment.subject)
         if room is None or room.sort != Sort.SPACE or fragment.subject.sort != Sort.THING or fragment.adds:
             return None
         if fragment.link not in (None, Link.IN, Link.ON, *DIRECTED) or self._places_the_theme(fragment):
@@ -210,10 +224,11 @@ class Reviser:
 
     def _added(self, fragment: Fragment) -> Request | None:
         """One more of the same: "and the book too", or of the doors to the kitchen, "and to the bathroom"."""
-        if not fragment.adds:
-            return None
         theme, link = self._last.theme, fragment.link
-        if link is None:
+        comes_along = link == Link.WITH and self._last.act == Act.MOVE and fragment.urges
+        if not (fragment.adds or comes_along):
+            return None
+        if link is None or comes_along:
             return self._with(replace(self._last, theme=fragment.subject, words=fragment.words))
         if theme is None or all(relation.link != link for relation in theme.relations):
             return None

@@ -57,7 +57,7 @@ def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene)
         return any(other.subject == id and other.spots for other in later)
     if task.act == Act.MOVE:
         return any((run.subject, run.spots) == (id, errand.spots) for run in runs)
-    if task.act != Act.SET or task.stays:
+    if task.act != Act.SET or (task.stays and task.verb != "keep"):
         return False
     is_used_later = any(_uses(other, id, scene) for other in later)
     if any(run.spots[0].holder == id for run in runs):  # the house rules already close it and stop it

@@ -9,6 +9,10 @@ from backend.agents.matching import Matcher
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Link, Sort
+from backend.world.taxonomy import taxonomy
+
+_PASSAGES = ("hallway", "staircase")
+_ANNEXES = ("bathroom", "closet")
 
 
 class Salience:
@@ -74,7 +78,17 @@ class Salience:
         for rooms in reversed(self.rooms):
             if there := [id for id in placed if not set(rooms).isdisjoint(self._places(id))]:
                 return there
-        return ids
+        return self._adjoining(placed) or ids
+
+    def _adjoining(self, ids: list[str]) -> list[str]:
+        """From a room, "the corridor" is the one outside it, and from a bedroom "the bathroom" is its own."""
+        scene, is_a, rooms = self._scene, taxonomy().is_a, next(reversed(self.rooms), ())
+        if len(rooms) != 1 or not scene.spaces.keys() >= {*rooms, *ids}:
+            return []
+        kinds = (*_PASSAGES, *(_ANNEXES if is_a(scene.spaces[rooms[0]].category, "bedroom") else ()))
+        around = {space for portal in scene.portals_of(rooms[0]) for space in portal.spaces}
+        is_one_kind = any(all(is_a(scene.spaces[id].category, kind) for id in ids) for kind in kinds)
+        return [id for id in ids if id in around and is_one_kind]
 
     def named(self, ids: list[str]) -> list[str]:
         """Those of the ids that the request has already singled out."""
@@ -85,6 +99,8 @@ class Salience:
         return [referent.ids[0] for referent in self.referents if len(referent.ids) == 1]
 
     def storeys(self) -> list[str]:
+        if self.referents and self.referents[-1].ids[0] in self._scene.storeys:
+            return list(self.referents[-1].ids)
         return list(dict.fromkeys(self._scene.storey_of(room) for rooms in self.rooms[-1:] for room in rooms))
 
     def _company(self, description: Description) -> Iterator[Referent]:

@@ -47,6 +47,11 @@ class Settler:
             ids = self.chooser.choose(slot, meant, self._still_there(meant, fits), need)
             self._note_unchecked(slot, ids, fits)
             self.salience.note(meant, ids, need.role)
+            for excepted in meant.excepting if need.role == Role.THEME else ():
+                left_out = self._survey.matcher.within(
+                    excepted, self._survey.matcher.find(replace(meant, excepting=()))
+                )
+                self.salience.note(excepted, left_out, Role.EXCEPTED)
         self.bindings[slot] = Referent(slot, tuple(ids), need.role)
         return ids
 

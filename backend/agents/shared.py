@@ -18,6 +18,7 @@ class Role(StrEnum):
     HOLDER = "holder"  # a destination
     ANCHOR = "anchor"  # what another description is located by
     MENTIONED = "mentioned"  # the subject of a remark
+    EXCEPTED = "excepted"  # left out of a theme
     ASIDE = "aside"  # named in passing
 
 

@@ -40,18 +40,20 @@ class Switching:
         changed = {errand.subject for errand in done if errand.task.act in (Act.SET, Act.PROCESS)}
         changed |= {spot.holder for errand in done for spot in errand.spots}
         is_loaded = any(runs_a_cycle(scene.things[id].category) for id in changed if id in scene.things)
+        is_undone = any(errand.task.state == state.opposite and errand.subject in scene.portals for errand in done)
         return Need(
             able=lambda id: abilities.can_be(scene, id, state),
             why_not=f"cannot be {'opened or closed' if state in (State.OPEN, State.CLOSED) else 'switched on or off'}",
             useful=lambda id: id in changed or task.stays or not features.is_in_state(scene, id, state),
-            holders_first=state == State.CLOSED or is_loaded,
+            holders_first=(state == State.CLOSED and not is_undone) or is_loaded,
             everywhere=True,
         )
 
     def _container_in_use(self, task: Task, theme: Description) -> str | None:
         """Just after the oven was loaded, "the door" is the oven's."""
         is_a_lid, is_a_door = theme.noun == "lid", theme.sort == Sort.PORTAL and not task.behind
-        if not (is_a_lid or is_a_door) or theme.relations or theme.ids or theme.plural:
+        is_placed = any(relation.other.pronoun != "its" for relation in theme.relations)
+        if not (is_a_lid or is_a_door) or is_placed or theme.ids or theme.plural:
             return None
         things, wanted = self._scene.things, {Affordance.OPENABLE, Affordance.CONTAINMENT}
         recent = [things[r.ids[0]] for r in self._settler.salience.referents[-_RECENT:] if r.ids[0] in things]
@@ -101,6 +103,13 @@ class Switching:
 
 def _with_doors_for_rooms(theme: Description) -> Description:
     """In "close the doors of the office and the library", the library stands for its door."""
+    lists = [r for r in theme.relations if r.other.parts and not r.other.either and r.link != Link.BETWEEN]
+    if theme.sort == Sort.PORTAL and theme.plural and len(lists) == 1:  # each has its own
+        others = tuple(relation for relation in theme.relations if relation is not lists[0])
+        doors = (
+            replace(theme, at=p.at - 1, relations=(replace(lists[0], other=p), *others)) for p in lists[0].other.parts
+        )
+        return Description(theme.words, theme.at, parts=tuple(doors))
     if not any(part.sort == Sort.PORTAL for part in theme.parts):
         return theme
     door = replace(kind_of(theme.parts[0]), plural=theme.parts[0].plural, quantity=Quantity.THE)

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from backend.agents.describing import is_unresolved, kind_of, locations
+from backend.agents.features import is_a_colour
 from backend.agents.survey import Survey
-from backend.messages.request import Act, Check, Description, Mention, Quantity, Request, Sort, Statement, Task
+from backend.messages.request import Act, Check, Description, Mention, Quantity, Query, Request, Sort, Statement, Task
 
 
 def weighed(request: Request, survey: Survey) -> Request:
@@ -23,6 +24,8 @@ def is_about(task: Task, theme: Description, survey: Survey) -> bool:
         return False
     if any(relation.other.pronoun == "it" for relation in locations(task.theme)):  # "whatever is on it"
         return False
+    if any(mine and theirs and mine != theirs for mine, theirs in zip(_looks(theme), _looks(task.theme), strict=True)):
+        return False  # "the red one" and "the blue one"
     if task.theme.pronoun or task.theme.noun == theme.noun:
         return True
     if theme.pronoun in ("it", "them"):  # "I want it on the bench. Bring the hammer too."
@@ -31,13 +34,19 @@ def is_about(task: Task, theme: Description, survey: Survey) -> bool:
     return not one.keys().isdisjoint(other)
 
 
+def _looks(description: Description) -> tuple[object, ...]:
+    return tuple(filter(is_a_colour, description.attributes)), description.owner, description.rank
+
+
 def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Request:
     later, theme = request.tasks[index + 1 :], wish.theme
     firm = [*(task for task in request.tasks[:index] if not task.tentative), *later]
-    if not firm:
+    if not firm and not (request.all(Query) and theme and theme.pronoun and not wish.target):
         return request
     if theme is None:
         return request.replacing(wish)
+    if wish.act == Act.UNKNOWN and theme.sort == Sort.SPACE:
+        return request.replacing(wish, Mention(theme, words=wish.words))
     orders = [task for task in later if is_about(task, theme, survey)]
     if orders and _says_where_it_is(wish, orders[0]):
         return request.replacing(wish, Mention(theme, Check(theme, relation=wish.target), wish.words))
@@ -74,8 +83,10 @@ def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) 
         filled = replace(order, act=Act.MOVE, target=wish.target)
     if order.theme and order.theme.pronoun == "one" and not order.theme.count and wish.theme:
         filled = replace(filled, theme=replace(order.theme, count=wish.theme.count))
-    subject = wish.theme if order.theme and order.theme.pronoun else wish.target and wish.target.other
-    return request.replacing(order, filled).replacing(as_said, Mention(subject or Description(), words=wish.words))
+    if order.theme and order.theme.pronoun and wish.theme:
+        return request.replacing(order, filled).replacing(as_said, *_mentions(wish, wish.theme, is_present=True))
+    place = wish.target.other if wish.target else Description()
+    return request.replacing(order, filled).replacing(as_said, Mention(place, words=wish.words))
 
 
 def _is_a_purpose(wish: Task, firm: list[Task]) -> bool:

@@ -8,24 +8,78 @@ from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.mood import is_tentative, mood
 from backend.language.roles import PLACES, Roles, roles
 from backend.language.senses import senses
-from backend.messages.request import Act, Description, Limit, Link, Mention, Restriction, Sort, Task
+from backend.messages.request import Act, Description, Limit, Link, Mention, Restriction, Sort, State, Task
 
 _STOPPING = ("stop", "pass", "swing", "detour", "route", "call", "look", "cut")  # "stop by", "call in at"
+_HITHER = ("in", "up", "down", "over", "across", "through")
 _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 
 
 def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if (cost := mood(frame)) is None:
         return
-    if "check" in frame.meanings and len(frame.phrases) == 1 and not frame.relations:
+    is_a_room = [phrase.sort for phrase in frame.phrases] == [Sort.SPACE]
+    is_looked_at = "check" in frame.meanings or ("find" in frame.meanings and is_a_room)
+    if is_looked_at and len(frame.phrases) == 1 and not frame.relations:
         yield Reading((Mention(frame.phrases[0], words=frame.words),), cost + 0.8)  # "Check the oven. If it is on..."
+    if len(frame.phrases) == 1 and (is_a_room or frame.all("np")[0].is_absent) and _prepares(frame):
+        yield Reading(
+            (
+                Task(
+                    Act.UNKNOWN,
+                    frame.phrases[0],
+                    verb=frame.lemma if "make" in frame.meanings else "prepare",
+                    tentative=True,
+                    words=frame.words,
+                ),
+            ),
+            cost,
+        )
     for shared in roles(frame, judge):
+        if shared.state and shared.goal and shared.meanings & {"leave", "put"} and _is_left_so(frame):
+            shared = _with_its_state(shared)
         for task, own in senses(shared):
             tentative = task.tentative or is_tentative(frame)
             task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative)
+            task = replace(task, too="adding" in frame.links, hither=_is_hither(frame)) if not task.target else task
+            task = replace(task, forbids=task.stays and frame.opinion.belief("N", frame.start, frame.end) > 0.5)
             total = cost + shared.cost + own + judge.of_task(task)
             links = frozenset({"verbless"} if "none" in shared.meanings else ())
-            yield Reading((task, *shared.asides), total, links, notes=_liberties(task, shared), goal=shared.goal_part)
+            yield Reading(
+                (task, *shared.asides),
+                total,
+                links,
+                notes=_liberties(task, shared),
+                kinds="DN" * task.stays,
+                goal=shared.goal_part,
+            )
+
+
+def _is_left_so(frame: Frame) -> bool:
+    return (
+        frame.precedes("np", "STATE")
+        and frame.precedes("STATE", "modifier")
+        and frame.one("STATE").states[0] != State.ON
+    )
+
+
+def _with_its_state(shared: Roles) -> Roles:
+    """To "leave it open on the desk" is to put it there, and to open it."""
+    it = Description("it", shared.frame.at - 1, pronoun="it", same=True)
+    setting = Task(Act.SET, it, state=shared.state, stays=True, words=shared.frame.words)
+    return shared._replace(state=None, asides=(*shared.asides, setting), cost=shared.cost + 0.3)
+
+
+def _prepares(frame: Frame) -> bool:
+    """As in "get the dining room ready"."""
+    return "VERB" in frame and ("make" in frame.meanings or "ready" in frame.words.lower().split())
+
+
+def _is_hither(frame: Frame) -> bool:
+    said = frame.lattice.words[frame.start : frame.end]
+    ways = (part for part in frame.all("PARTICLE", "HEDGE", "modifier") if said[part.start - frame.start] in _HITHER)
+    is_a_way = (part.symbol != "modifier" or part.value.relations[0].link == Link.FROM for part in ways)
+    return "bring" in frame.meanings and any(is_a_way)
 
 
 def _liberties(task: Task, shared: Roles) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """From a run of clauses to one request: conditions, corrections and what was left unsaid."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -25,14 +27,19 @@ from backend.messages.request import (
 
 Links = frozenset[str]
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
+_OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
+_MUTUAL = re.compile(r"\beach\b.*\bother\b", re.IGNORECASE)  # only says again what a swap is
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
 def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
     discourse = _Discourse()
+    sentences = [_as_leading_up(one, other) for one, other in pairwise((*sentences, ()))]
     for sentence in sentences:
         discourse.read(sentence)
     readings = [reading for sentence in sentences for reading in sentence]
+    if any(isinstance(task, Task) and task.act == Act.SWAP for task in discourse.script.statements):
+        readings = [_as_background(r) if r.unclear and _MUTUAL.search(r.unclear[0]) else r for r in readings]
     return Request(
         tuple(_with_themes(discourse.script.statements)),
         tuple(discourse.signals),
@@ -43,6 +50,23 @@ def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
         unclear=(*(words for reading in readings for words in reading.unclear), *discourse.dangling),
         notes=tuple(note for reading in readings for note in reading.notes),
     )
+
+
+def _as_leading_up(sentence: Sequence[Reading], following: Sequence[Reading]) -> Sequence[Reading]:
+    """A statement that was not understood is background if the next sentence says what to do with its subject."""
+    first = next((statement for reading in following for statement in reading.statements), None)
+    is_about_it = first and (first.theme.pronoun if isinstance(first, Task) and first.theme else "") in ("it", "them")
+    if len(sentence) == 1 and "statement" in sentence[0].links and (is_about_it or _is_a_destination(first)):
+        return [_as_background(sentence[0])]
+    return sentence
+
+
+def _as_background(puzzle: Reading) -> Reading:
+    return puzzle._replace(unclear=(), background=puzzle.unclear[0])
+
+
+def _is_a_destination(statement: Statement | None) -> bool:
+    return isinstance(statement, Fragment) and statement.link is not None and statement.urges
 
 
 class _Discourse:
@@ -71,6 +95,8 @@ class _Discourse:
             elif not (self._when and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
                 self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
                 self.signals += [reading.signal] if reading.signal else []
+            if "mutual" in links and (last := self.script.last) and last.act == Act.MOVE and last.target:
+                self.script.change_last(replace(last, act=Act.SWAP, target=Relation(Link.WITH, last.target.other)))
         self.script.end_sentence()
         if len(sentence) > 1:
             self.script.move_last(self._carried)
@@ -81,6 +107,8 @@ class _Discourse:
         links, self._carried = reading.links | self._carried, frozenset()
         if links & {"otherwise", "if_so"}:
             self._tested = self._tested or self._asked()
+            if not self._tested and any(isinstance(statement, Task) for statement in reading.statements):
+                self.dangling += [statement.words for statement in reading.statements if self.script.last]
             negated = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
             self._when = negated if "otherwise" in links else self._tested
         if self._when:  # "..., otherwise use the basket instead"
@@ -94,6 +122,8 @@ class _Discourse:
         if statements and isinstance(asked := statements[-1], Query) and asked.check:
             statements[-1] = Mention(Description())
             return (asked.check,)
+        if statements and isinstance(said := statements[-1], Mention) and said.claim:  # "the fridge is open again?"
+            return (said.claim,)
         return ()
 
     def _is_a_second_thought(self, reading: Reading) -> bool:
@@ -117,7 +147,7 @@ class _Discourse:
             self.script.change_last(replace(last, when=last.when + self._tested))
             return
         self._when, self._tested = (*(self._when if links & {"and if", "otherwise"} else ()), *checks), checks
-        if not any(reading.statements or reading.signal for reading in rest):
+        if not any(reading.statements or reading.signal or reading.background for reading in rest):
             self.dangling += [f"if {check.subject.words}" for check in checks]
 
     def _say(self, reading: Reading, links: Links) -> None:
@@ -131,6 +161,8 @@ class _Discourse:
                 self._task(statement, links)
             elif isinstance(statement, Fragment):
                 self._fragment(statement, links)
+            elif isinstance(statement, Restriction) and self._is_about_the_hand(statement):
+                self.script.statements[-1] = replace(self.script.statements[-1], implied=False)
             elif isinstance(statement, Restriction):
                 standing = statement.standing or "standing" in links
                 self.script.statements.append(replace(statement, when=self._when, standing=standing))
@@ -138,6 +170,17 @@ class _Discourse:
                 self.script.statements.append(statement)
         if not any(isinstance(statement, Task | Fragment) for statement in statements):
             self._carried = links & {"correction"}
+
+    def _is_about_the_hand(self, restriction: Restriction) -> bool:
+        """As in "your right gripper is sticky, so don't use it"."""
+        before, subject = next(reversed(self.script.statements), None), restriction.subject
+        follows_a_hand = isinstance(before, Restriction) and bool(before.hand)
+        return (
+            follows_a_hand
+            and subject is not None
+            and subject.pronoun == "it"
+            and not _OF_A_HAND.isdisjoint(restriction.words.split())
+        )
 
     def _as_a_correction(self, reading: Reading) -> tuple[Statement, ...]:
         """After "no, wait", a remark that singles something out is the correction: "the green one would be nicer"."""
@@ -183,8 +226,8 @@ class _Discourse:
             theme = last.theme if fragment.link else fragment.subject
             self.script.statements.append(replace(last, theme=theme, target=target, when=self._when))
             return
-        if last and fragment.link is None and not fragment.excludes and _awaits_a_list(last):
-            self.script.change_last(replace(last, theme=fragment.subject))
+        if last and fragment.link is None and not fragment.excludes and (listing := _listing(last, fragment.subject)):
+            self.script.change_last(listing)
             return
         before = self.script.statements[-1] if last else None
         if last and last.target and isinstance(before, Fragment) and before.corrects and before.link:
@@ -208,9 +251,12 @@ def _leads(links: Links, rest: Sequence[Reading]) -> bool:
 def _only_explains(task: Task, last: Task, links: Links) -> bool:
     """As in "put it in the fridge to chill", or "swap them, so each goes where the other was"."""
     if last.act == Act.SWAP and task.act == Act.MOVE and "then" not in links:
-        return task.theme is None or bool(task.theme.pronoun)
+        return task.theme is None or bool(task.theme.pronoun and not (task.theme.relations or task.theme.attributes))
     is_complete = last.act not in (Act.GO, Act.HOLD) and (last.act != Act.MOVE or last.target is not None)
     is_a_step = task.act == Act.MOVE and bool(task.target or (task.theme and task.theme.noun))
+    is_a_step |= (
+        task.act == Act.SET and task.theme is not None and not task.stays and task.verb in ("", "open", "close")
+    )
     return "purpose" in links and is_complete and not is_a_step
 
 
@@ -223,10 +269,18 @@ def _says_where_to_clear(task: Task, last: Task) -> bool:
     return last.act == Act.CLEAR and not last.target and task.act == Act.MOVE and is_all_of_it
 
 
-def _awaits_a_list(task: Task) -> bool:
-    """As in "I need two things on the desk: ..."."""
+def _listing(task: Task, items: Description) -> Task | None:
+    """As in "I need two things on the desk: ...", or "swap the two bowls, the red one and the blue one"."""
     theme = task.theme
-    return bool(theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts))
+    if task.act == Act.SWAP and theme and not (task.target or theme.pronoun):
+        one, *others = items.parts or (items,)
+        if theme.count == 2 or theme.plural:
+            named = {"noun": theme.noun, "sort": theme.sort, "pronoun": ""}
+            one, *others = (replace(it, **named) if it.pronoun == "one" and theme.noun else it for it in (one, *others))
+            return replace(task, theme=one, target=Relation(Link.WITH, others[0]) if others else None)
+        return replace(task, target=Relation(Link.WITH, one))
+    is_a_number = theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts)
+    return replace(task, theme=items) if is_a_number else None
 
 
 def _repeated(last: Task, fragment: Fragment) -> Task | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.lexicon import Form, lexicon
 from backend.messages.request import Fragment, Link, Signal, Sort
 
 
@@ -10,7 +11,9 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     described = [(None, phrase) for phrase in frame.phrases] + [(r.link, r.other) for r in frame.relations]
     rejected = frame.one("rejection")
     verbs = {"use", "leave", "keep"} if "last" in frame.links else {"use"}
-    if "VERB" in frame and not frame.meanings & verbs:
+    is_late = frame.precedes("np", "VERB") or frame.precedes("skip", "VERB")
+    is_an_order = "VERB" in frame and frame.one("VERB").form == Form.BASE and not is_late
+    if "VERB" in frame and not (frame.meanings & verbs and (is_an_order or frame.lemma == "mean")):
         return
     if frame.links & {"if", "unless"} or len(described) > 1 or not (described or rejected):
         return
@@ -18,16 +21,22 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading((Fragment(rejected[1], rejected[0], excludes=True, words=frame.words),), 0.2)
         return
     link, subject = described[0]
+    if subject.pronoun == "them" and subject.excepting and not link:  # "all of them but the brown one"
+        yield Reading(tuple(Fragment(it, excludes=True, words=frame.words) for it in subject.excepting), 0.2)
     if (
         link in (Link.FOR, Link.VIA)
         or (link == Link.WITH and "with" not in frame.words.lower())
         or subject.sort == Sort.ROBOT
+        or subject.words.lower().split()[:1] in (["i"], ["we"])
         or (subject.pronoun in ("it", "them") and not link)
     ):
         return
     if frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"):
         return
-    excludes = "EXCEPT" in frame and "but" not in frame.links
+    part = frame.all("np", "modifier")[0]
+    if link is None and frame.opinion.is_a_destination(part.start, part.end):
+        link = Link.TO  # "cook it, then dining table"
+    excludes = ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
     fragment = Fragment(
         subject,
         link,
@@ -35,10 +44,13 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         excludes=excludes,
         replaces=rejected[1] if rejected else None,
         order=next(iter(frame.links & {"first", "last"}), ""),
+        urges=frame.opinion.belief("D", frame.start, frame.end) > 0.8,
         words=frame.words,
     )
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
-    is_unknown = frame.all("np", "modifier")[0].misfit > 0
+    is_unknown = part.misfit > 0
+    if "skip" in frame and lexicon().meanings(frame.all("skip")[0].value) and frame.precedes("skip", "np"):
+        return  # a verb is not passed over to leave its object standing alone
     if is_unknown and frame.links & {"before", "after"}:  # "before the inspector arrives"
         return
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
@@ -67,7 +79,7 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 FRAGMENT = Construction(
-    "FDR", ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "rejection": 1}, _fragment
+    "FDRN", ("np",), {"PLEASE": 2, "VERB": 1, "np": 1, "modifier": 1, "EXCEPT": 1, "DROP": 1, "rejection": 1}, _fragment
 )
 PRECEDENCE = Construction(
     "FDN",

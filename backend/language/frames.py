@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import lexicon
+from backend.language.opinion import Opinion, Role
 from backend.messages.request import Check, Description, Relation, Signal, Statement, Task
 
 _PHRASE_COST = 0.5  # so that one long phrase beats two short ones
@@ -16,10 +17,12 @@ _CUE_COST = 0.2
 _CUE_COSTS = {"HEDGE": 0.4, "FILLER": 0.25}
 _LEADS = {"LINK": True, "preamble": True, "TRAILER": False}  # whether it must come before all substance, or after some
 _SUBSTANCE = {"np", "modifier", "VERB", "PARTICLE", "STATE", "EXIT", "handling"}
+ROLE_WEIGHT = 0.25  # of the tagger's surprise at the role of each word
+_MOST_STRADDLING = 2.5
 _MOST_SKIPS = 4
 _WORST = 22.0
 _MARGIN = 9.0  # how far a bag may trail the best at the same word
-_EVERYWHERE = {"FILLER": 9, "LINK": 3, "TRAILER": 2, "STANDING": 1}
+_EVERYWHERE = {"FILLER": 9, "LINK": 3, "TRAILER": 2, "STANDING": 1, "idle": 2}
 _SKIP_COSTS = {
     "NEVER": 12.0,
     "AVOID": 12.0,
@@ -63,14 +66,15 @@ class Reading(NamedTuple):
     background: str = ""
     unclear: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    kinds: str = ""  # of the tagger's, where it may be fewer than its construction allows
     goal: Edge | None = None  # the part that was taken as the destination
 
 
 class Frame:
     """The parts of one clause, by kind."""
 
-    def __init__(self, lattice: Lattice, start: int, end: int, parts: tuple[Edge, ...]) -> None:
-        self.lattice, self.start, self.end, self.parts = lattice, start, end, parts
+    def __init__(self, lattice: Lattice, opinion: Opinion, start: int, end: int, parts: tuple[Edge, ...]) -> None:
+        self.lattice, self.opinion, self.start, self.end, self.parts = lattice, opinion, start, end, parts
         self.words = lattice.text(start, end)
         self._by_kind: dict[str, list[Edge]] = {}
         for part in parts:
@@ -118,6 +122,13 @@ class Frame:
         return self.lattice.asks and self.end == len(self.lattice)
 
     @property
+    def is_a_heading(self) -> bool:
+        """Whether a colon ends it."""
+        return any(
+            self.lattice.message[token.start] == ":" for token in self.lattice.tokens[self.end - 1 : self.end + 1]
+        )
+
+    @property
     def is_standing(self) -> bool:
         return "STANDING" in self
 
@@ -138,8 +149,8 @@ Bag = tuple[float, tuple[Edge, ...], tuple[str, ...]]  # its cost, its parts and
 class Bags:
     """The cheapest ways to cover stretches of a sentence with one construction's parts."""
 
-    def __init__(self, lattice: Lattice, construction: Construction, beam: int) -> None:
-        self.construction, self._lattice, self._beam = construction, lattice, beam
+    def __init__(self, lattice: Lattice, opinion: Opinion, construction: Construction, beam: int) -> None:
+        self.construction, self._lattice, self._opinion, self._beam = construction, lattice, opinion, beam
         self._allows = {**_EVERYWHERE, **construction.allows}
         self._steps: dict[int, list[tuple[Edge, float, int]]] = {}
         self._triggers = [
@@ -172,8 +183,17 @@ class Bags:
             if self.construction.is_harmless and skip.symbol == "skip" and not lattice.at(position, *_TELLING):
                 skip = skip._replace(symbol="aside", cost=1.3)
             parts = [(edge, _cost(edge), self._allows[edge.symbol]) for edge in lattice.at(position, *self._allows)]
-            self._steps[position] = [*parts, (skip, skip.cost, _MOST_SKIPS)]
+            steps = [*parts, (skip, skip.cost, _MOST_SKIPS)]
+            self._steps[position] = [(edge, cost + self._straddling(edge), most) for edge, cost, most in steps]
         return self._steps[position]
+
+    def _straddling(self, edge: Edge) -> float:
+        """In an order, a phrase should have one role from end to end, and other words none."""
+        if "D" not in self.construction.kinds or edge.symbol in ("pause", "handling", "rejection", "SIGNAL"):
+            return 0.0
+        roles = Role if edge.symbol in ("np", "modifier") else (Role.NONE,)
+        surprise = min(self._opinion.surprise_at_a_role(role, edge.start, edge.end) for role in roles)
+        return min(ROLE_WEIGHT * surprise, _MOST_STRADDLING)
 
 
 def _cost(edge: Edge) -> float:

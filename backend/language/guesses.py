@@ -1,21 +1,32 @@
-"""Edges for what the lexicon lacks: a strange verb, a courtesy, a verb used as a noun, a misused link."""
+"""Edges for what the lexicon lacks: a strange verb, a courtesy, a misused link, or what only the tagger places."""
 
 from collections.abc import Iterator, Sequence
 
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
+from backend.language.opinion import Opinion
 
 _LONGEST_COURTESY = 12  # words
+_A_RUN = ("cycle", "spin", "run", "blast", "go", "turn")
 _HANDLING = {"put", "bring", "get", "find", "hold"}
 _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
-def add_guesses(lattice: Lattice, is_an_order: Sequence[float]) -> None:
-    """`is_an_order` is the tagger's belief, for each word, that it is in a clause that asks for something."""
+def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
     for start in range(len(lattice) - 1):
         guesses = (*_verb(lattice, start), *_process(lattice, start), *_link(lattice, start))
-        for edge in (*guesses, *_courtesies(lattice, start, is_an_order)):
+        for edge in (*guesses, *_courtesies(lattice, start, opinion.beliefs("D"))):
             lattice.add(edge)
+    for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
+        lattice.add(edge)
+
+
+def _idle(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    """A strange word at either end of a sentence that is no part of any thing or place: "oi", "innit"."""
+    is_an_opening = start == 0 and lattice.at(1, "VERB", "PLEASE", "FILLER", '","')
+    has_no_role = opinion.topic[start] + opinion.destination[start] < 0.3
+    if (is_an_opening or start == len(lattice) - 1) and has_no_role and lattice.at(start, "UNKNOWN"):
+        yield Edge("idle", start, start + 1, "", 1.6 + 2.0 * bool(lattice.at(start, "VERB")))
 
 
 def _verb(lattice: Lattice, start: int) -> Iterator[Edge]:
@@ -30,8 +41,8 @@ def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "give it a quick wash"."""
     if lattice.words[start] == "a" and "give" in lattice.words[:start]:
         for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
-            if "process" in lexicon().meanings(word):
-                yield Edge("a process", start, end, word)
+            if "process" in lexicon().meanings(word) or word in _A_RUN:
+                yield Edge("a process", start, end, "run" if word in _A_RUN else word)
 
 
 def _link(lattice: Lattice, start: int) -> Iterator[Edge]:

@@ -9,6 +9,7 @@ from backend.messages.request import Limit, Restriction
 _OTHER_HAND = {"left": "right", "right": "left"}
 _ABOUT_HANDS = ("HAND", "SIDE", "SINGLY", "DOUBLY")
 _SOUND = {"fine", "ok", "okay", "only", "good", "allowed", "used"}
+_STATING = {"is", "'s", "needs", "has", "was", "keeps", "seems", "got", "had", "tends", "will"}
 _STOPS = (",", "so", "and", "but", ")")
 _LONGEST_HANDLING = 16  # words
 
@@ -44,8 +45,13 @@ def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restrictio
         return Restriction(Limit.FREE_HAND if denied else Limit.BOTH_HANDS, words=words)
     if hand == "one":
         return Restriction(Limit.FREE_HAND, words=words)
+    if (
+        "only" in lattice.words[max(hands[0].start - 2, 0) : hands[0].start] and "available" in said
+    ):  # "only the right hand is available"
+        return Restriction(Limit.FREE_HAND, hand=_OTHER_HAND[hand], words=words)
     after = lattice.words[hands[0].end : hands[0].end + 3]
-    if after[:1] in (["is"], ["'s"], ["needs"], ["has"], ["was"], ["keeps"]) and "FREE" not in kinds:
+    is_the_subject = not _STATING.isdisjoint(after[: 1 + (after[:1] in (["still"], ["also"], ["just"]))])
+    if is_the_subject and "FREE" not in kinds:
         is_sound = not _SOUND.isdisjoint(after) and "not" not in after
         return Restriction(Limit.FREE_HAND, hand=_OTHER_HAND[hand] if is_sound else hand, implied=True, words=words)
     return Restriction(Limit.FREE_HAND, hand=hand if denied or "FREE" in kinds else _OTHER_HAND[hand], words=words)

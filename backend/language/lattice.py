@@ -23,6 +23,11 @@ class Edge(NamedTuple):
     cost: float = 0.0
     misfit: float = 0.0  # how badly the scene agrees with it
 
+    @property
+    def is_absent(self) -> bool:
+        """Whether the scene has nothing like it, rather than only a loose match."""
+        return self.misfit > 1
+
 
 _QUANTITIES = {
     "the": Description(quantity=Quantity.THE),
@@ -37,11 +42,15 @@ _GENERIC = {
     "something": Description(sort=Sort.THING, quantity=Quantity.ANY),
     "everything": Description(sort=Sort.THING, quantity=Quantity.ALL, plural=True),
 }
+_POSSESSED = {
+    "its": Description(quantity=Quantity.THE, relations=(Relation(Link.AT, Description("it", pronoun="its")),)),
+    "others": Description(quantity=Quantity.THE, other=True),
+}
 _ROBOT = Description(sort=Sort.ROBOT)
 _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, from the meaning and the words
     "DETERMINER": lambda meaning, _: _QUANTITIES[meaning],
     "QUANTIFIER": lambda meaning, _: _QUANTITIES[meaning],
-    "POSSESSIVE": lambda meaning, _: Description(quantity=Quantity.THE, owner=meaning),
+    "POSSESSIVE": lambda meaning, _: _POSSESSED.get(meaning) or Description(quantity=Quantity.THE, owner=meaning),
     "PRONOUN": lambda meaning, _: Description(pronoun=meaning, plural=meaning == "them", quantity=Quantity.THE),
     "PLACE": lambda meaning, _: Description(pronoun=meaning, quantity=Quantity.THE),
     "PERSON": lambda meaning, _: Description(sort=Sort.PERSON, owner=meaning),
@@ -69,11 +78,13 @@ _DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fr
     "NEARBY": lambda _, said: Description(relations=(Relation(Link.NEAR, Description(said, pronoun="nearby")),)),
     "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
 }
-_SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER"}
+_SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER", "NEARBY"}
 _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
+    "CONJUNCTION": frozenset({"REASON"}),
     **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
 }
+_OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
 _TWO_WORDS = ("from", "near", "nearest", "farthest")
 _RELUCTANCE = {  # readings that are possible and rare
     ("PREPOSITION", "2"): 1.0,
@@ -87,6 +98,7 @@ _RELUCTANCE = {  # readings that are possible and rare
     },
     ("PART", "drawer"): 2.0,
     ("PART", "shelf"): 1.0,
+    **{("PREPOSITION", said): 0.7 for said in ("using", "together with", "along with")},
     ("PREPOSITION", "until"): 1.0,
     ("WANT", "get"): 0.8,
     ("LINK", "by"): 0.8,
@@ -202,15 +214,31 @@ class Lattice:
         before = self.words[start - 1 : start]
         if said in ("both", "all") and category in ("HEDGE", "FILLER") and (not start or self.at(start - 1, "VERB")):
             return 3.0  # "put both on the bench"
-        if category == "GROUND" and before in (["that"], ["this"], ["which"]):
-            return 1.5  # "on that floor"
+        if category == "GROUND" and before and before[0] in _OF_A_STOREY:
+            return 4.0  # "on that floor"
+        if category == "GROUND" and len(after) == 1 and after.isalpha() and self.text(end, end + 1) not in "aiI":
+            return 3.0  # "the Floor A bedroom"
+        if category == "DETERMINER" and before in (["floor"], ["level"]) and self.text(start, end) == "A":
+            return 3.0
+        if category == "ROOM" and said.startswith("place") and before in (["its"], ["their"]):
+            return 3.0
+        if category == "MATERIAL" and not start and self._opens_an_object(end):
+            return 3.0  # "iron Tom's shirt"
         if category == "PREPOSITION" and said == "by" and after.endswith("ing"):
             return 3.0  # "by opening it"
         if category == "ONE" and said != "one" and after == "of":
             return 3.0  # "both pairs of socks"
+        if category in ("LINK", "SIGNAL") and said == "no" and after.endswith("ing"):
+            return 3.0  # "no using the stairs"
         if category == "LINK" and said == "wait" and after in ("in", "at", "for", "by", "there", "here"):
             return 3.0
         return _RELUCTANCE.get((category, said), 0.0)
+
+    def _opens_an_object(self, position: int) -> bool:
+        return "'s" in self.words[position + 1 : position + 2] or self.words[position : position + 1] in (
+            ["the"],
+            ["my"],
+        )
 
     def _favour_idioms(self) -> None:
         """The "to" of "next to", the "stay" of "stay out of" and the "can" of "can you" are seldom meant alone."""
@@ -225,7 +253,7 @@ class Lattice:
         word = self.words[start]
         if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
             self.named = names[0]
-        elif self.named and word in ("his", "her"):
+        elif self.named and word in ("his", "her", "their"):
             yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=self.named), -0.6)
 
     def _nouns(self, start: int) -> Iterator[Edge]:

@@ -2,7 +2,7 @@
 
 from backend.language.frames import Frame
 from backend.language.lexicon import Form, Verb
-from backend.messages.request import ME, Sort
+from backend.messages.request import ME, Link, Sort
 
 _VERBLESS = 1.4
 _CONTINUING = {"and", "then", "otherwise"}
@@ -13,6 +13,8 @@ def mood(frame: Frame) -> float | None:
     """The cost of reading the clause as an order, or nothing if it cannot be one."""
     if frame.links & {"if", "unless"} or ("preamble" in frame and frame.precedes("np", "VERB")):
         return None
+    if frame.links & {"before", "after"} and frame.precedes("np", "MUST") and "," not in frame.words:
+        return None  # "before it goes off"
     if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
         (must,) = frame.all("MUST")
         return 0.2 if "np" not in frame and must.end - must.start > 1 else None
@@ -22,13 +24,19 @@ def mood(frame: Frame) -> float | None:
         return None
     verb = frame.one("VERB")
     if "GUESS" in frame:
-        return 2.6 if verb is None and frame.precedes("GUESS", "np") and not _is_wished(frame) else None
+        is_sent = any(frame.opinion.is_a_destination(part.start, part.end) for part in frame.all("modifier"))
+        return 2.6 - 1.0 * is_sent if verb is None and frame.precedes("GUESS", "np") and not _is_wished(frame) else None
     return _of_a_verb(frame, verb) if verb else _of_no_verb(frame)
 
 
 def is_tentative(frame: Frame) -> bool:
     """Whether it may only be leading up to the order: "I need a chair", "the mug should be on the desk"."""
-    return "INTEND" in frame or "soft" in (frame.one("WANT"), frame.one("MUST"))
+    if (
+        "WANT" in frame and "VERB" in frame and "modifier" in frame and "INTEND" not in frame
+    ):  # "I need it taken upstairs"
+        return False
+    is_a_mere_need = "WANT" in frame and "VERB" not in frame and "need" in frame.words.lower().split()
+    return "INTEND" in frame or is_a_mere_need or "soft" in (frame.one("WANT"), frame.one("MUST"))
 
 
 def _is_wished(frame: Frame) -> bool:
@@ -70,7 +78,8 @@ def _of_no_verb(frame: Frame) -> float:
 
 def _of_a_verb(frame: Frame, verb: Verb) -> float:
     is_a_report = "WANT" in frame and verb.form == Form.PAST and "np" not in frame  # "have collected in the hall"
-    is_late = is_a_report or frame.precedes("np", "VERB") or frame.precedes("modifier", "VERB")
+    is_fronted = frame.precedes("modifier", "VERB") and frame.relations[0].link != Link.FROM
+    is_late = is_a_report or is_fronted or frame.precedes("np", "VERB")
     is_inflected = verb.form != Form.BASE
     may_be_late = ("MUST" in frame and (is_inflected or not frame.precedes("modifier", "VERB"))) or (
         "WANT" in frame and is_inflected and not is_a_report

@@ -39,6 +39,10 @@ def on_letter(preposition: str, letter: str) -> Readings:
         yield related(Link(preposition), Description(f"Floor {letter.upper()}", sort=Sort.STOREY, level=letter)), 0.5
 
 
+def on_top() -> Readings:
+    yield related(Link.ON, Description("there", pronoun="there", quantity=Quantity.THE)), -0.3
+
+
 # Names
 
 
@@ -73,7 +77,7 @@ def whole(thing: Description, _part: str) -> Readings:
 
 def part_of(*children: Any) -> Readings:
     if (thing := children[-1]).sort not in (Sort.STOREY, Sort.PERSON):
-        yield thing, 0.7
+        yield thing, 0.7 + 1.0 * (thing.pronoun == "one")  # "the door of the one by the hall" may be a room's
 
 
 def unknown_feature(word: str, nominal: Description) -> Readings:
@@ -87,6 +91,8 @@ def compound(name: Description, nominal: Description) -> Readings:
     """As in "the kitchen table", "the desk drawer", "the Floor B bathroom", "the TV room"."""
     is_named = name.noun or name.ids or name.sort == Sort.STOREY
     if not is_named or nominal.sort in (Sort.STOREY, Sort.BUILDING) or (name.plural and name.sort == Sort.THING):
+        return
+    if name.sort == nominal.sort == Sort.SPACE and not nominal.noun:  # "the dining room" is one noun
         return
     name = replace(name, words=name.words or name.noun or f"floor {name.level}", quantity=Quantity.THE)
     if name.sort == Sort.THING and nominal.sort in (Sort.SPACE, Sort.GROUND):
@@ -182,6 +188,15 @@ def any_of(host: Description) -> Readings:
     yield replace(host, quantity=Quantity.ANY), 0.0
 
 
+def itself() -> Readings:
+    """To close "its lid" is to close it."""
+    yield Description(pronoun="it", quantity=Quantity.THE), 0.1
+
+
+def another() -> Readings:
+    yield Description(pronoun="one", quantity=Quantity.ANY, other=True), 0.7
+
+
 def mine() -> Readings:
     yield Description(pronoun="one", owner=ME, quantity=Quantity.THE), 0.3
 
@@ -193,9 +208,13 @@ def partitive(*children: Any) -> Readings:
         return
     if isinstance(amount, Description):
         count = amount.count or (1 if amount.quantity == Quantity.ANY else group.count)
-        yield replace(group, quantity=amount.quantity, count=count, other=group.other or amount.other), 0.0
+        is_a_mass = group.pronoun == "it" and amount.quantity == Quantity.ALL  # "all of that" may be several things
+        other, same = group.other or amount.other, group.same or is_a_mass
+        yield replace(group, quantity=amount.quantity, count=count, other=other, same=same), 0.0
     elif amount.isdigit() and int(amount):
-        yield replace(group, quantity=Quantity.ANY, count=int(amount)), 0.0
+        is_all = len(children) == 3 and children[0].quantity == Quantity.ALL  # "all three of the chairs"
+        count = None if is_all and amount == "1" else int(amount)  # "every one of them"
+        yield replace(group, quantity=Quantity.ALL if is_all else Quantity.ANY, count=count), 0.0
 
 
 def superlative(extreme: str, things: Description) -> Readings:
@@ -212,7 +231,9 @@ def same_as(place: Description, other: Description) -> Readings:
 
 def possessed(holder: Description, nominal: Description) -> Readings:
     """As in "the kitchen's door"."""
-    if holder.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and (holder.noun or holder.ids or holder.level):
+    if holder.sort == Sort.SPACE or (
+        holder.sort in (Sort.THING, Sort.STOREY) and (holder.noun or holder.ids or holder.level)
+    ):
         yield located(replace(nominal, quantity=Quantity.THE), Link.AT, holder), 0.3
 
 

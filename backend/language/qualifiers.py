@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from backend.language.unification import AREAS, Readings, costing, related, unify
-from backend.messages.request import Description, Link, Quantity, Relation, Sort
+from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
 
 _LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
 _RANKING = {Link.NEAREST, Link.FARTHEST}
@@ -14,8 +14,10 @@ _RANKING = {Link.NEAREST, Link.FARTHEST}
 def relate(preposition: str, other: Description) -> Readings:
     if preposition == "without":
         yield Description(relations=(Relation(Link.WITH, other, negated=True),)), 0.0
+    elif preposition == "by":
+        yield from costing(related(Link.VIA, other) if other.sort == Sort.PORTAL else None, 0.0)
     elif preposition != "off":
-        yield related(Link(preposition), other), 0.0
+        yield related(Link(preposition), other), 1.0 * (preposition == "near" and other.count == 2)
     elif other.sort == Sort.SPACE:  # "the bathroom off the bedroom"
         yield related(Link.NEAR, other), 0.3
 
@@ -25,6 +27,11 @@ def adverbial(place: Description) -> Readings:
     yield related(Link.AT, replace(place, words=place.pronoun or f"{place.level}stairs")), 0.0
 
 
+def stranded(thing: Description) -> Readings:
+    """As in "the shelf the vase is on"."""
+    yield from where_is(thing) if thing.quantity != Quantity.BARE else ()
+
+
 def where_is(thing: Description, *_: str) -> Readings:
     yield related(Link.WITH, replace(thing, same=bool(thing.pronoun))), 0.3
     yield related(Link.NEAR, thing), 0.7  # "put it where the book is"
@@ -32,6 +39,23 @@ def where_is(thing: Description, *_: str) -> Readings:
 
 def having(thing: Description, *_held: str) -> Readings:
     yield related(Link.WITH, thing), 0.0
+
+
+def having_only(thing: Description, *_held: str) -> Readings:
+    """Of those that have one, that with the fewest things besides."""
+    fewest = Description("the fewest things", sort=Sort.THING, plural=True, rank="fewest")
+    had = (thing,) if thing.count or thing.plural else (thing, fewest)
+    yield Description(relations=tuple(Relation(Link.WITH, it) for it in had)), -0.2
+
+
+def having_none(*_held: str) -> Readings:
+    yield Description(relations=(Relation(Link.WITH, Description("any", pronoun="one"), negated=True),)), 0.3
+
+
+def with_a_part(_part: str, state: Description) -> Readings:
+    """As in "the oven with its door open"."""
+    if state.states[0] in (State.OPEN, State.CLOSED):
+        yield state, 0.3
 
 
 def adjoining(place: Description) -> Readings:
@@ -44,10 +68,14 @@ def holding(preposition: str, thing: Description, _held: str) -> Readings:
 
 
 def between(_word: str, one: Description, other: Description) -> Readings:
-    yield related(Link.BETWEEN, Description(words=f"{one.words} and {other.words}", parts=(one, other))), 0.0
+    both = Description(words=f"{one.words} and {other.words}", parts=(one, other))
+    if all(part.sort in (*AREAS, Sort.THING) or part.pronoun in ("it", "there", "here") for part in other.parts):
+        yield related(Link.BETWEEN, both), 1.5 * bool(other.parts and not other.either)
 
 
 def between_both(_word: str, both: Description) -> Readings:
+    if both.pronoun == "them" or (both.plural and both.sort == Sort.SPACE and not (both.noun or both.relations)):
+        both = Description(both.words, both.at, pronoun="pair", plural=True)
     if both.plural:
         yield related(Link.BETWEEN, Description(words=both.words, parts=(both, both))), 0.3
 
@@ -115,9 +143,10 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
         parts = tuple(replace(p, quantity=Quantity.ANY) if p.quantity == Quantity.BARE else p for p in parts)
     has_a_pronoun = any(part.pronoun not in ("", "one") for part in parts)
     mixed = len({part.sort == Sort.THING for part in parts if part.sort != Sort.ANY}) > 1
+    is_odd = {Sort.SPACE, Sort.PORTAL} <= {part.sort for part in parts}
     yield (
         Description(parts=parts, either=joint == "or"),
-        0.2 + 3.0 * mixed + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun,
+        0.2 + 3.0 * mixed + 1.2 * is_odd + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun,
     )
 
 
@@ -141,7 +170,7 @@ def timed(amount: str, unit: str = "1") -> Iterator[tuple[float, float]]:
 def _apposed(host: Description, aside: Description) -> Readings:
     """As in "the mug, the white one", "a spoon (either)"."""
     is_the_same = aside.pronoun == "one" or aside.ids or (aside.noun and aside.noun == host.noun)
-    if is_the_same and not host.parts and host.sort != Sort.PERSON:
+    if is_the_same and not host.parts and host.sort not in (Sort.PERSON, Sort.STOREY):
         merged = unify(replace(host, quantity=Quantity.BARE), replace(aside, pronoun="", plural=host.plural))
         yield from costing(merged, 0.5)
 
@@ -156,12 +185,17 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
         return None if host.sort in (Sort.PERSON, Sort.GROUND, Sort.STOREY) else 0.1
     link, other = qualifier.relations[0].link, qualifier.relations[0].other
     sort = other.parts[0].sort if other.parts else other.sort
+    if link == Link.FROM and any(relation.other.pronoun == "there" for relation in host.relations):
+        return None  # in "take it there from the hall", "there" is where it goes
     if link in (Link.VIA, Link.FOR, Link.ONTO) or other.pronoun in ("usual", "start"):
         return None
-    if link == Link.WITH and other.pronoun in ("it", "them") and not other.same:  # but "the plate it was on"
+    if (
+        link == Link.WITH and other.pronoun in ("it", "them") and not (other.same or other.count)
+    ):  # but "the plate it was on"
         return None
     cost = _ATTACHMENTS[host.sort](link, sort)
-    is_scattered = link in _LOCATING and bool(other.parts) and not other.either and not host.plural
+    is_scattered = link in _LOCATING and bool(other.parts) and not other.either
+    is_scattered &= not host.plural or any(r.link == Link.FROM for part in other.parts for r in part.relations)
     is_idiom = other.pronoun in (("there", "here") if link == Link.AT else ("it",))  # "with a fork in it"
     return cost and cost + 2.5 * is_scattered + 0.7 * is_idiom
 
@@ -182,7 +216,13 @@ def _to_space(link: Link, sort: Sort) -> float | None:
 
 
 def _to_portal(link: Link, sort: Sort) -> float | None:
-    return 0.1 if sort in AREAS or link in (Link.NEAR, Link.WITH, *_RANKING) else None
+    return (
+        0.1
+        if sort in AREAS
+        or (sort == Sort.ANY and link in (Link.AT, Link.TO))
+        or link in (Link.NEAR, Link.WITH, *_RANKING)
+        else None
+    )
 
 
 _ATTACHMENTS: dict[Sort, Callable[[Link, Sort], float | None]] = {

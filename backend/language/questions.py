@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge
 from backend.language.unification import located, unify
-from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Query, Sort, Topic
+from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Query, Sort, State, Topic
 
 EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
 INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
+_A_PART = (Sort.THING, Link.WITH, Sort.PORTAL)  # "the oven is on with its door open"
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
@@ -22,7 +23,8 @@ def _check(frame: Frame) -> Check | None:
         return None
     if any(be.start > modifier.start for be in frame.all("BE")[1:] for modifier in frame.all("modifier")):
         return None  # a second verb: there are two clauses here
-    subject, relations = phrases[0], frame.relations
+    subject = phrases[0]
+    relations = [r for r in frame.relations if (subject.sort, r.link, r.other.sort) != _A_PART]
     state = frame.one("STATE").states[0] if "STATE" in frame else None
     if any(relation.link in (Link.TO, Link.INTO, Link.ONTO, Link.VIA, Link.FOR) for relation in relations):
         return None
@@ -40,7 +42,9 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.precedes("skip", "np") or frame.precedes("IDLE", "np"):
         return
     opening = frame.lattice.words[frame.start : frame.all("np")[0].start]
-    is_complete = "BE" in frame and (check.state or check.relation or "IDLE" in frame)
+    is_complete = ("BE" in frame or (check.state and "if" in frame.links)) and (
+        check.state or check.relation or "IDLE" in frame
+    )
     if is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice"} & set(opening):
         cost = 0.0 if frame.links & {"if", "unless"} else 1.2 if "BE" in frame else 3.0
         links = frozenset() if frame.links & {"if", "unless"} else frozenset({"and if"})
@@ -51,6 +55,11 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
+        return
+    if "THERE" in frame and "nothing" in frame.lattice.words[frame.start : frame.end]:
+        places = [replace(r.other, states=(State.EMPTY,)) for r in frame.relations if r.link in (Link.IN, Link.ON)]
+        if len(places) == 1 and not frame.phrases:
+            yield Reading((Mention(places[0], words=frame.words),), 0.2, background=frame.words)
         return
     if frame.one("MUST") == "firm" or ("MUST" in frame and not (frame.phrases and frame.phrases[0].pronoun)):
         return  # "it should be in the drawer" is a guess, where "the mug should be in the drawer" may be a wish
@@ -77,7 +86,7 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     elif (
         "THERE" in frame
         or was_seen
-        or (("BE" in frame or frame.one("MUST") == "soft") and (check.state or check.relation))
+        or (("BE" in frame or "MUST" in frame) and (check.relation or (check.state and "MUST" not in frame)))
     ):
         mention = Mention(check.subject, check, frame.words)
         yield Reading((mention,), 0.3 + 2.0 * check.negated * (check.state is None), background=frame.words)

@@ -6,38 +6,43 @@ has no cheaper reading is put to the operator as not understood.
 
 from collections.abc import Iterator
 
-from backend.language import gists
-from backend.language.frames import Reading
-from backend.language.lattice import Edge, Lattice
-from backend.language.lexicon import Form, lexicon
+from backend.language import gists, mentions
+from backend.language.frames import Judge, Reading
+from backend.language.lexicon import Form
+from backend.language.opinion import KINDS
 from backend.language.roles import DIRECTED
 from backend.language.stretch import JOINTS, Stretch
-from backend.language.tagger import KINDS
-from backend.messages.request import Fragment, Link, Mention, Statement, Topic
+from backend.messages.request import Limit, Link, Quantity, Restriction, Sort, Statement, Topic
 
 LEAST_COST = 0.5
+_SURE = 0.93
 _GIST_COST = 5.0
 _LIKE_AN_ORDER = 6.0
 _EXPLICIT = 8.0
 _UNCLEAR_COST = 9.0
 _DIRECTED = {*DIRECTED, Link.FROM, Link.VIA}
-_PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
-_LOCATING = ("in", "inside", "on", "from", "at", "under")
 
 
-def readings(lattice: Lattice, start: int, end: int, is_answer: bool) -> Iterator[tuple[str, Reading]]:
+def readings(stretch: Stretch, judge: Judge, is_answer: bool) -> Iterator[tuple[str, Reading]]:
     """Each with the kinds of clause, of the tagger's, that it may be."""
-    stretch = Stretch(lattice, start, end)
-    statements, absence, swallowing = tuple(_statements(stretch, is_answer)), stretch.absence(), stretch.swallowing()
+    start, end, absence, swallowing = stretch.start, stretch.end, stretch.absence(), stretch.swallowing()
+    statements = tuple(mentions.answers(stretch) if is_answer else mentions.of(stretch, judge))
     cost = _likeness_to_an_order(stretch) + absence * (not _is_a_deadline(stretch)) + swallowing + 0.08 * (end - start)
     kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
-    yield kinds, _remark(stretch, statements, cost)
+    cost += _LIKE_AN_ORDER * (kinds == "R" and not is_answer and _is_surely_meant(stretch))
+    yield kinds, _remark(stretch, (*statements, *_hazards(stretch)), cost)
     if query := gists.question(stretch):
         yield "Q", Reading((query,), LEAST_COST if query.topic == Topic.WHY else _GIST_COST + swallowing)
-    if restriction := gists.ban(stretch):
-        yield "N", Reading((restriction,), _GIST_COST + swallowing)
+    if stretch.within("MUST") and (task := gists.upkeep(stretch)):
+        yield "DN", Reading((task,), _GIST_COST + swallowing)
+    if task := gists.impossibility(stretch):
+        yield "D", Reading((task,), _GIST_COST + 1.5 + swallowing)
+    if restriction := gists.restriction(stretch):
+        is_mild = restriction.implied and not stretch.within("NEVER", "AVOID", "BARRED")  # "the bottle can stay"
+        yield ("NR" if is_mild else "N"), Reading((restriction,), (1.5 if is_mild else _GIST_COST) + swallowing)
     cost = _UNCLEAR_COST + absence + swallowing / 2 + 0.3 * (end - start)
-    yield KINDS, Reading(statements, cost, unclear=(stretch.words,))
+    links = frozenset({"statement"} if _may_lead_up(stretch) else ())
+    yield KINDS, Reading(statements, cost, links, unclear=(stretch.words,))
 
 
 def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) -> Reading:
@@ -51,8 +56,49 @@ def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) ->
 
 def _is_plainly_a_reason(stretch: Stretch) -> bool:
     """One such as "so I can read" needs no second opinion."""
-    doubts = stretch.within("NEVER", "BARRED", "HAND", "PLEASE", "WANT", '","', '"case"')
-    return (bool(stretch.opens_with("REASON")) or _is_a_deadline(stretch)) and not doubts
+    cues = stretch.within("NEVER", "BARRED", "HAND", "PLEASE", "WANT", '","', '"case"')
+    doubts = [cue for cue in cues if cue.symbol != '","' or cue.end < stretch.end]
+    return (_gives_a_reason(stretch) or _is_a_deadline(stretch) or _is_a_time(stretch)) and not doubts
+
+
+def _is_surely_meant(stretch: Stretch) -> bool:
+    is_believed = stretch.opinion.belief("DN", stretch.start, stretch.end) > _SURE
+    return is_believed and bool(stretch.present) and not _gives_a_reason(stretch)
+
+
+def _hazards(stretch: Stretch) -> Iterator[Restriction]:
+    """As in "since the back door is blocked by boxes"."""
+    at = stretch.lattice.at
+    for place in (edge for edge in stretch.present if edge.value.sort in (Sort.SPACE, Sort.PORTAL)):
+        is_the_subject = stretch.word_before(place) in ("", "since", "as", "because", *JOINTS)
+        if is_the_subject and any(at(verb.end, "BARRED") for verb in at(place.end, "BE")):
+            yield Restriction(Limit.AVOID, place.value, implied=True, words=stretch.words)
+
+
+def _may_lead_up(stretch: Stretch) -> bool:
+    """As in "the ladder would be of more use in the shed", which an order about "it" may spell out."""
+    has_a_subject = any(
+        edge.start == stretch.opening and edge.value.quantity != Quantity.BARE for edge in stretch.named
+    )
+    return has_a_subject and not stretch.within("NEVER", "AVOID", "BARRED", "HAND", '"alone"', "EXCEPT", '","')
+
+
+def _gives_a_reason(stretch: Stretch) -> bool:
+    return any(edge.cost < 1 for edge in stretch.opens_with("REASON"))
+
+
+def _is_a_time(stretch: Stretch) -> bool:
+    """As in "once it is in place", or "wherever they are"."""
+    joints = [edge for edge in stretch.within("LINK") if edge.value == "after" and edge.end <= stretch.opening]
+    is_joined = bool(joints) or stretch.lattice.words[stretch.opening] == "wherever"
+    if any(edge.value in ("before", "after") for edge in stretch.within("LINK") if edge.end <= stretch.opening):
+        goes = (
+            e for e in stretch.opens_with("VERB") if e.value.form == Form.GERUND and e.value.lemma in ("come", "go")
+        )
+        if any(goes) and not stretch.present:  # "before coming down"
+            return True
+    verbs = [verb for verb in stretch.within("BE", "HAS") if verb.start > stretch.opening]
+    return is_joined and bool(verbs) and not any(map(stretch.orders_at, range(verbs[0].end, stretch.end)))
 
 
 def _is_a_deadline(stretch: Stretch) -> bool:
@@ -70,29 +116,6 @@ def _is_plainly_a_statement(stretch: Stretch) -> bool:
     return bool(verbs) and is_whole and not doubts and len(stretch.named) == 1
 
 
-def _statements(stretch: Stretch, is_answer: bool) -> Iterator[Statement]:
-    """What it names: an answer if a question is open, and otherwise something for a pronoun to refer to."""
-    for edge in stretch.spoken_of:
-        described, is_named = edge.value, edge in stretch.named
-        if edge.misfit and edge.cost > 0.9:
-            continue
-        if is_answer and (is_named or described.pronoun == "one" or described.owner):
-            is_denied = "not" in stretch.lattice.words[max(edge.start - 2, 0) : edge.start]
-            yield Fragment(
-                described, _PREPOSITIONS.get(stretch.word_before(edge)), excludes=is_denied, words=described.words
-            )
-        elif is_named and described.words.lower() not in lexicon().words:
-            yield from _mention(stretch, edge)
-
-
-def _mention(stretch: Stretch, edge: Edge) -> Iterator[Mention]:
-    is_equated = any(stretch.word_before(other) in ("is", "are") for other in stretch.present)  # "dinner is the fish"
-    is_the_subject = edge.start == stretch.opening and not (edge.misfit and is_equated)
-    if is_the_subject or not edge.misfit or (edge.value.owner and not stretch.present):
-        words = edge.value.words if is_the_subject else ""
-        yield Mention(edge.value, words=words, is_a_place=stretch.word_before(edge) in _LOCATING)
-
-
 def _likeness_to_an_order(stretch: Stretch) -> float:
     barred = stretch.within("BARRED") if stretch.present else []
     if _is_about_a_hand(stretch) or _qualifies_what_went_before(stretch) or _is_a_bare_switch(stretch):
@@ -101,7 +124,7 @@ def _likeness_to_an_order(stretch: Stretch) -> float:
         return _EXPLICIT
     if stretch.present and any(stretch.orders_at(edge.end) for edge in stretch.opens_with("PLEASE")):
         return _EXPLICIT
-    if stretch.opens_with("REASON"):
+    if _gives_a_reason(stretch) or _is_a_time(stretch):
         return LEAST_COST + 2.0 * bool(barred)
     if _opens_a_request(stretch) or _sends_something(stretch):
         return _LIKE_AN_ORDER

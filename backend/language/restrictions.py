@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import STATE_VERBS, Form, lexicon
@@ -27,16 +29,19 @@ def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if not _may_forbid(frame):
         return
     subjects = [*frame.phrases, *(relation.other for relation in frame.relations)]
+    kinds = "" if "BARRED" in frame else "ND"  # only "the hall is wet" and the like may be remarks
     if len(subjects) == 2 and len(frame.phrases) == 1:
         if "NEVER" in frame and frame.meanings & {"put", "bring", "leave"}:
-            yield from _not_there(frame)
+            yield from (reading._replace(kinds=kinds) for reading in _not_there(frame))
     elif len(subjects) == 1 and subjects[0].sort not in (Sort.PERSON, Sort.ROBOT, Sort.BUILDING):
-        yield from _of_one_subject(frame, subjects[0])
+        yield from (reading._replace(kinds=kinds) for reading in _of_one_subject(frame, subjects[0]))
 
 
 def _may_forbid(frame: Frame) -> bool:
     if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
         return False
+    if "FREE" in frame and not (frame.meanings & _LEAVING and [it.pronoun for it in frame.phrases] == ["it"]):
+        return False  # only "keep it free", of a hand
     if "NEVER" not in frame:
         is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
         after = (frame.lattice.words[part.end : part.end + 1] for part in frame.all("AVOID"))
@@ -71,12 +76,14 @@ def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
         is_explicit = is_shunned or frame.lemma or "SET_FOOT" in frame
         yield Reading((_restriction(frame, subject, is_place),), 0.0 if is_explicit else 0.5)
     elif "np" in frame and frame.meanings & ({"touch"} if is_denied else _LEAVING):
-        cost = 0.0 if is_denied or "ALONE" in frame else 2.4 + 4.0 * is_place  # "leave the kitchen" is to go out
+        cost = (
+            0.0 if is_denied or frame.all("ALONE", "FREE") else 2.4 + 4.0 * is_place
+        )  # "leave the kitchen" is to go out
         yield Reading((_restriction(frame, subject, is_place and "ALONE" in frame),), cost)
 
 
 def _is_a_place(frame: Frame, subject: Description) -> bool:
-    if subject.pronoun in ("it", "one") and ("AVOID" in frame or frame.lemma in _ENTERING):
+    if subject.pronoun in ("it", "one") and (frame.all("AVOID", "SET_FOOT") or frame.lemma in _ENTERING):
         return True
     if subject.sort == Sort.STOREY and subject.quantity == Quantity.BARE and not subject.level:  # "floors are wet"
         return False
@@ -103,7 +110,11 @@ def _left_as_it_is(frame: Frame, subject: Description) -> Task | Restriction | N
     has_states = "np" in frame and subject.sort not in (Sort.SPACE, Sort.STOREY)
     if state is None or state not in STATE_VERBS.values() or not has_states:
         return None
-    if frame.meanings & _LEAVING:
+    said = frame.lattice.words[frame.start : frame.end]
+    if ("WANT" in frame or "left" in said) and "STATE" in frame and {"neither", "no", "none", "nothing"} & set(said):
+        every = replace(subject, quantity=Quantity.ALL, plural=True, count=2 if "neither" in said else None)
+        return Task(Act.SET, every, state=state.opposite, stays=True, words=frame.words)  # "see that no lamp is on"
+    if frame.meanings & _LEAVING or "left" in said:
         is_a_door = subject.sort == Sort.PORTAL
         return Task(Act.SET, subject, state=state.opposite, stays=True, behind=is_a_door, words=frame.words)
     return Restriction(Limit.KEEP, subject, state.opposite, standing=frame.is_standing, words=frame.words)
@@ -116,7 +127,7 @@ def _not_there(frame: Frame) -> Iterator[Reading]:
         yield Reading((_restriction(frame, frame.phrases[0], False),))
     elif relation.link == Link.VIA:
         yield Reading((_restriction(frame, relation.other, True),))
-    else:
+    elif relation.link != Link.FOR:
         excluded = Fragment(relation.other, relation.link, excludes=True, words=frame.words)
         yield Reading((excluded, Mention(frame.phrases[0], words=frame.words)), 0.3)
 
@@ -125,6 +136,7 @@ PROHIBITION = Construction(
     "NDR",
     ("NEVER", "AVOID", "BARRED", "ALONE", "HANDS_OFF", "VERB"),
     {"PLEASE": 3, "NEVER": 1, "AVOID": 1, "BARRED": 2, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1}
-    | {"PARTICLE": 1, "BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1},
+    | {"PARTICLE": 1, "BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1}
+    | {"FREE": 1},
     _prohibition,
 )

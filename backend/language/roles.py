@@ -44,9 +44,12 @@ def roles(frame: Frame, judge: Judge) -> Iterator[Roles]:
     last = frame.relations[-1] if modifiers else None
     if last and last.link == Link.WITH and last.other.pronoun in ("it", "them") and "VERB" not in frame:
         phrases, modifiers = [last.other, *phrases], modifiers[:-1]  # "off to the hall with it"
+    has_a_load = last is not None and last.link == Link.WITH and last.other.sort == Sort.THING
+    if goes_with := has_a_load and "go" in frame.meanings and not phrases and len(modifiers) > 1:
+        phrases, modifiers = [frame.relations[-1].other], modifiers[:-1]  # "go to the hall with the pen"
     theme, second = (*phrases, None, None)[:2]
     state = frame.one("STATE").states[0] if "STATE" in frame else None
-    verbs = list(_verbs(frame))
+    verbs = [("take", {"bring"}, 0.3)] if goes_with else list(_verbs(frame))
     for goal in (None, *modifiers):
         sharings = [_Sharing(theme, goal.value.relations[0] if goal else None, _asides(frame), 0.0)]
         for part in (part for part in modifiers if part is not goal):
@@ -87,7 +90,7 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
     """With a phrase that is not the goal given to the route, to the goal or to the theme."""
     (theme, goal, asides, cost), relation = sharing, part.value.relations[0]
     link, other = relation.link, relation.other
-    if link == Link.VIA and other.sort != Sort.THING:
+    if link == Link.VIA and all(way.sort != Sort.THING for way in other.parts or (other,)):
         yield sharing._replace(asides=(*asides, Restriction(Limit.PASS, other, words=frame.words)))
         return
     if link == Link.FOR or (link in DIRECTED and goal and other.sort == Sort.PERSON):
@@ -98,6 +101,12 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         within = located(goal.other, Link.AT, other)
         yield sharing._replace(goal=replace(goal, other=within), cost=cost + 0.9 + _strain(goal.other, within, judge))
     follows_the_goal = goal_part is not None and part.start > goal_part.start
+    if theme and follows_the_goal and link == Link.WITH and other.pronoun in ("it", "them"):  # "put it there with them"
+        yield sharing._replace(cost=cost + 0.3)
+    if theme and goal and follows_the_goal and link == Link.WITH and other.sort == Sort.THING and other.noun:
+        both = Description(f"{theme.words} and {other.words}", theme.at - 1, parts=(*(theme.parts or (theme,)), other))
+        is_a_load = not relation.negated and frame.meanings & {"put", "bring", "process"} and not part.is_absent
+        yield from [sharing._replace(theme=both, cost=cost + 1.2)] if is_a_load else []  # "in the box, with the pen"
     if theme and theme.sort != Sort.PERSON and link not in DIRECTED and (link == Link.FROM or not follows_the_goal):
         placed = located(theme, link, other)
         own = 0.3 if link == Link.FROM else 2.5 if theme.pronoun in ("it", "them") else 0.9

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from backend.language.frames import Frame
+from backend.language.lattice import Edge
 from backend.language.lexicon import STATE_VERBS, Form
 from backend.language.roles import DIRECTED, PLACES, SOMEONE, Roles
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
@@ -12,6 +14,10 @@ _DESTINATIONS = {*DIRECTED, Link.IN, Link.ON, Link.AT, Link.NEAR, Link.UNDER}
 _PUTTING = {"put", "leave", "keep", "stow", "discard", "return", "none", "guess"}
 _MOVING = {*_PUTTING, "bring", "get", "find", "hold"}
 _TAKING = ("take out", "get out", "pull out", "remove", "take off")
+_LID_WORDS = dict.fromkeys(("lift", "raise", "up"), State.OPEN) | dict.fromkeys(("lower", "down"), State.CLOSED)
+_RUNNING = ("run", "operate")
+_USING = (Link.IN, Link.ON, Link.WITH, Link.AT, Link.VIA)
+_OF_THE_SOURCE = 2.6
 _NO_THEME = 1.5  # "it" is understood
 
 
@@ -22,9 +28,16 @@ def senses(roles: Roles) -> Tasks:
 
 def _set(roles: Roles) -> Tasks:
     theme, frame = roles.theme, roles.frame
+    if roles.verb in _RUNNING and roles.state in (None, State.CLOSED) and theme and not roles.second:
+        is_loaded = roles.goal is not None and roles.goal.link == Link.WITH and roles.goal.other.sort == Sort.THING
+        if (is_loaded or roles.state) and (is_loaded or not roles.goal):  # "run it closed with the bowl inside"
+            yield Task(Act.SET, theme, state=State.ON, verb=roles.verb), 0.8
     if roles.goal or roles.second or (theme and theme.sort in SOMEONE):
         return
     implied = [state for meaning, state in STATE_VERBS.items() if meaning in roles.meanings]
+    said = frame.lattice.words[frame.start : frame.end]
+    if "lid" in said and roles.verb and not roles.state:
+        implied += [state for word, state in _LID_WORDS.items() if word in said][:1]
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
     stated = [roles.state] if roles.state in STATE_VERBS.values() and takes_a_state else []
@@ -46,8 +59,18 @@ def _move(roles: Roles) -> Tasks:
         if goal is None:
             yield from ((task, cost + extra) for task, extra in _move_unsaid(roles, meanings))
         elif _may_be_a_goal(goal, roles) and (theme or roles.verb or "MUST" in frame):
-            task = Task(Act.MOVE, theme, goal, verb=roles.verb, back="return" in meanings)
+            target = Relation(Link.TO, goal.other) if goal.link == Link.FOR else goal
+            task = Task(Act.MOVE, theme, target, verb=roles.verb, back="return" in meanings)
+            own += _OF_THE_SOURCE * _may_describe_the_source(goal, roles) * (1 + (goal.other.sort != Sort.STOREY))
             yield task, cost + own + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
+
+
+def _may_describe_the_source(goal: Relation, roles: Roles) -> bool:
+    """As in "bring a chair from the room next to the kitchen": one brings things to a place, not in or near it."""
+    sources = [r for part in (roles.theme.parts or (roles.theme,)) for r in part.relations] if roles.theme else []
+    is_a_place = goal.other.sort in PLACES and goal.link not in (*DIRECTED, Link.FOR)
+    has_a_source = any(relation.link == Link.FROM for relation in sources)
+    return is_a_place and has_a_source and (goal.link == Link.NEAR or not roles.meanings & _PUTTING)
 
 
 def _is_portable(theme: Description | None) -> bool:
@@ -76,7 +99,17 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
     if goal.other.sort == Sort.PERSON and "belong" in roles.frame.words.lower():
         return False
     if roles.meanings == {"guess"}:  # to "air the dresser in the hall" is not to move it there
-        return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING)
+        part = roles.goal_part
+        is_sent = part is not None and roles.frame.opinion.is_a_destination(part.start, part.end)
+        return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING or is_sent)
+    if roles.verb == "add" and goal.link not in DIRECTED and goal.other.sort in PLACES and not goal.other.pronoun:
+        return False  # "add the shirt from the basket in the bedroom"
+    if goal.link == Link.FOR:  # "fetch a book for her nightstand"
+        return (
+            goal.other.sort in (Sort.THING, Sort.SPACE)
+            and bool(goal.other.noun)
+            and not (roles.goal_part and roles.goal_part.misfit)
+        )
     if roles.meanings & _MOVING <= {"hold", "find"} and not (roles.second or goal.other.pronoun):
         return goal.link in DIRECTED  # "pick up the chair in the kitchen" says where it is, even if it is not there
     return goal.link in _DESTINATIONS
@@ -86,13 +119,13 @@ def _goal_cost(goal: Relation, meanings: set[str], has_a_recipient: bool) -> flo
     other = goal.other
     has_a_source = any(relation.link == Link.FROM for relation in other.relations)
     cost = 1.5 * has_a_source + 3.0 * bool(other.parts and not other.either)
-    if goal.link in DIRECTED:
-        return cost
+    if goal.link in (*DIRECTED, Link.FOR):
+        return cost + 0.4 * (goal.link == Link.FOR)
     is_only_fetched = other.pronoun == "there" and "bring" not in meanings  # "fetch the hat from the dresser there"
     if not meanings & _PUTTING and (is_only_fetched or not other.pronoun):
         cost += 0.4 if has_a_recipient else 1.1  # "get the mug on the desk" says where it is
     is_vague = goal.link in (Link.NEAR, Link.UNDER, Link.AT) or other.sort in PLACES
-    return cost + 0.3 * is_vague + 1.0 * (other.sort == Sort.STOREY and goal.link != Link.AT)
+    return cost + 0.3 * is_vague + 2.5 * (other.sort == Sort.STOREY and goal.link != Link.AT)
 
 
 def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
@@ -109,6 +142,8 @@ def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
             "WANT" in frame and theme.quantity != Quantity.THE and any(r.link == Link.IN for r in theme.relations)
         )
         yield Task(Act.MOVE, theme, verb=roles.verb), (0.6 if "get" in meanings else 1.6) + 1.5 * says_where
+    elif theme and "guess" in meanings and any(relation.link == Link.FROM for relation in theme.relations):
+        yield Task(Act.MOVE, theme, verb=roles.verb), 1.2  # "prise the tin out of the cupboard"
     elif theme and "put" in meanings:
         particles = {part.value for part in frame.all("PARTICLE")}
         is_in, is_down = "in" in particles or roles.verb == "add", "down" in particles or roles.verb == "drop"
@@ -133,7 +168,8 @@ def _hold(roles: Roles) -> Tasks:
 
 
 def _go(roles: Roles) -> Tasks:
-    theme, goal, verb = None if roles.theme and roles.theme.sort in SOMEONE else roles.theme, roles.goal, roles.verb
+    is_met = roles.theme and roles.theme.sort in SOMEONE and roles.verb != "take"  # "meet me in the hall"
+    theme, goal, verb = None if is_met else roles.theme, roles.goal, roles.verb
     if roles.second or roles.state:
         return
     if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
@@ -150,7 +186,7 @@ def _go(roles: Roles) -> Tasks:
 
 def _process(roles: Roles) -> Tasks:
     goal, verb = roles.goal, _process_verb(roles)
-    is_an_appliance = goal is None or goal.link in (Link.IN, Link.ON, Link.WITH, Link.AT, Link.VIA)
+    is_an_appliance = goal is None or (goal.link in _USING and (goal.other.either or not goal.other.parts))
     if verb and is_an_appliance and not roles.state and (roles.second is None or roles.second.sort == Sort.PERSON):
         yield Task(Act.PROCESS, roles.theme, goal, verb=verb), 0.1 + (0.0 if roles.theme else _NO_THEME)
 
@@ -187,8 +223,9 @@ def _clear(roles: Roles) -> Tasks:
     if "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
         cost = 0.3 if goal is None or goal.link in DIRECTED else 2.6 if goal.other.sort in PLACES else 1.0
         yield Task(Act.CLEAR, theme, goal, verb=roles.verb), cost + (theme is None)
-    if "load" in roles.meanings and theme and goal and goal.link == Link.WITH:
-        yield Task(Act.MOVE, goal.other, Relation(Link.IN, theme), verb=roles.verb), 0.0
+    if "load" in roles.meanings and theme and goal and goal.link == Link.WITH and not goal.other.pronoun:
+        link = Link.TO if roles.verb in ("set", "lay") else Link.IN
+        yield Task(Act.MOVE, goal.other, Relation(link, theme), verb=roles.verb), -1.0
 
 
 def _wait(roles: Roles) -> Tasks:
@@ -202,15 +239,24 @@ def _unknown(roles: Roles) -> Tasks:
     runs_on = frame.precedes("VERB", "pause") and frame.all("pause")[-1].end < frame.end
     has_more = roles.state or runs_on or (roles.second and roles.second.sort != Sort.PERSON)
     is_a_noun = "VERB" in frame and frame.one("VERB").form == Form.THIRD_PERSON  # "books", "drinks"
+    is_a_noun |= any(
+        frame.lattice.at(verb.end, "PREPOSITION", "STOREY") and _is_present(frame, verb) for verb in frame.all("VERB")
+    )
     is_chatter = (is_guessed and theme and theme.quantity == Quantity.BARE and not theme.ids) or (
         "preamble" in frame and not theme
     )
     if roles.meanings & {"unknown", "guess"} and not (has_more or is_a_noun or is_chatter):
         is_a_purpose = "MUST" in frame or "purpose" in frame.links or frame.lattice.words[frame.start] == "let"
+        is_a_purpose |= frame.is_a_heading or frame.opinion.belief("R", frame.start, frame.end) > 0.25
         is_directed = roles.goal is not None and roles.goal.link in DIRECTED  # "hoover to the hall" may be a noun
         sending = 0.5 * bool(roles.goal) + is_directed * (1.5 if theme else 3.0)
         task = Task(Act.UNKNOWN, theme, verb=roles.verb, tentative=is_a_purpose)
         yield task, 1.2 + 0.4 * is_guessed + sending
+
+
+def _is_present(frame: Frame, word: Edge) -> bool:
+    """As a thing in the scene: "comb on the desk please"."""
+    return any(edge.end == word.end and not edge.is_absent for edge in frame.lattice.at(word.start, "np"))
 
 
 _SENSES: tuple[Callable[[Roles], Tasks], ...] = (

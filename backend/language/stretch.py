@@ -1,23 +1,26 @@
 """What a run of words names and how it opens, as far as can be told without reading it as a clause."""
 
-from collections.abc import Iterator
+from operator import itemgetter
 
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
-from backend.messages.request import Quantity
+from backend.language.opinion import Opinion
+from backend.messages.request import Quantity, Sort
 
 JOINTS = {",", "and", "so", "but", "then", "please", "just", "now"}
 _SKILLS = {"put", "bring", "get", "hold", "open", "close", "switch", "on", "off", "process", "swap", "go", "avoid"}
+_DEAREST = 3.2
 _DETERMINING = ("DETERMINER", "POSSESSIVE", "NUMBER")
 
 
 class Stretch:
-    def __init__(self, lattice: Lattice, start: int, end: int) -> None:
-        self.lattice, self.start, self.end = lattice, start, end
+    def __init__(self, lattice: Lattice, opinion: Opinion, start: int, end: int) -> None:
+        self.lattice, self.opinion, self.start, self.end = lattice, opinion, start, end
         self.words = lattice.text(start, end)
         self.spoken_of = list(self._descriptions())
         self.named = [edge for edge in self.spoken_of if _is_named(edge)]
-        self.present = [edge for edge in self.named if not edge.misfit]
+        self.present = [edge for edge in self.named if not edge.is_absent]
+        self.topics = [edge for edge in self.spoken_of if opinion.topicality(edge.start, edge.end) > 0.5]
         self.opening = self._after_the_joints()
 
     def within(self, *symbols: str) -> list[Edge]:
@@ -52,7 +55,7 @@ class Stretch:
         begins = (
             self.orders_at(position) or self.forbids_at(position) or bool(lattice.at(position, "AVOID"))
             for position in range(self.opening + 1, self.end)
-            if lattice.words[position - 1] in JOINTS
+            if lattice.words[position - 1] in JOINTS or lattice.words[position - 2 : position] == ["before", "you"]
         )
         return 3.0 * sum(begins) + 1.0 * lattice.words[self.opening : self.end - 1].count(",")
 
@@ -66,22 +69,37 @@ class Stretch:
             position = max(skipped)
         return position
 
-    def _descriptions(self) -> Iterator[Edge]:
-        """The longest that the scene agrees with, from left to right."""
-        position = self.start
-        while position < self.end:
-            fitting = [edge for edge in self.lattice.at(position, "np") if edge.end <= self.end and edge.cost < 2.6]
-            best = max(fitting, key=lambda edge: (not edge.misfit, edge.end - 2 * edge.cost), default=None)
-            if best:
-                yield best
-            if best and best.misfit and best.cost < 0.9:  # the place that it is said to be in may still be there
-                inner = (at for at in range(position + 1, best.end) if self.lattice.at(at, *_DETERMINING))
-                position = next(inner, best.end)
-            else:
-                position = best.end if best and not best.misfit else position + 1
+    def _descriptions(self) -> tuple[Edge, ...]:
+        """The phrases that together account best for its words."""
+        best: dict[int, tuple[float, tuple[Edge, ...]]] = {self.end: (0.0, ())}
+        for position in reversed(range(self.start, self.end)):
+            options = [best[position + 1]]
+            for edge in self.lattice.at(position, "np"):
+                if edge.end <= self.end and edge.cost < _DEAREST:
+                    worth, rest = best[edge.end]
+                    is_cut_short = bool(rest) and rest[0].start == edge.end and not self._opens_a_phrase(edge.end)
+                    options.append((worth + self._worth(edge) - 2.0 * is_cut_short, (edge, *rest)))
+            best[position] = max(options, key=itemgetter(0))
+        return best[self.start][1]
+
+    def _worth(self, edge: Edge) -> float:
+        """What the scene lacks counts for little, since the place that it is said to be in may still be there."""
+        length = edge.end - edge.start
+        if edge.is_absent:
+            per_word = 0.02 if edge.value.relations or edge.value.parts else 0.7  # "the green mug" is not just a mug
+            return 0.3 - 0.1 * edge.cost + per_word * (length - 1) if edge.cost < 0.9 else 0.01
+        crossing = max(self.opinion.begins[edge.start + 1 : edge.end], default=0.0) * bool(edge.value.parts)
+        is_headless = (
+            edge.start > 0 and self.opinion.topic[edge.start - 1] > 0.5 and not self._opens_a_phrase(edge.start)
+        )
+        return max(length - 1.3 * (edge.cost + edge.misfit) - 0.4 - 0.2 * is_headless, 0.35) - 4.0 * crossing
+
+    def _opens_a_phrase(self, position: int) -> bool:
+        return bool(self.lattice.at(position, *_DETERMINING, "PRONOUN", "PERSON", "PLACE", "STOREY", "NAME", "VERB"))
 
 
 def _is_named(edge: Edge) -> bool:
     described = edge.value
     is_picked_out = described.pronoun == "one" and edge.cost < 1 and (described.attributes or described.owner)
-    return bool(described.noun or described.ids or described.parts or described.level or is_picked_out)
+    is_placed = described.sort in (Sort.SPACE, Sort.GROUND, Sort.THING) and described.relations
+    return bool(described.noun or described.ids or described.parts or described.level or is_picked_out or is_placed)

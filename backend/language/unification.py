@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from backend.messages.request import Description, Link, Quantity, Relation, Sort
+from backend.world.taxonomy import singular
 
 Readings = Iterator[tuple[Description, float]]
 
@@ -42,7 +43,13 @@ def unified(first: Description, *others: Description) -> Readings:
             other = replace(other, quantity=Quantity.BARE)
         merged = merged and unify(merged, other)
     if merged and not (merged.sort in (Sort.GROUND, Sort.STOREY) and (merged.attributes or merged.rank.isdigit())):
-        yield merged, 0.05 * len(others) + (0.3 if others and first.states and not first.noun else 0.0)
+        is_half_of_both = merged.count == 2 and merged.quantity == Quantity.ALL and not merged.plural
+        yield (
+            merged,
+            2.0 * (is_half_of_both and singular(merged.noun) == merged.noun != "")
+            + 0.05 * len(others)
+            + (0.3 if others and first.states and not first.noun else 0.0),
+        )
 
 
 def related(link: Link, other: Description) -> Description:

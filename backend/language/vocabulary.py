@@ -71,6 +71,8 @@ class Vocabulary:
             self._categories[_key(category)].add(sort)
         for start in range(1, len(category)):
             self._heads[_key(category[start:])].add(sort)
+        if len(category) == 3 and "of" not in category:  # a cutlery drawer organiser is a "cutlery organiser"
+            self._heads[_key(category[::2])].add(sort)
 
     def _add_names(self, scene: Scene) -> None:
         """Labels, and the ids that a person would not take for a common noun."""

@@ -91,7 +91,7 @@ class Description(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     rank: str = ""  # "nearest", "farthest", "last", or a position in a list that was shown: "2"
     other: bool = False  # not the one spoken of before
     same: bool = False  # the one spoken of before
-    pronoun: str = ""  # "it", "them", "there", "one" (of the kind spoken of before)
+    pronoun: str = ""  # "it", "them", "its", "there", "one" (of the kind spoken of before)
     private: str = ""  # what only the operator can know: "I was reading yesterday"
     parts: tuple[Description, ...] = ()  # "the mug and the book"
     either: bool = False  # the parts are joined by "or"
@@ -130,7 +130,10 @@ class Task(Struct, frozen=True, omit_defaults=True, tag=True):
     when: tuple[Check, ...] = ()  # all must be true
     back: bool = False  # to where it was, or belongs
     stays: bool = False  # "leave it open": meant to last even where it also serves a later step
+    forbids: bool = False  # "that door must stay shut": put as a restriction, so it holds throughout if it holds now
     behind: bool = False  # "close the door behind you": of the doors that fit, those passed
+    too: bool = False  # "bring the ruler as well": to the same place, if no other is given
+    hither: bool = False  # "bring it in": to the room at hand, if no other is given
     tentative: bool = False  # a wish that may be mere background: "I need a chair"
     words: str = ""
 
@@ -199,6 +202,7 @@ class Fragment(Struct, frozen=True, omit_defaults=True, tag=True):
     adds: bool = False  # "and the book too"
     excludes: bool = False  # "not the beige one"
     replaces: Description | None = None  # "instead of the mug"
+    urges: bool = False  # it sounds like an order, so it must not be passed over
     order: str = ""  # "first" or "last": "toaster first"
     words: str = ""
 

@@ -43,7 +43,7 @@ def nearest(phrase: str, candidates: Iterable[str], k: int) -> list[tuple[str, f
 
 def installed() -> bool:
     """Whether the weights are on this machine. If not, show `REDUCED`."""
-    return _folder() is not None
+    return folder() is not None
 
 
 def ready() -> bool:
@@ -91,14 +91,14 @@ def _vectors(texts: set[str]) -> dict[str, Sequence[float]]:
 
 
 def _encode(texts: list[str]) -> list[bytes]:
-    if (folder := _folder()) is None:
+    if (weights := folder()) is None:
         return []
     with _loading:  # the tokenizer is not safe to share between threads either
-        vectors = _load(folder).encode(texts, normalize_embeddings=True, show_progress_bar=False)
+        vectors = _load(weights).encode(texts, normalize_embeddings=True, show_progress_bar=False)
     return [vector.tobytes() for vector in vectors]
 
 
-def _folder() -> Path | None:
+def folder() -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     weights = try_to_load_from_cache(MODEL, "model.safetensors")

@@ -2,15 +2,12 @@
 
 import random
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from backend.agents.survey import survey
-from backend.language import tagger
 from backend.language.embedded import interpret
-from backend.language.lattice import lattices_of
 from backend.language.lexicon import lexicon
 from backend.language.tokens import sentences
 from tests.agents.talk import Talk, villa
@@ -50,25 +47,6 @@ def test_every_word_is_accounted_for():
     request = read("I'm afraid people might bump into it. Put the ladder in the study, xyzzily.")
     assert request.background == ("I'm afraid people might bump into it",)
     assert "xyzzily" in " ".join((*request.notes, *request.background, *request.unclear))
-
-
-def test_the_tagger_computes_what_torch_does():
-    import torch
-
-    from training.tagger import Tagger
-
-    with np.load(tagger.WEIGHTS) as stored:
-        names = stored["features"].tolist()
-        weights = {name: torch.tensor(stored[name]).float() for name in stored if name != "features"}
-    oracle = Tagger(len(names)).eval()
-    oracle.load_state_dict({"embedding.weight": weights.pop("embedding"), **weights})
-    lattices = lattices_of("It is late, so put the mug in the sink", survey(villa()).vocabulary)
-    rows = [[names.index(name) for name in word if name in names] for word in tagger.features(lattices)]
-    padded = torch.tensor([[row + [len(names)] * (40 - len(row)) for row in rows]])
-    expected = oracle(padded).detach()[0, :-1]
-    (opinion,) = tagger.opinions(lattices)
-    assert np.allclose(opinion.kinds, expected[:, :-2].softmax(1), atol=1e-3)
-    assert np.allclose(opinion.destination, expected[:, -1].sigmoid(), atol=1e-3)
 
 
 def test_no_jumble_of_known_words_breaks_a_conversation():

@@ -26,14 +26,16 @@ PLEASE:
     do, pray, kindly do, do please, might you be able to, would you be good enough to, would you care to, perhaps you could, perhaps you would, maybe you could, maybe you can, reckon you could, think you could, i need for you to, i would be obliged if you would, i should be grateful if you would, be good enough to, is there any way you could, any way you can, you are free to, you might want to, you will want to, you ought to, be sure you, remember that you must, i would ask you to, i ask you to, please be sure to, i was thinking you could, all you need to do is, what i want you to do is, what i need you to do is, your next task is to, the job is to, i am going to need you to, you are only allowed to, take a moment to,
     go round and, go around and, should you, may you, must you, run and, nip and, pop and,
     treat, regard, consider,
-    go the long way round and
+    go the long way round and,
+    it is required to, it is necessary to, it is important to, it is essential to, you are required to, you are requested to, you are asked to, you are expected to, you shall, the robot shall, the robot has to, the robot is to, the robot needs to, the goal is to, your goal is to
 # A wish for a thing or a state.
 WANT:
   firm: >-
     can i have, could i have, may i have, might i have, can i get, could i get, can we have, could we have, can we get,
     could we get, let me have, let us have, i will have, i will take, gimme, make sure, make sure that, ensure, ensure that,
     see that, see to it that, make certain, be sure, have, it will be, want, need, needed, wanted, required, i require,
-    get
+    get,
+    check that, verify that, confirm that, double check that, make certain that, be sure that, make sure to have, guarantee that, it is required that, it is necessary that, it is important that, it is essential that
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
@@ -181,12 +183,14 @@ LINK:
     once they are done, when they are done, second, secondly, third, thirdly, later, thereafter, straight after, right after,
     once there, when you get there, once you are there, on the way back, on your way back, after you finish, only after that,
     once this is done, when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards,
-    only after that
+    only after that,
+    only after this, only after that is done, once this has been done, once that has been done, when that has been done, after this is done, as a second step, as the next step, in a second step, only when that is done, only once that is done
   first: >-
     first, firstly, first of all, first off, to start, to begin, to start with, to begin with, start by, begin by,
     before anything else, before that, before you do that, before doing that, beforehand, first thing, before this,
     before you do anything else, before doing anything else, prior to that, before you do, before all that, before you start,
-    start with, begin with, starting with, on the way, on your way, along the way, en route, on your way there, on the way there
+    start with, begin with, starting with, on the way, on your way, along the way, en route, on your way there, on the way there,
+    at first, as a first step, as the first step, in a first step, to start off
   last: >-
     last, lastly, finally, last of all, at the end, in the end, to finish, finish by, end by, at the very end, last thing,
     to finish off, to finish up, finish with, once everything is done, when everything is done, after everything else, eventually
@@ -196,7 +200,8 @@ LINK:
   if: >-
     if, in case, provided, provided that, providing, as long as, so long as, assuming, only if, in the event that, should,
     on condition that, supposing, if by any chance, if it turns out, if you find that, if you see that, if you notice,
-    if you find, if you see, if you can find, if it turns out that
+    if you find, if you see, if you can find, if it turns out that,
+    in case that, in the case that, in the event, if and only if, if at all, in case of
   unless: unless, except if, except when, if you can not find, if you do not find, if you do not see
   if_so: if so, if it is, if they are, if yes, if there is, if there are, if there is one, if it is there, if that is the case, if you find one
   otherwise: >-
@@ -213,29 +218,39 @@ LINK:
     scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it,
     i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with
   instead: instead
+  mutual: vice versa, the other way round, the other way around
   purpose: to, in order to
-  ordered: in that order, in this order, in order, in sequence, in the following order, in that sequence
+  ordered: in that order, in this order, in order, in sequence, in the following order, in that sequence,
+    in exactly that order
 # Links that may come after the verb or its object.
 TRAILER:
   first: first, first of all, before anything else, beforehand, before that, to start with, to begin with, first thing,
     on the way, on your way, along the way, en route, on your way there, on the way there, before you do that, before you start,
-    before you go, before you leave, before setting off, before you set off
+    before you go, before you leave, before setting off, before you set off,
+    at first,
+    before you do anything else, before doing anything else, before all else, before anything, to begin, at the start, at the outset, before you do the rest, before the rest
   last: last, last of all, at the end, at the very end, last thing, to finish,
-    for last, till last, until last, to the end
+    for last, till last, until last, to the end,
+    at the end of the task, at the end of the job, at the end of the run, at the finish
   then: >-
     second, next, after, after that, afterwards, afterward, later, when done, when you are done, when you finish, when you are finished,
     once you are done, when finished, once done, when it is done, once it is done, when it is finished, when it finishes, when ready,
     when it is ready, on the way back, on your way back, when you have finished, after you are done, after you finish, once that is done,
-    when that is done, once it has finished, once it is finished, when they are done, straight after, right after, when you get there
+    when that is done, once it has finished, once it is finished, when they are done, straight after, right after, when you get there,
+    after you are finished, after you have finished, after finishing, once you finish, once you have finished, when you are through, after you have done so, after doing so, once it has arrived, once it is there, once it is in place, once they are in, when they are in
   ordered: in that order, in this order, in order
   correction: rather, actually, i mean, i meant, sorry
   instead: instead
   adding: too, as well, also
   otherwise: otherwise
+  mutual: and vice versa, vice versa
   so: though, then, however, while you are at it, while you are there, at the same time
 SOONER:
   before: before, ahead of, earlier than, prior to
   after: after, later than, only after
+# Taking back part of a request.
+DROP:
+  "": forget, forget about, scrap, scratch, cancel, never mind, nevermind, leave out, do not bother with, no need for, ignore
 INSTEAD:
   "": instead of, rather than, in place of, not, and not, but not
 # Openings of a remark that asks for nothing.
@@ -317,13 +332,18 @@ FILLER:
     with the rest, with the rest of the load, with the others, with the rest of them,
     for this trial, for this task, for this run, for this job, for this test, for this trip,
     find another way, find another way round, find another way around, find another route, take another route,
-    on the same trip
+    on the same trip,
+    contents and all, by another route, by a different route, by some other route, by another way, another way, some other way, to the load, in this trial, in this experiment, in this run,
+    in its place, in their place, in its stead, to replace it, as a replacement,
+    if you would be so good, if you would be so very kind, when you get a mo, when you have a mo, when you have a sec, good and tight, nice and tight, tight, tightly, there is a dear, by the end, wherever they are, wherever it is,
+    with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
     fine, that is fine, sounds good, that works, that will do, alright, all right, of course, exactly, aye, y, go for it, good, great,
     perfect, it is, that one, that is the one, use that, use that one, use it, why not, carry on, continue, proceed, go on without it,
-    ignore it, ignore that, skip it, skip that, confirm, affirmative
+    ignore it, ignore that, skip it, skip that, confirm, affirmative,
+    approve, approved, i approve, approve it, approve the plan
   "no": no, nope, nah, no thanks, no thank you, not that, not that one, wrong, do not, negative, that is wrong
   cancel: >-
     cancel, cancel that, cancel it, never mind, nevermind, forget it, forget that, forget about it, stop, abort, leave it, drop it,
@@ -358,7 +378,8 @@ TELL:
     i need to know, remind me, find out, show me, do you remember, would you know, do you happen to know, check, say, tell us,
     quick question, question, wondering, just wondering, i am wondering, i am curious, out of interest, out of curiosity, know,
     any clue, report, confirm, can you see, i can not remember, i forget, see,
-    pray tell, have you any idea, have you any notion, do you have any idea, any notion, would you happen to know, i would love to know, might i ask, may i ask, can i ask, let us know, lmk, idk, no idea, not sure, i am not sure, i do not know, i need to find out, do you recall
+    pray tell, have you any idea, have you any notion, do you have any idea, any notion, would you happen to know, i would love to know, might i ask, may i ask, can i ask, let us know, lmk, idk, no idea, not sure, i am not sure, i do not know, i need to find out, do you recall,
+    run me through, talk me through, walk me through, fill me in on, i do not suppose you know
 ASK:
   where: >-
     where, whereabouts, where abouts, which room, what room, in which room, in what room, which floor, what floor, on which floor,

@@ -58,7 +58,9 @@ ORDINAL:
   "10": tenth
 POSSESSIVE:
   me: my, my own, our
-  "": his, her, their, its, your, his own, her own, their own, its own, someone's, somebody's
+  its: its, its own, their, their own
+  others: everyone else's, everybody else's, anyone else's, anybody else's, other people's, the others'
+  "": his, her, your, his own, her own, someone's, somebody's, everyone's, everybody's
 PRONOUN:
   it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
     a cycle, the cycle, a wash cycle,
@@ -67,7 +69,8 @@ PRONOUN:
   them: >-
     them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
-    the items, both items, both things, the things
+    the items, both items, both things, the things,
+    all of that, all of this, all of those, all of these
 PLACE:
   there: there, that place, that spot, the same place, the same spot, same place, the place
   here: here, this spot, this place, where you are, where you are now, your location, your position, your current location, your current position
@@ -85,7 +88,7 @@ PLACE:
     where it usually goes, where it normally goes, where it should be, where it should go, where you got it,
     where you got it from, where i keep it, where i usually keep it, where we keep it, where it usually is,
     where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
-    where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot
+    where it is kept, where they are kept, where it is normally kept, where it is usually kept, where they are usually kept, where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot
 PERSON:
   me: me, us, myself, where i am, i, we,
     wherever i am
@@ -162,7 +165,7 @@ ADJECTIVE:
     good, best, favourite, favorite,
     special, usual, broken, main, master, guest, left, right, top, bottom, middle, upper, lower, front, back, corner,
     free, regular, ordinary, normal,
-    fancy, wee, electric, built in, full, messy, cluttered, dusty, empty, original
+    fancy, wee, electric, built in, full, messy, cluttered, dusty, original
   idle: >-
     nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted, chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear, very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy
 COLOURED:
@@ -187,10 +190,12 @@ RANK:
 MEASURE:
   single: >-
     bar, piece, pair, set, roll, loaf, slice, bunch, head, pack, packet, carton, tub, tube, stick, block, bit, bottle,
-    can, jar, box, bag, pot, tin, copy, sheet, cut, joint, lump, chunk
+    can, jar, box, bag, pot, tin, copy, sheet, cut, joint, lump, chunk,
+    lot
   plural: >-
     bars, pieces, pairs, sets, rolls, loaves, slices, bunches, stack, stacks, pile, piles, packs, packets, cartons,
-    tubes, bottles, cans, jars, boxes, bags, tins, copies
+    tubes, bottles, cans, jars, boxes, bags, tins, copies,
+    lots, loads, batches
 # "The back of the toilet" and "the fridge door" are the toilet and the fridge.
 PART:
   "": >-
@@ -200,7 +205,8 @@ PREPOSITION:
   in: in, inside, inside of, within, in side, throughout, around, round, about
   "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across, over"
   at: at, of
-  from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm
+  from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm,
+    starting from, starting in, starting at
   to: to, toward, towards, till, as far as, unto, ->,
     2,
     until
@@ -220,17 +226,21 @@ PREPOSITION:
     that go down to, accessible from, reached from, reached through, accessible through, reachable from, nearby,
     with a door to, with a door into, with access to, shares a door with, sharing a door with, links to, joins,
     joins onto, touching, directly off, just off, right off, opens directly onto, opens directly into,
-    connects directly to, connected directly to, leads directly to, leads directly into, has a door to, has a door into
+    connects directly to, connected directly to, leads directly to, leads directly into, has a door to, has a door into,
+    among, amongst, amid,
+    connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
     with, containing, contains, contain, holding, holds, having, has, have, has got, have got, got, featuring, housing,
-    houses, equipped with
+    houses, equipped with,
+    using, together with, along with
   without: without, lacking, lacks, with no, has no, having no, containing no, contains no
   nearest: nearest, nearest to, closest to, closest, closer to, nearer to, nearer
   farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
   via: via, through, thru, by way of, passing through, going through, by going through, by passing through, cutting through,
     round by, round via, around by, around via
+  by: by
   for: for
 BETWEEN:
   "": >-
@@ -239,7 +249,8 @@ BETWEEN:
 EXCEPT:
   "": >-
     except, except for, but, but not, bar, barring, apart from, aside from, other than, besides, save, save for,
-    excluding, not including, minus, with the exception of, all but, all except, all bar, not counting, just not
+    excluding, not including, minus, with the exception of, all but, all except, all bar, not counting, just not,
+    with exception of, except only, excepting, leaving out, saving
 THAT:
   "": that, which, who,
     both of which, all of which, each of which
@@ -260,7 +271,8 @@ HEDGE:
     located, situated, sitting, sat, lying, laying, standing, stood, resting, hanging, kept, stored, scattered, strewn,
     left, placed, found, tucked, stashed, parked, piled, stacked, somewhere, anywhere, immediately, all the way, away,
     sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across, hiding,
-    indoors, outdoors, upright, outside, inside, safely, neatly, somehow, apparently, completely, waiting, sleeping, buried, tucked away, put away, propped, leaning, draped, dumped, abandoned, lodged
+    indoors, outdoors, upright, outside, inside, safely, neatly, somehow, apparently, completely, waiting, sleeping, buried, tucked away, put away, propped, leaning, draped, dumped, abandoned, lodged,
+    next door, only, just
 MADE:
   "": made of, made from, made out of, built from, in, of, with, with a, by,
     from, out of
@@ -278,14 +290,17 @@ FOR_USE:
 HELD:
   "": >-
     in it, on it, in them, on them, inside, inside it, inside of it, on top, on top of it, in, on, in there, sitting on it,
-    lying on it, standing in it, attached, attached to it, next to it, off it
+    lying on it, standing in it, attached, attached to it, next to it, off it,
+    around it, round it, around them, at it, beside it, in front of it,
+    of its own, of their own
 # "The room where the piano stands".
 STANDS:
   "": kept, stored, located, sits, stands, lives, lies, sitting, standing, lying, hangs, placed, live, sit, stand
 HERE:
   "": >-
     you are in, that you are in, you are in now, you are currently in, you are standing in, where you are, where you are now,
-    where you are standing, you are on, that you are on, you start in, where you start
+    where you are standing, you are on, that you are on, you start in, where you start,
+    where you started, you started in, you started from, where you began, you came from, you are in at the moment, you are in right now
 # "Swap the positions of the mug and the book".
 SPOT:
   "": positions, places, locations, position, spots, placement
@@ -306,12 +321,15 @@ STRANDED:
     are next to, adjoins, adjoin, share, shares, lead up to, lead down to, come out in, lead onto, leads onto
 HAS:
   "": has, have, has got, have got, contains, contain, holds, houses, still has, should have,
-    only has, has only, has just, also has
+    only has, also has
 EMPTY:
   "": >-
     with nothing in it, with nothing on it, with nothing on, with nothing inside, that has nothing in it, which has nothing in it,
     that has nothing on it, that has nothing in it at all, that contains nothing, with no furniture, that has no furniture,
     without furniture, without any furniture, with nothing in it at all, with no furniture in it, that has nothing inside
+# "The room with only a bed".
+ALONE_IN:
+  "": only, just, nothing but, nothing except, nothing other than, nothing in it but, nothing in it except
 MOST:
   most: most, the most, more, the largest number of, the greatest number of
   fewest: fewest, the fewest, fewer, the least, less, the smallest number of

@@ -81,3 +81,5 @@ y'all: you
 yall: you
 yer: your
 kinda: kind of
+wots: what 's
+git: get

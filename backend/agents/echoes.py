@@ -1,0 +1,47 @@
+"""Nouns that stand for something said before: "the book" for a storybook, "both bottles" for the bleach."""
+
+from msgspec.structs import replace
+
+from backend.agents.describing import is_plain, members
+from backend.agents.rewriting import descriptions, substituted
+from backend.agents.survey import Survey
+from backend.language.lexicon import lexicon
+from backend.messages.request import Act, Description, Link, Quantity, Request, Sort, Task
+from backend.world.taxonomy import singular
+
+
+def spelt_in_full(request: Request, survey: Survey) -> Request:
+    for task in request.tasks:
+        landmarks = (task.target.other,) if task.target and task.target.link == Link.NEAR else ()
+        for echo in (*(members(task.theme) if task.theme else ()), *landmarks):
+            is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
+            if is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
+                meant = _longer(echo, task, request, survey) or _measured(echo, request, survey)
+                request = substituted(request, echo, meant) if meant else request
+    return request
+
+
+def _longer(echo: Description, task: Task, request: Request, survey: Survey) -> Description | None:
+    """With the noun that it cuts short. What has been sent somewhere already is not likely to be sent again."""
+    sent = [other.theme for other in request.tasks if other.act == task.act == Act.MOVE and other.target]
+    said = (
+        d for d in _before(echo, request) if d not in sent or echo is not task.theme or not survey.matcher.find(echo)
+    )
+    whole = next((d for d in said if singular(d.noun).endswith(singular(echo.noun))), None)
+    if whole is None or singular(whole.noun) == singular(echo.noun) or whole.plural != echo.plural:
+        return None
+    longer = replace(echo, noun=whole.noun)
+    return longer if survey.matcher.find(longer) else None
+
+
+def _measured(echo: Description, request: Request, survey: Survey) -> Description | None:
+    is_a_measure = ("MEASURE" in lexicon().categories(echo.noun) or echo.noun == "lids") and is_plain(echo)
+    if is_a_measure and not survey.matcher.find(echo) and any(d.noun != echo.noun for d in _before(echo, request)):
+        return replace(echo, noun="", sort=Sort.ANY, pronoun="them" if echo.plural else "it", same=True)
+    return None
+
+
+def _before(echo: Description, request: Request) -> list[Description]:
+    """The things named before it, latest first."""
+    things = (d for d in descriptions(request.statements) if d.at < echo.at and d.sort == Sort.THING and d.noun)
+    return sorted(things, key=lambda d: -d.at)

@@ -1,0 +1,90 @@
+"""What a remark names: something for a later pronoun to refer to, or the answer to an open question."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from backend.language.frames import Judge
+from backend.language.lattice import Edge
+from backend.language.lexicon import lexicon
+from backend.language.stretch import Stretch
+from backend.language.unification import located
+from backend.messages.request import Description, Fragment, Link, Mention, Sort
+
+_PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
+_LOCATING = ("in", "inside", "into", "on", "onto", "from", "at", "under", "over")
+_LEANING = 0.15
+_AGREED = 0.5  # the most that the scene may object to a thing being where a remark seems to put it
+
+
+def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
+    """A mention has words if it is what the remark is about."""
+    if whereabouts := _whereabouts(stretch):
+        yield whereabouts
+        return
+    edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
+    topics = [edge for edge in edges if edge in stretch.topics or _is_more_of_them(edge)] or _likeliest(stretch, edges)
+    for edge in edges:
+        if edge in topics:
+            yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
+        elif not edge.is_absent or (edge.value.owner and not stretch.present):
+            yield Mention(edge.value, is_a_place=stretch.word_before(edge) in _LOCATING)
+
+
+def answers(stretch: Stretch) -> Iterator[Fragment]:
+    if not stretch.present and not stretch.within("NEVER"):  # "it has a yellow cover"
+        looks = (replace(edge.value, pronoun="one", words=stretch.words) for edge in stretch.within("COLOUR"))
+        yield from (Fragment(look, words=stretch.words) for look in looks)
+    for edge in _credible(stretch):
+        if edge in stretch.named or edge.value.pronoun == "one" or edge.value.owner:
+            is_denied = "not" in stretch.lattice.words[max(edge.start - 2, 0) : edge.start]
+            link = _PREPOSITIONS.get(stretch.word_before(edge))
+            yield Fragment(edge.value, link, excludes=is_denied, words=edge.value.words)
+
+
+def _whereabouts(stretch: Stretch) -> Fragment | None:
+    """As in "..., which is in the basket"."""
+    verbs = (verb for that in stretch.opens_with("THAT") for verb in stretch.lattice.at(that.end, "BE"))
+    places = [edge for verb in verbs for edge in stretch.lattice.at(verb.end, "modifier") if not edge.is_absent]
+    fitting = (edge for edge in places if stretch.end - 1 <= edge.end <= stretch.end)
+    place = min(fitting, key=lambda edge: edge.cost + edge.misfit, default=None)
+    relation = place.value.relations[0] if place else None
+    is_a_location = relation and relation.link in (Link.IN, Link.ON, Link.AT)
+    return Fragment(relation.other, relation.link, words=stretch.words) if relation and is_a_location else None
+
+
+def _credible(stretch: Stretch) -> list[Edge]:
+    return [edge for edge in stretch.spoken_of if edge in stretch.topics or not (edge.is_absent and edge.cost > 0.9)]
+
+
+def _is_worth_a_mention(stretch: Stretch, edge: Edge) -> bool:
+    if edge in stretch.topics:
+        return edge in stretch.named or (edge.value.pronoun == "one" and bool(edge.value.relations))
+    is_a_noun = edge.value.words.lower() not in lexicon().words or (edge.value.plural and not edge.is_absent)
+    return _is_more_of_them(edge) or (edge in stretch.named and is_a_noun)
+
+
+def _is_more_of_them(edge: Edge) -> bool:
+    """As in "there are six in the hall", "and another on the desk"."""
+    described: Description = edge.value
+    is_placed = any(r.link in (Link.IN, Link.ON) and r.other.noun for r in described.relations) and not edge.is_absent
+    return described.pronoun == "one" and is_placed and bool(described.count or described.other)
+
+
+def _likeliest(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
+    """Where the tagger is sure of no topic: what it leans to, or else the subject."""
+    leanings = {edge: stretch.opinion.topicality(edge.start, edge.end) for edge in edges if not edge.is_absent}
+    if max(leanings.values(), default=0.0) > _LEANING:
+        return [max(leanings, key=leanings.__getitem__)]
+    is_equated = any(stretch.word_before(other) in ("is", "are") for other in stretch.present)  # "dinner is the fish"
+    return [edge for edge in edges if edge.start == stretch.opening and not (edge.is_absent and is_equated)]
+
+
+def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> Description:
+    """In "five bowls have piled up in the study", the bowls that are in the study."""
+    described: Description = thing.value
+    for place in edges if described.sort == Sort.THING and not described.relations else ():
+        if place.start >= thing.end and stretch.word_before(place) in _LOCATING and not place.is_absent:
+            there = located(described, Link.AT, place.value)
+            return there if judge.of_description(there) < _AGREED else described
+    return described
