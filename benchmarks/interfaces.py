@@ -60,7 +60,9 @@ def _measure(workload: Workload, doors: Collection[str]) -> Iterator[tuple[str, 
     with chromium() as browser, Server(workload.home) as server:
         if "console" in doors:
             yield from (("console", wait) for wait in console.start_up(browser, server, workload.instructions[0]))
-        server.wait_until_warm()
+        slowest = api.while_warming(server, workload)
+        if "api" in doors:
+            yield "api", slowest
         for instruction in workload.instructions if "console" in doors else ():
             yield from (("console", wait) for wait in console.waits(browser, server, workload, instruction))
         for instruction in workload.instructions if "api" in doors else ():

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -51,6 +52,17 @@ class Client:
         start = time.perf_counter()
         yield
         self._waits.append((name, time.perf_counter() - start))
+
+
+def while_warming(server: Server, workload: Workload) -> Wait:
+    """Returns once the server is warm."""
+    taken: list[Wait] = []
+    with closing(Client(server, workload.token, taken)) as operator, ThreadPoolExecutor(1) as thread:
+        warm = thread.submit(server.wait_until_warm)
+        while wait([warm], 5 * POLL_SECONDS).not_done:
+            with operator.timing("The slowest call while the server warms"):
+                operator.get("scenes")
+    return max(taken)
 
 
 def waits(server: Server, workload: Workload, instruction: str) -> list[Wait]:
