@@ -29,7 +29,7 @@ def panel(service: Service, search: Search, belief: Belief | None) -> None:
             storey = names.short(belief.storey) if belief.storey in session.opened_scene().scene.storeys else ""
             clock = f"{belief.time // 60:.0f}:{belief.time % 60 // 1:02.0f} of {search.request.minutes:g} min"
             doing = belief.doing.rstrip(".") if belief.doing not in search.summary else ""
-            text = capitalised(" · ".join(filter(None, (doing, storey, clock))))
+            text = capitalised(" · ".join(filter(None, (doing.replace(f" ({storey})", ""), storey, clock))))
             st.progress(min(1.0, belief.time / 60 / search.request.minutes), plain(text))
         if search.candidate:
             _question(service, search, search.candidate, names)

@@ -11,6 +11,7 @@ from plotly import graph_objects as go
 
 from app.console.text import chart_text
 from app.console.views.chart import chart, colour
+from app.console.views.labels import MOST, Label, legible, without_floor
 from backend.formats.placing import corners
 from backend.formats.problems import Backdrop
 from backend.messages.geometry import Box, Point2, Pose, Provenance
@@ -21,6 +22,7 @@ from backend.world.naming import Names
 from backend.world.plane import Rect
 from backend.world.prose import capitalised
 
+PLAN_PIXELS = 420  # its usual side
 MOST_MARKERS = 1500
 SPOTS_ACROSS = 200
 _SPOT = "\x00"  # starts the customdata of a spot, as no id that is worth clicking does
@@ -62,7 +64,9 @@ def floor_map(
         *_poses(laid, storey, selected, marks),
         *([_spots(bounds)] if on_spot else []),
     ]
-    labels = [_label(id, standing_point(laid, id), names, pickable=on_spot is None) for id in list(outlines)[:200]]
+    tags = [_tag(laid, names, room) for room in sorted(outlines, key=lambda room: room not in selected)]
+    shown = tags[:MOST] if backdrop else legible(tags, PLAN_PIXELS / max(bounds.width, bounds.depth))
+    labels = [_label(tag, pickable=on_spot is None) for tag in shown]  # a map's proposed rooms all need their names
     figure = go.Figure(traces, _layout(bounds, labels, backdrop, f"{scene.building}/{storey}"))
 
     def picked(what: str) -> None:
@@ -142,10 +146,14 @@ def _spots(bounds: Rect) -> go.Heatmap:
     return go.Heatmap(x=xs, y=ys, z=np.zeros((len(ys), len(xs)), np.int8), customdata=spots, **look)
 
 
-def _label(room: str, at: Pose, names: Names, *, pickable: bool) -> dict[str, Any]:
-    text = chart_text(capitalised(names.short(room).removesuffix(")").rsplit(" (", 1)[0]))
+def _tag(laid: Scene, names: Names, room: str) -> Label:
+    at = standing_point(laid, room)
+    return Label(room, capitalised(without_floor(names.short(room))), (at.x, at.y))
+
+
+def _label(tag: Label, *, pickable: bool) -> dict[str, Any]:
     look = {"showarrow": False, "yshift": 18, "font": {"color": colour("text"), "size": 12}, "captureevents": pickable}
-    return {"x": at.x, "y": at.y, "text": text, "name": room, **look}
+    return {"x": tag.at[0], "y": tag.at[1], "text": chart_text(tag.text), "name": tag.room, **look}
 
 
 def _layout(bounds: Rect, labels: list[dict[str, Any]], backdrop: Backdrop | None, view: str) -> go.Layout:

@@ -8,6 +8,7 @@ from plotly.graph_objects import Figure
 
 from app.console.text import chart_text
 from app.console.views.chart import colour
+from app.console.views.labels import Label, legible, without_floor
 from backend.messages.belief import Belief, ObjectBelief, Raster, SampledWorld, Verdict
 from backend.navigation.grid import FLOOR, LOW, UNKNOWN, WALL
 from backend.navigation.snapshot import BARRED, SEEN, unpacked
@@ -69,12 +70,14 @@ def _figure(belief: Belief, traces: list[Trace], rooms: dict[tuple[float, float]
     x = [left + (columns.min() - 5) * step, left + (columns.max() + 6) * step]
     y = [bottom + (rows.min() - 5) * step, bottom + (rows.max() + 6) * step]
     font = {"size": 12 if legend else 10, "color": colour("muted")}
+    tags = (Label(name, without_floor(name), centre) for centre, name in rooms.items())
+    labels = legible(tags, (500 if legend else 260) / max(x[1] - x[0], y[1] - y[0]))  # its usual side, in pixels
     layout = {
         "template": "none",
         "xaxis": {"visible": False, "range": x},
         "yaxis": {"visible": False, "range": y, "scaleanchor": "x"},
         "annotations": [
-            {"x": a, "y": b, "text": chart_text(t), "showarrow": False, "font": font} for (a, b), t in rooms.items()
+            {"x": a, "y": b, "text": chart_text(t), "showarrow": False, "font": font} for _, t, (a, b) in labels
         ],
         "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
         "paper_bgcolor": colour("floor"),

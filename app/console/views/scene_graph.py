@@ -10,6 +10,7 @@ from plotly.graph_objects import Figure
 from app.console.text import chart_text
 from app.console.views import scene_traces as traces
 from app.console.views.chart import chart, colour
+from app.console.views.labels import Label, legible
 from backend.messages.scene import Scene
 from backend.service.drawing.emphasis import Emphasis
 from backend.service.drawing.picture import Picture, picture_of
@@ -99,13 +100,9 @@ def _room_names(stack: Stack, emphasis: Emphasis) -> Iterator[dict[str, Any]]:
     """As many as can be read, beginning with those that the emphasis is about."""
     picture, pinned = stack.picture, {pin.entity for pin in emphasis.pins}
     told = emphasis.visited | emphasis.no_go | {picture.scene.place_of(pin.entity) for pin in emphasis.pins}
-    taken: list[Rect] = []
-    for room in sorted(stack.spaces, key=lambda room: (room not in emphasis.no_go, room not in told)):
-        x, y = (share * TYPICAL_PIXELS for share in stack.on_screen(room))
-        label = Rect.at(x, y, 5 * len(picture.room_tag(room)), 13)
-        if room not in pinned and len(taken) < MOST_ROOM_LABELS and not label.hits(taken):
-            taken.append(label)
-            yield _room_name(stack, room, emphasis)
+    rooms = sorted(stack.spaces, key=lambda room: (room not in emphasis.no_go, room not in told))
+    labels = (Label(room, picture.room_tag(room), stack.on_screen(room)) for room in rooms if room not in pinned)
+    return (_room_name(stack, label.room, emphasis) for label in legible(labels, TYPICAL_PIXELS, MOST_ROOM_LABELS))
 
 
 def _room_name(stack: Stack, room: str, emphasis: Emphasis) -> dict[str, Any]:
