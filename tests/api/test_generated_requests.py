@@ -1,5 +1,6 @@
 """Schemathesis makes valid and invalid requests from the OpenAPI document, and calls the API in this process."""
 
+import json
 import os
 from collections import Counter
 
@@ -12,11 +13,14 @@ from starlette.testclient import TestClient
 
 from app.api.application import application
 from backend.execution.robot import ABLE
+from backend.messages.access import Role
 from backend.messages.memory import Name
 from backend.messages.search import SearchRequest
 from backend.models import embeddings
 from backend.service import memory, robots, searching, tokens
+from backend.storage.schema import new_id
 from tests.cottage import Cottage
+from tests.formats.samples import INVENTORY
 
 SEED = int(os.environ.get("FUZZ_SEED", "0"))
 EACH_ROUTE = settings(
@@ -56,8 +60,13 @@ def outcomes(operation, ids, secret):
     def ask(case, dice):
         if dice < 3:  # else nearly every answer is 404
             case.path_parameters = {name: ids.get(name, value) for name, value in case.path_parameters.items()}
+        sent = {"headers": {"Authorization": f"Bearer {secret}"}}
+        if dice < 3 and isinstance(case.body, dict) and "file" in case.body:  # else no upload is a scene
+            options = json.dumps(case.body.get("options", {}), default=str)
+            sent["files"] = {"file": ("things.csv", INVENTORY), "options": (None, options)}
+            case.path_parameters = {"scene": new_id()}
         try:
-            found.append(case.call(headers={"Authorization": f"Bearer {secret}"}).status_code)
+            found.append(case.call(**sent).status_code)
         except Exception as error:
             found.append(f"{operation.label} {case.path_parameters} {case.query} {case.body!r}: {error!r}")
 
@@ -67,8 +76,8 @@ def outcomes(operation, ids, secret):
 
 @pytest.mark.both_databases
 def test_no_request_gives_a_server_error(service, monkeypatch):
-    monkeypatch.setattr(embeddings, "_folder", lambda: None)  # loading the word model would take most of the time
-    api, operator, seen = application(service), tokens.for_operator(service, "Ann"), Counter()
+    monkeypatch.setattr(embeddings, "folder", lambda: None)  # loading the word model would take most of the time
+    api, operator, seen = application(service), tokens.for_operator(service, "Ann", Role.ADMIN), Counter()
     document = TestClient(api).get("/openapi.json", headers={"Authorization": f"Bearer {operator}"}).json()
     for methods in document["paths"].values():
         for described in methods.values():
