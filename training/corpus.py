@@ -30,6 +30,12 @@ class Line(NamedTuple):
         lowered = re.sub(r"(?<!<)\w+", lambda word: word[0].lower(), self.text)
         return self._replace(text=re.sub(r"[.,;:!?]", "", lowered))
 
+    def unsent(self) -> "Line":
+        """With no destination after a source, or else the tagger would find one in every "bring it from..."."""
+        return self._replace(
+            text=re.sub(r"((?:bring|fetch|get) \[[^]]* from [^]]*]) {[^}]*}", r"\1", self.text, flags=re.I)
+        )
+
 
 class Example(NamedTuple):
     words: list[str]

@@ -18,6 +18,7 @@ from training.network import Batch, Network
 BATCH = 32
 HELD_OUT = 0.03
 DICTATED = 0.06  # the share of messages that are also learnt without punctuation
+UNSENT = 0.6  # of those that bring something from one place to another, without the other
 FORGETTING = 0.1  # the chance that a feature of a word is hidden; five times that for a noun's own spelling
 
 
@@ -98,7 +99,8 @@ def main() -> None:
     random.shuffle(corpus)
     cut = int(HELD_OUT * len(corpus))
     dictated = [line.dictated() for line in corpus[cut:] if random.random() < DICTATED]
-    examples = [example(line) for line in (*corpus, *dictated)]
+    unsent = [line.unsent() for line in corpus[cut:] if line.unsent() != line and random.random() < UNSENT]
+    examples = [example(line) for line in (*corpus, *dictated, *unsent)]
     counts = Counter(name for one in examples[cut:] for names in one.features for name in names)
     index = {name: row for row, name in enumerate(sorted(name for name, count in counts.items() if count > 9))}
 

@@ -83,8 +83,9 @@ class Agenda:
         if theme.pronoun == "it" and not theme.same and absent.description.plural and salience.referents:
             return False
         prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
+        places = self.later.spaces.keys() | self.later.storeys
         rivals = prominent if is_prominent else salience.latest_first
-        return theme.pronoun in ("it", "them", "one") and not any(r.ids[0] in self.later.things for r in rivals)
+        return theme.pronoun in ("it", "them", "one") and all(r.ids[0] in places for r in rivals)
 
     def _put_down(self, id: str, spot: Spot) -> None:
         if spot.holder not in (id, *self.later.contents(id)):

@@ -8,7 +8,8 @@ from backend.agents.needs import Need
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Quantity
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 _REACH = 16  # how many referents back a pronoun may look
 _POINTING = ("that", "that one", "which")
@@ -34,8 +35,9 @@ class Antecedents:
         own = self._salience.before or ([] if need else self._salience.referents)  # "to the room where it is kept"
         recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
-        if own and own[-1].role == Role.EXCEPTED and pronoun.words.lower() in _POINTING:
-            return own[-1]  # "all but the pear. That one goes in the bin"
+        last = next((r for r in reversed(own) if r.role in (Role.THEME, Role.EXCEPTED)), None)
+        if last and last.role == Role.EXCEPTED and pronoun.words.lower() in _POINTING:
+            return last  # "all but the pear. That one goes in the bin"
         recent = [referent for referent in recent if referent.role != Role.EXCEPTED]
         best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
         is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])

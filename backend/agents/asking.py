@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from backend.agents.shared import Option, Point
-from backend.language.wording import capital, counted, listed, number
+from backend.language.wording import counted, listed, number
 from backend.messages.request import Description
 from backend.messages.scene import Scene
 from backend.world.naming import Names
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
+from backend.world.prose import capitalised
 
 MOST_OPTIONS = 6
 MOST_UNSEEN = 6  # things that "you choose" may take in at once
@@ -20,16 +21,16 @@ def which(slot: Description, candidates: Sequence[str], scene: Scene, names: Nam
     """With few candidates, each is an option. With many, the options are the values of the most telling feature."""
     noun = _noun(slot, candidates, scene) or "one"
     if len(candidates) == 1:
-        options = [Option(capital(names.full(candidates[0])), (candidates[0],))]
+        options = [Option(capitalised(names.full(candidates[0])), (candidates[0],))]
         text = f"By “{slot.words}”, do you mean {names.full(candidates[0])}?"
     elif len(candidates) <= MOST_OPTIONS or not (split := _best_split(candidates, scene, names)):
-        options = [Option(capital(names.full(id)), (id,)) for id in candidates[: 2 * MOST_OPTIONS]]
+        options = [Option(capitalised(names.full(id)), (id,)) for id in candidates[: 2 * MOST_OPTIONS]]
         text = f"Which {noun} do you mean: {listed([names.full(id) for id in candidates], 'or', 2 * MOST_OPTIONS)}?"
     else:
         question, groups = split
-        options = [Option(capital(value), tuple(ids)) for value, ids in groups.items()][: 2 * MOST_OPTIONS]
+        options = [Option(capitalised(value), tuple(ids)) for value, ids in groups.items()][: 2 * MOST_OPTIONS]
         values = listed([f"{value} ({len(ids)})" for value, ids in groups.items()], "or", 2 * MOST_OPTIONS)
-        text = f"{capital(number(len(candidates)))} things fit “{slot.words or noun}”. {question}: {values}?"
+        text = f"{capitalised(number(len(candidates)))} things fit “{slot.words or noun}”. {question}: {values}?"
     return Point(text, slot, tuple(options), tuple(candidates), tuple(candidates[: slot.count or 1]))
 
 
@@ -41,7 +42,7 @@ def which_group(slot: Description, groups: dict[str, list[str]], names: Names, s
         where: f"the {counted(len(ids), noun).removeprefix('one ')} {_at(where, scene, names)}"
         for where, ids in groups.items()
     }
-    options = [Option(capital(labels[where]), tuple(ids)) for where, ids in groups.items()][:MOST_OPTIONS]
+    options = [Option(capitalised(labels[where]), tuple(ids)) for where, ids in groups.items()][:MOST_OPTIONS]
     text = f"Which do you mean by “{slot.words}”: {listed([*labels.values()], 'or', MOST_OPTIONS)}, or all of them?"
     every = Option(f"All {len(everything)} of them", everything)
     default = everything if all_too else options[0].ids
@@ -49,7 +50,7 @@ def which_group(slot: Description, groups: dict[str, list[str]], names: Names, s
 
 
 def where_to(slot: Description, question: str, suggested: Sequence[str], names: Names) -> Point:
-    options = tuple(Option(capital(names.full(id)), (id,)) for id in dict.fromkeys(suggested))
+    options = tuple(Option(capitalised(names.full(id)), (id,)) for id in dict.fromkeys(suggested))
     return Point(question, slot, options[:MOST_OPTIONS], default=tuple(suggested[:1]))
 
 

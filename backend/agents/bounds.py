@@ -84,7 +84,7 @@ class Binder:
         is_any_stairs = meant.noun == "stairs" and not meant.relations
         if not ids or (self._narrowly and is_one(subject) and len(ids) > 1 and not is_any_stairs):
             return self._narrowed(subject, need, ids)
-        if restriction.state and is_one(subject):
+        if is_one(subject) and (restriction.state or subject.words.lower().startswith(("that ", "this "))):
             ids = self._salience.recalled(ids)
         if restriction.limit == Limit.PASS and meant.sort == Sort.SPACE:
             ids = self._on_the_storey_at_hand(ids) or ids

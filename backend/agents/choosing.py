@@ -16,7 +16,8 @@ from backend.agents.shared import Point, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.messages.reply import Assumption
 from backend.messages.request import ME, Description, Link, Quantity, Request, Signal, Sort
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 _ALTERNATIVES = 8
 _ANCHORS = (Sort.SPACE, Sort.THING, Sort.ANY)
@@ -65,7 +66,8 @@ class Chooser:
         pool = fresh if len(fresh) >= count else ids
         nearby = [id for id in self._salience.recalled(pool) if need.useful(id) and id not in self._memory.shunned]
         ranked = self.effort.nearest_first(pool, need)
-        is_guided = need.role != Role.THEME and len(nearby) >= count and not self._memory.preferred
+        is_pointed_at = not {"those", "these"}.isdisjoint(slot.words.lower().split())  # "three of those bowls"
+        is_guided = (need.role != Role.THEME or is_pointed_at) and len(nearby) >= count and not self._memory.preferred
         chosen = (self.effort.nearest_first(nearby, need) if is_guided else ranked)[:count]
         if len(pool) > count:
             self._assume(slot, chosen, ranked, " the nearest:")
@@ -76,7 +78,7 @@ class Chooser:
         is_private = bool(meant.private) or (meant.owner == ME and not self._matcher.knows_the_operator)
         spoken_of = [id for id in self._salience.singled_out() if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
-        likely = useful if is_private and not spoken_of else self._salience.recalled(useful)
+        likely = useful if is_private and not spoken_of else self._salience.recalled(useful, meant.noun)
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
         is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0])

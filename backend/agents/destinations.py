@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.agents import abilities, objections
 from backend.agents.abilities import Spot
 from backend.agents.agenda import Agenda
-from backend.agents.describing import is_that_room, is_unresolved, is_unsaid
+from backend.agents.describing import is_one, is_plain, is_that_room, is_unresolved, is_unsaid
 from backend.agents.hints import Hints
 from backend.agents.needs import Need, to_lift
 from backend.agents.objections import Objection
@@ -15,9 +15,10 @@ from backend.agents.recall import Recall
 from backend.agents.rewriting import substituted
 from backend.agents.shared import Option, Point, Role, SharedMemory
 from backend.language.unification import located
-from backend.language.wording import capital, listed
+from backend.language.wording import listed
 from backend.messages.request import ME, Act, Description, Link, Quantity, Relation, Sort, Task
 from backend.messages.scene import Affordance, Placement
+from backend.world.prose import capitalised
 from backend.world.taxonomy import taxonomy
 
 _SAMPLE = 40
@@ -50,7 +51,7 @@ class Destinations:
         if misfits and (not any_of or len(misfits) == len(ids[:_SAMPLE])):
             subject = self._names.of(misfits[0]) if len(ids) == 1 or not any_of else theme.words
             raise Objection(
-                Point(f"{capital(subject)} cannot fit in {self._names.of(spots[0].holder)}: it is too big.")
+                Point(f"{capitalised(subject)} cannot fit in {self._names.of(spots[0].holder)}: it is too big.")
             )
 
     def of(self, task: Task, themes: list[str]) -> Iterator[tuple[str, tuple[Spot, ...]]]:
@@ -86,9 +87,10 @@ class Destinations:
         )
         if is_someone or is_unsaid(place) or place.pronoun == "usual":
             return (self._unsaid(task, place, themes),)
-        if place.pronoun == "there" and (sent := self._agenda.sent_to(themes)):
-            on_top = abilities.spot(self._scene, Link.ON, sent[0].holder) if target.link == Link.ON else None
-            return (on_top,) if on_top else sent
+        if (sent := self._agenda.sent_to(themes)) and self._is_said_again(place, sent[0]):
+            says_how = target.link == Link.ON or place.noun  # "carry it to the sofa and put it on the sofa"
+            spot = abilities.spot(self._scene, target.link, sent[0].holder) if says_how else None
+            return (spot,) if spot else sent
         if place.either and not any(map(is_unresolved, place.parts)):
             present = [part for part in place.parts if self._settler.matches(part)] or place.parts[:1]
             return tuple(spot for part in present for spot in self._spots(task, Relation(target.link, part), themes))
@@ -98,6 +100,10 @@ class Destinations:
                 Point(f"A thing can only be in one place. Where should it go: {which}?", place), doubtful=True
             )
         return (self._named(task, target, themes),)
+
+    def _is_said_again(self, place: Description, sent: Spot) -> bool:
+        is_a_bare_noun = is_one(place) and bool(place.noun) and is_plain(place)
+        return place.pronoun == "there" or (is_a_bare_noun and sent.holder in self._settler.matches(place))
 
     def _named(self, task: Task, target: Relation, themes: list[str]) -> Spot:
         place, later = target.other, self._agenda.later
@@ -127,7 +133,9 @@ class Destinations:
         id = self._settler.settle(place, need, self._as_a_room(place, themes))[0]
         where = Spot(id, Placement.FLOOR) if place.sort == Sort.GROUND else spot(id) or Spot(id)
         self._require_an_inside(task, target, id)
-        self._require_a_way_there(place, where, themes)
+        following = self._agenda.following(task)
+        if not (following and following.target and following.theme and following.theme.pronoun):
+            self._require_a_way_there(place, where, themes)
         return where
 
     def _are_untouched(self, themes: list[str]) -> bool:
@@ -142,7 +150,7 @@ class Destinations:
         is_flat = any(taxonomy().is_a(thing.category, kind) for kind in _FLAT)
         if (is_flat or "inside" in task.words.lower()) and not self._points:
             on_top = substituted(self._agenda.request, target.other, target.other, Link.ON)
-            text = f"{capital(self._names.full(id))} cannot hold anything inside it. Shall I use the top of it?"
+            text = f"{capitalised(self._names.full(id))} cannot hold anything inside it. Shall I use the top of it?"
             point = Point(text, options=(Option("Put it on top instead", request=on_top),), default=(id,))
             raise Objection(point, doubtful=True)
 

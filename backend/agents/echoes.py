@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_plain, members
+from backend.agents.describing import is_plain, is_vague, members
 from backend.agents.rewriting import descriptions, substituted
 from backend.agents.survey import Survey
 from backend.language.lexicon import lexicon
 from backend.messages.request import Act, Description, Link, Quantity, Request, Sort, Task
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
 
 
 def spelt_in_full(request: Request, survey: Survey) -> Request:
@@ -15,7 +15,9 @@ def spelt_in_full(request: Request, survey: Survey) -> Request:
         landmarks = (task.target.other,) if task.target and task.target.link == Link.NEAR else ()
         for echo in (*(members(task.theme) if task.theme else ()), *landmarks):
             is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
-            if is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
+            if is_known and echo.count and is_vague(echo) and _before(echo, request):  # "these two things"
+                request = substituted(request, echo, replace(echo, sort=Sort.ANY, pronoun="them"))
+            elif is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
                 meant = _longer(echo, task, request, survey) or _measured(echo, request, survey)
                 request = substituted(request, echo, meant) if meant else request
     return request

@@ -13,8 +13,9 @@ from backend.agents.objections import Objection
 from backend.agents.shared import Option, Point, Role
 from backend.agents.switching import Switching
 from backend.language.unification import located
-from backend.language.wording import capital, listed
+from backend.language.wording import listed
 from backend.messages.request import ME, Act, Description, Link, Relation, Request, Sort, Task
+from backend.world.prose import capitalised
 
 _FETCHING = ("get", "fetch", "grab", "collect")
 
@@ -101,4 +102,4 @@ class Errands:
             yield Option("Do the rest without that", request=rest)
         elif any(abilities.can_lift(scene, id) for id in self._settler.matches(theme)):
             fetch = Task(Act.MOVE, theme, Relation(Link.TO, Description("me", -2, Sort.PERSON, owner=ME)))
-            yield Option(capital(f"bring {theme.words} to me instead"), request=Request((*rest.statements, fetch)))
+            yield Option(capitalised(f"bring {theme.words} to me instead"), request=Request((*rest.statements, fetch)))

@@ -19,7 +19,7 @@ from backend.agents.settling import Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.unification import located
-from backend.language.wording import capital, listed
+from backend.language.wording import listed
 from backend.messages.events import Agent, ToolCall
 from backend.messages.reply import Assumption
 from backend.messages.request import (
@@ -35,6 +35,7 @@ from backend.messages.request import (
     Statement,
     Task,
 )
+from backend.world.prose import capitalised
 from backend.world.search import SearchResult, semantic_search
 from backend.world.taxonomy import taxonomy
 
@@ -82,8 +83,8 @@ class Explorer:
         """What is said of it in passing narrows it where the scene agrees, and is let go where it does not."""
         subject, claim = _apart_from_people(mention.subject), mention.claim
         if subject.sort == Sort.PERSON:
-            if claim and claim.relation:
-                self.mention(Mention(claim.relation.other))
+            for relation in (claim.relation,) if claim and claim.relation else subject.relations:
+                self.mention(Mention(relation.other))
             return
         role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
         claimed = with_claim(replace(claim, subject=subject)) if claim else subject
@@ -169,7 +170,7 @@ class Explorer:
         asked = {point.slot for point in self.settler.chooser.points}
         for slot, binding in self.settler.bindings.items():
             if slot.words and not slot.parts:
-                found = capital(listed([self._survey.names.full(id) for id in binding.ids], most=4))
+                found = capitalised(listed([self._survey.names.full(id) for id in binding.ids], most=4))
                 self._context.emit(
                     ToolCall(Agent.EXPLORER, "resolve", slot.words, "Several fit" if slot in asked else found)
                 )

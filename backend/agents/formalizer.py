@@ -11,11 +11,12 @@ from backend.agents.conditions import any_of, carried, in_state, resting, robot_
 from backend.agents.constraints import Constraints, called
 from backend.agents.explorer import Grounding
 from backend.agents.routines import routine
-from backend.language.wording import ORDERS, capital, duration, listed
+from backend.language.wording import ORDERS, duration, listed
 from backend.messages.goal import And, Condition, Constraint, Goal, Not, Subgoal, Wait
 from backend.messages.request import Act, Limit, Restriction, State, Statement, Task
 from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 _Concern = tuple[str, str]  # what a deed fixes: ("place", mug), ("open", fridge)
 _ROBOTS_PLACE = ("place", "")
@@ -160,7 +161,7 @@ class _Writer:
             case Act.SET if task.state:
                 return self._setting(task, id, task.state)
             case Act.UNKNOWN if effect := abilities.taught(task.verb, id):
-                return _Deed(effect, f"{capital(task.verb)} {name}", task, {(task.verb, id)})
+                return _Deed(effect, f"{capitalised(task.verb)} {name}", task, {(task.verb, id)})
             case Act.LEAVE:
                 return _Deed(Not(robot_at(scene, id)), f"End up outside {name}", task, {("left", id)})
             case Act.GO:
@@ -188,7 +189,7 @@ class _Writer:
         parts += [in_state(scene, spot.holder, state) for able, state in running.items() if able in affords]
         what = listed([*map(self._names.of, loads)], most=4)
         if loads and task.verb != "run":
-            label = f"{capital(task.verb)} {what} {self._at(spot)}"
+            label = f"{capitalised(task.verb)} {what} {self._at(spot)}"
         else:
             label = f"Run {self._names.full(spot.holder)}{f' with {what} in it' if loads else ''}"
         concerns = {("place", id) for id in loads} or {("on", spot.holder)}

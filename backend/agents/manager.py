@@ -10,7 +10,7 @@ from backend.agents.conditions import in_state
 from backend.agents.context import Context
 from backend.agents.formalizer import Formal
 from backend.agents.shared import Option, Point, SharedMemory
-from backend.language.wording import capital, listed, lower
+from backend.language.wording import listed, lower
 from backend.messages.events import Agent, Note, ToolCall
 from backend.messages.goal import Goal, Subgoal
 from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
@@ -19,6 +19,7 @@ from backend.planning.conflict import only
 from backend.planning.planner import solve
 from backend.planning.relaxation import relaxations
 from backend.world.naming import Names
+from backend.world.prose import capitalised
 
 
 class Attempt(NamedTuple):
@@ -59,7 +60,7 @@ class Manager:
         rules = [goal.constraints[index] for index in outcome.constraints]
         limits = listed([f"“{rule.label}”{' (a standing rule)' * rule.standing}" for rule in rules])
         reason = outcome.reason.rstrip(".")
-        text = f"I cannot {wanted}{f' and also keep to {limits}' if limits else ''}. {capital(reason)}."
+        text = f"I cannot {wanted}{f' and also keep to {limits}' if limits else ''}. {capitalised(reason)}."
         options = tuple(self._ways_out(attempt, outcome, request))
         if len(options) > 1 and (advisor := self._context.advisor):
             best = options[advisor.best_way_out(text, [option.label for option in options])]

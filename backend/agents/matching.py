@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from backend.agents import features
+from backend.agents import abilities, features
 from backend.agents.describing import is_several, is_unresolved, locations
 from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
 from backend.agents.relating import EXTREMES, Fits, Relater
 from backend.agents.storeys import storeys_at
 from backend.messages.request import Description, Link, Relation, Sort, State
-from backend.messages.scene import PortalKind, Scene
+from backend.messages.scene import PortalKind, Scene, Thing
 from backend.world.naming import Names
+from backend.world.nouns import singular
 from backend.world.routes import Router
-from backend.world.taxonomy import Match, singular, taxonomy
+from backend.world.taxonomy import Match, taxonomy
 
 _LOOSENESS = {Match.SAME: 0, Match.SYNONYM: 0, Match.NARROWER: NARROWER}
 _PORTALS = {
@@ -107,7 +108,8 @@ class Matcher:
         for state in description.states:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
         for relation in sorted(description.relations, key=lambda relation: relation.other.rank in EXTREMES):
-            if fits and relation.link not in _RANKS and not is_unresolved(relation.other):
+            is_by_someone = relation.link == Link.NEAR and relation.other.sort == Sort.PERSON  # who is not on the map
+            if fits and relation.link not in _RANKS and not (is_unresolved(relation.other) or is_by_someone):
                 fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
             barred = set(tightest(self.within(excepted, fits), plural=True))
@@ -186,7 +188,14 @@ class Matcher:
 
     def _owner(self, id: str, wanted: str) -> int | None:
         it = features.entity(self.scene, id)
-        return features.owner(it, wanted, self.operator, self._catalogue.owners) if it else None
+        owners = self._catalogue.owners
+        looseness = features.owner(it, wanted, self.operator, owners) if it else None
+        room = self.scene.spaces.get(self.scene.place_of(id)) if isinstance(it, Thing) and not it.owner else None
+        if looseness is None and room and isinstance(it, Thing):  # "Sam's wardrobe" is the one in Sam's room
+            of_the_room = features.owner(room, wanted, self.operator, owners)
+            is_credible = of_the_room == 0 or (of_the_room and not abilities.is_loose(it))
+            return (of_the_room or 0) + STRETCHED if is_credible else None
+        return looseness
 
     @staticmethod
     def _keep(fits: Fits, verdicts: Iterable[tuple[str, int | None]]) -> Fits:

@@ -16,7 +16,8 @@ from backend.messages.reply import SceneEdit
 from backend.messages.request import ME, Check, Description, Link, Mention, Quantity, Relation, Sort, State
 from backend.messages.scene import Placement, Scene
 from backend.world.facts import difference
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 _LOCATING = (Link.IN, Link.ON, Link.AT)
 

@@ -10,10 +10,11 @@ from backend.agents.describing import AREAS, is_unresolved, kind_of, locations, 
 from backend.agents.matching import tightest
 from backend.agents.shared import Option, Point
 from backend.agents.survey import Survey
-from backend.language.wording import PREPOSITIONS, STATES, agreeing, bare, capital, counted, listed, number
+from backend.language.wording import PREPOSITIONS, STATES, agreeing, bare, counted, listed, number
 from backend.messages.reply import Missing
 from backend.messages.request import ME, Description, Link, Relation, Sort
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
+from backend.world.prose import capitalised
 
 _OFFERED = 4
 
@@ -81,7 +82,7 @@ def unable(slot: Description, ids: Sequence[str], why: str, survey: Survey, inst
     else:
         subject = slot.words if slot.plural or slot.noun == "stairs" else f"each {bare(slot)}"
     predicate = agreeing(subject, why) if why.startswith("is ") else why
-    return Objection(_offering(f"{capital(subject)} {predicate}.", slot, instead, survey))
+    return Objection(_offering(f"{capitalised(subject)} {predicate}.", slot, instead, survey))
 
 
 def _no_such_kind(slot: Description, meant: Description, survey: Survey, rank: Rank, suggest: Suggest) -> Objection:

@@ -14,12 +14,13 @@ from backend.agents.rewriting import shifted
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import survey
 from backend.language.embedded import interpret
-from backend.language.wording import capital, quoted
+from backend.language.wording import quoted
 from backend.messages.errors import InputError
 from backend.messages.events import Agent, Note, ToolCall
 from backend.messages.reply import Amendment, Kind, Reply
 from backend.messages.request import ME, Fragment, Mention, Query, Request, Restriction, Signal, Sort, Statement, Task
 from backend.models.language_model import ModelError
+from backend.world.prose import capitalised
 
 _MOST_MISSES = 2  # answers that settle nothing, before the request is given up
 _FOREIGN = (
@@ -184,7 +185,7 @@ class _Orchestrator:
 
 def _summary(request: Request) -> str:
     parts = [f"{_kind(s)} “{s.words}”" for s in request.statements if not isinstance(s, Mention)]
-    return capital("; ".join([*parts, *(f"unclear “{words}”" for words in request.unclear)])) or "No request"
+    return capitalised("; ".join([*parts, *(f"unclear “{words}”" for words in request.unclear)])) or "No request"
 
 
 def _kind(statement: Statement) -> str:

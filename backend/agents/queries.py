@@ -15,13 +15,14 @@ from backend.agents.shared import Role, SharedMemory
 from backend.agents.storeys import rooms_for_storeys
 from backend.agents.survey import Survey
 from backend.agents.telling import Teller
-from backend.language.wording import agreeing, capital, listed, number
+from backend.language.wording import agreeing, listed, number
 from backend.messages.events import Agent, ToolCall
 from backend.messages.plan import Plan
 from backend.messages.reply import Kind, Reply
 from backend.messages.request import Check, Description, Link, Quantity, Query, Sort, Topic
 from backend.planning import explain
 from backend.world.processes import processes
+from backend.world.prose import capitalised
 from backend.world.routes import find_path
 
 _HIGHLIGHTED = 200
@@ -90,7 +91,7 @@ class Answerer:
         else:
             verdict, shown = "Not all" if check.subject.plural else "That depends which", true + false
         facts = listed([self._fact(id, check) for id in shown], most=12)
-        return self._about(shown, f"{verdict}. {capital(facts)}.")
+        return self._about(shown, f"{verdict}. {capitalised(facts)}.")
 
     def _fact(self, id: str, check: Check) -> str:
         name = self._names.full(id) if check.state else self._names.of(id)

@@ -27,7 +27,8 @@ from backend.messages.request import (
     Task,
 )
 from backend.messages.scene import Thing
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 PLACES = (Sort.SPACE, Sort.STOREY, Sort.GROUND, Sort.PERSON)
 _SENDING = (Act.MOVE, Act.PROCESS, Act.CLEAR)
@@ -57,6 +58,8 @@ class Reviser:
         self._bound = {binding.description.at: binding.ids for binding in bindings}
 
     def apply(self, fragment: Fragment) -> Request | None:
+        if fragment.subject.quantity == Quantity.ANY and fragment.subject.pronoun and is_plain(fragment.subject):
+            return self._request  # "any two"
         if fragment.order:
             return self._reordered(fragment)
         if fragment.excludes:
@@ -88,7 +91,10 @@ class Reviser:
 
     def _is_all_of(self, subject: Description, slot: Description) -> bool:
         """Whether to leave it out is to withdraw the slot: "the kettle and the toaster. Scrap the toaster"."""
-        return is_plain(subject) and singular(subject.noun) == singular(slot.noun)
+        return is_plain(replace(subject, ids=())) and (singular(subject.noun), subject.ids) == (
+            singular(slot.noun),
+            slot.ids,
+        )
 
     def _reordered(self, fragment: Fragment) -> Request | None:
         subject, stages = fragment.subject, [task.stage for task in self._request.tasks]
@@ -113,7 +119,12 @@ class Reviser:
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
         for task, slot in self._slots():
-            if task.theme and slot in members(task.theme) and subject.noun and self._is_all_of(subject, slot):
+            if (
+                task.theme
+                and slot in members(task.theme)
+                and (subject.noun or subject.ids)
+                and self._is_all_of(subject, slot)
+            ):
                 rest = tuple(part for part in task.theme.parts if part != slot)
                 theme = replace(task.theme, parts=rest) if rest[1:] else next(iter(rest), None)
                 return self._request.replacing(task, *([replace(task, theme=theme)] if theme else []))
@@ -129,6 +140,8 @@ class Reviser:
 
     def _corrected(self, fragment: Fragment) -> Request | None:
         subject, theme = fragment.subject, self._last.theme
+        if theme and theme.parts and subject.parts and not (fragment.link or fragment.replaces):  # a list for a list
+            return substituted(self._request, theme, subject)
         if fragment.link == Link.FROM and theme:
             return substituted(self._request, theme, located(replace(theme, relations=()), Link.FROM, subject))
         for task, slot in sorted(self._slots(), key=lambda pair: bool(subject.relations) != bool(pair[1].relations)):
@@ -212,7 +225,8 @@ class Reviser:
             ids = [] if link or fragment.adds else self._among(subject, slot)
             if ids and is_an_example:
                 return None
-            if ids and (len(ids) < len(self._matcher.find(slot)) or slot is slots[-1] or subject.noun):
+            is_telling = len(ids) < len(self._matcher.find(slot)) or subject.noun
+            if ids and (is_telling or slot is slots[-1] or (subject.private and slot.quantity == Quantity.ANY)):
                 features = replace(subject, pronoun="", noun="", sort=Sort.ANY)
                 merged = unify(replace(slot, quantity=Quantity.BARE), features)
                 return substituted(self._request, slot, merged or pinned(slot, ids))

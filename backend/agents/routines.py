@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.agents.abilities import Spot
+from backend.agents.abilities import HOLDING, Spot
 from backend.agents.agenda import Errand
 from backend.messages.request import Act, State
 from backend.messages.scene import Scene
@@ -54,7 +54,7 @@ def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene)
     if task.act == Act.LEAVE:  # it is overtaken by going anywhere afterwards
         return any(other.spots or other.task.act == Act.GO for other in later)
     if task.act == Act.HOLD:
-        return any(other.subject == id and other.spots for other in later)
+        return any(other.subject == id and other.spots for other in (later if task.verb in HOLDING else errands))
     if task.act == Act.MOVE:
         return any((run.subject, run.spots) == (id, errand.spots) for run in runs)
     if task.act != Act.SET or (task.stays and task.verb != "keep"):

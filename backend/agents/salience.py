@@ -67,9 +67,10 @@ class Salience:
         ]
         self.referents.append(Referent(description, tuple(ids), role))
 
-    def recalled(self, ids: list[str]) -> list[str]:
-        """Those of the ids that were spoken of last, or else that are in the rooms spoken of last."""
-        for referent in reversed([*self.company, *self.referents]):
+    def recalled(self, ids: list[str], noun: str = "") -> list[str]:
+        """Those of the ids that were spoken of last, by this noun if any was; or else those in the latest rooms."""
+        latest = [*self.company, *self.referents][::-1]
+        for referent in sorted(latest, key=lambda referent: not referent.description.noun.endswith(noun)):
             if known := [id for id in ids if id in referent.ids]:
                 if len(known) == 1 or referent.role == Role.THEME:
                     return known

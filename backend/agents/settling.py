@@ -84,7 +84,10 @@ class Settler:
         if need.role == Role.THEME and not meant.noun and not meant.ids and is_several(meant):
             fits = {id: fit for id, fit in fits.items() if fit < UNCHECKED}  # "the red things" must be known to be red
         if not fits:
-            raise objections.not_found(slot, meant, self._survey, rank, self._suggest)
+            objection = objections.not_found(slot, meant, self._survey, rank, self._suggest)
+            # What a pronoun stands for was said in passing, and may have been misremembered or misread.
+            objection.doubtful |= bool(objection.point.default) and any(d.pronoun for d in descriptions(slot))
+            raise objection
         able = {id: looseness for id, looseness in fits.items() if need.able(id)}
         closest = tightest(fits, plural=True)
         if not able or (able.keys().isdisjoint(closest) and min(able.values()) >= UNCHECKED):

@@ -23,7 +23,7 @@ def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -
     if task.verb in ("set", "lay") and "table" in theme.noun:
         return request.replacing(task, mention)
     moves = [other for other in request.tasks if other.act == Act.MOVE and has_a_destination(other)]
-    if task.act == Act.SWAP and len(moves) > 1 and task is request.tasks[0]:
+    if task.act == Act.SWAP and len(moves) > 1 and (task is request.tasks[0] or theme.pronoun == "them"):
         return request.replacing(task, mention)
     if not moves or not (task.act == Act.CLEAR or "away" in task.verb):
         return request

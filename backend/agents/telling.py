@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from backend.agents import features
-from backend.language.wording import STATES, agreeing, capital, counted, listed, number
+from backend.language.wording import STATES, agreeing, counted, listed, number
 from backend.messages.request import Description, Sort, State, Topic
 from backend.messages.scene import Affordance, PortalKind, Scene
 from backend.world.naming import Names
+from backend.world.nouns import singular
+from backend.world.prose import capitalised
 from backend.world.routes import find_path
-from backend.world.taxonomy import singular
 
 _LISTED = 25
 _PASSAGES = {PortalKind.STAIRS: "by the stairs", PortalKind.OPENING: "straight through"}
@@ -23,11 +24,11 @@ class Teller:
         if topic == Topic.COUNT:
             return self._count(subject, ids)
         if topic == Topic.LIST:
-            return f"{capital(self.enumerated(ids, subject))}."
+            return f"{capitalised(self.enumerated(ids, subject))}."
         names = self._names
         say = {Topic.WHERE: self.where, Topic.STATE: self._states, Topic.OWNER: self._owner}.get(topic, self._looks)
         name = names.of if len(ids) == 1 or topic == Topic.WHERE else names.full
-        lines = [f"{capital(name(id))} {agreeing(names.of(id), say(id))}." for id in ids[:_LISTED]]
+        lines = [f"{capitalised(name(id))} {agreeing(names.of(id), say(id))}." for id in ids[:_LISTED]]
         more = [f"There are {len(ids) - _LISTED:,} more."] if len(ids) > _LISTED else []
         return "\n".join([*lines, *more])
 

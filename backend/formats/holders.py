@@ -8,7 +8,7 @@ from functools import lru_cache
 from backend.formats.defaults import concept_of, loosely
 from backend.formats.inventory_rows import Row
 from backend.messages.scene import Placement, Thing
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
 
 ENOUGH = 20  # candidates: more would be no more ambiguous
 _HOLDER = re.compile(r"(?:(on top of|inside of|inside|in|on)(?:: ?| ))?(?:(?:the|an?) )?(.*)", re.IGNORECASE)

@@ -23,7 +23,8 @@ from backend.formats.inventory_rooms import Rooms
 from backend.formats.inventory_rows import Row, read_rows
 from backend.formats.problems import MAX_ENTITIES, SHOWN, choose_from, quoted, too_many
 from backend.messages.scene import Affordance, Placement, Scene, Thing
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 _COUNT = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?(?: ?(?:x|×|pcs\.?))?", re.IGNORECASE)
 _STATE_WORDS = {"shut": "closed", "opened": "open"} | {state: state for state in STATES}

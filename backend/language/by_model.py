@@ -39,7 +39,7 @@ from backend.messages.request import (
     Task,
     Topic,
 )
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
 
 PROMPT = """\
 You read one message from an operator to a household robot. The user turn is JSON: "message" is the text, and \

@@ -9,7 +9,7 @@ from backend.language.lexicon import lexicon
 from backend.language.spelling import is_english
 from backend.language.tokens import words
 from backend.language.vocabulary import Vocabulary
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
 
 _ENGLISH_SHARE = 0.85  # of the words, past which a model is not believed that they are in another language
 _FRAMING = {"the", "'s", "of", "and", "it", "them", "that", "which", "is", "are", "in", "on", "at", "from", "to"}

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from backend.language import commands, fragments, hands, questions, remarks, restrictions
 from backend.language.chart import add_phrases
-from backend.language.frames import MINOR_SKIP, ROLE_WEIGHT, Bags, Construction, Frame, Judge, Reading
+from backend.language.frames import ROLE_WEIGHT, Bags, Construction, Frame, Judge, Reading
 from backend.language.guesses import add_guesses
 from backend.language.lattice import Edge, Lattice
 from backend.language.loose import add_loose_phrases
 from backend.language.opinion import KINDS, Opinion, Role
+from backend.language.semblance import LEAST_COST
 from backend.language.stretch import Stretch
 from backend.messages.request import Link
 
@@ -85,7 +86,7 @@ class _Search:
 
     def _read_from(self, start: int, ends: list[int]) -> None:
         for end in ends:
-            if self._slack(start, end, KINDS) > remarks.LEAST_COST:
+            if self._slack(start, end, KINDS) > LEAST_COST:
                 stretch = Stretch(self._lattice, self._opinion, start, end)
                 for kinds, reading in remarks.readings(stretch, self._judge, self._is_answer):
                     self._offer(start, end, kinds + "F" * self._is_answer + _ANYTHING, reading)
@@ -103,8 +104,8 @@ class _Search:
 
     def _readings(self, frame: Frame, construction: Construction) -> Iterator[Reading]:
         skipped = frame.all("skip", "idle")
-        minor = [part for part in skipped if part.cost <= MINOR_SKIP or part.symbol == "idle"]
-        unclear = (frame.words,) if len(minor) < len(skipped) or len(minor) > 2 else ()
+        minor = [part for part in skipped if frame.may_pass_over(part)]
+        unclear = (frame.words,) if len(minor) < len(skipped) or len(minor) > 3 else ()
         notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
         links = frame.links | ({"standing"} if frame.is_standing else set())
         for reading in construction.read(frame, self._judge):

@@ -11,6 +11,7 @@ from backend.language.senses import senses
 from backend.messages.request import Act, Description, Limit, Link, Mention, Restriction, Sort, State, Task
 
 _STOPPING = ("stop", "pass", "swing", "detour", "route", "call", "look", "cut")  # "stop by", "call in at"
+_PLACING = {"leave", "put", "bring"}
 _HITHER = ("in", "up", "down", "over", "across", "through")
 _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 
@@ -36,7 +37,7 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
             cost,
         )
     for shared in roles(frame, judge):
-        if shared.state and shared.goal and shared.meanings & {"leave", "put"} and _is_left_so(frame):
+        if shared.state and shared.goal and _is_left_so(frame):
             shared = _with_its_state(shared)
         for task, own in senses(shared):
             tentative = task.tentative or is_tentative(frame)
@@ -56,18 +57,19 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
 
 
 def _is_left_so(frame: Frame) -> bool:
-    return (
-        frame.precedes("np", "STATE")
-        and frame.precedes("STATE", "modifier")
-        and frame.one("STATE").states[0] != State.ON
-    )
+    """The "on" of "put it on the desk" is no state, but "switched on" and "open" are."""
+    (state,) = frame.all("STATE")
+    is_plain = state.value.states[0] in (State.OPEN, State.CLOSED) or state.end - state.start > 1
+    return is_plain and frame.precedes("np", "STATE") and bool(frame.meanings & _PLACING or "VERB" not in frame)
 
 
 def _with_its_state(shared: Roles) -> Roles:
     """To "leave it open on the desk" is to put it there, and to open it."""
     it = Description("it", shared.frame.at - 1, pronoun="it", same=True)
     setting = Task(Act.SET, it, state=shared.state, stays=True, words=shared.frame.words)
-    return shared._replace(state=None, asides=(*shared.asides, setting), cost=shared.cost + 0.3)
+    return shared._replace(
+        state=None, asides=(*shared.asides, setting), cost=shared.cost + 0.3 + 1.5 * ("VERB" not in shared.frame)
+    )
 
 
 def _prepares(frame: Frame) -> bool:

@@ -1,12 +1,12 @@
 """From a run of clauses to one request: conditions, corrections and what was left unsaid."""
 
-import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
+from backend.language import ellipsis, puzzles
 from backend.language.frames import Reading
+from backend.language.roles import DIRECTED
 from backend.language.script import Script
 from backend.messages.request import (
     Act,
@@ -20,7 +20,6 @@ from backend.messages.request import (
     Request,
     Restriction,
     Signal,
-    Sort,
     Statement,
     Task,
 )
@@ -28,20 +27,17 @@ from backend.messages.request import (
 Links = frozenset[str]
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
 _OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
-_MUTUAL = re.compile(r"\beach\b.*\bother\b", re.IGNORECASE)  # only says again what a swap is
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
 def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
     discourse = _Discourse()
-    sentences = [_as_leading_up(one, other) for one, other in pairwise((*sentences, ()))]
+    sentences = puzzles.explained(sentences)
     for sentence in sentences:
         discourse.read(sentence)
     readings = [reading for sentence in sentences for reading in sentence]
-    if any(isinstance(task, Task) and task.act == Act.SWAP for task in discourse.script.statements):
-        readings = [_as_background(r) if r.unclear and _MUTUAL.search(r.unclear[0]) else r for r in readings]
     return Request(
-        tuple(_with_themes(discourse.script.statements)),
+        tuple(ellipsis.with_themes(discourse.script.statements)),
         tuple(discourse.signals),
         speaker=next((reading.speaker for reading in readings if reading.speaker), ""),
         amends=bool(discourse.opening & {"correction", "adding", "and", "but", "then"}),
@@ -50,23 +46,6 @@ def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
         unclear=(*(words for reading in readings for words in reading.unclear), *discourse.dangling),
         notes=tuple(note for reading in readings for note in reading.notes),
     )
-
-
-def _as_leading_up(sentence: Sequence[Reading], following: Sequence[Reading]) -> Sequence[Reading]:
-    """A statement that was not understood is background if the next sentence says what to do with its subject."""
-    first = next((statement for reading in following for statement in reading.statements), None)
-    is_about_it = first and (first.theme.pronoun if isinstance(first, Task) and first.theme else "") in ("it", "them")
-    if len(sentence) == 1 and "statement" in sentence[0].links and (is_about_it or _is_a_destination(first)):
-        return [_as_background(sentence[0])]
-    return sentence
-
-
-def _as_background(puzzle: Reading) -> Reading:
-    return puzzle._replace(unclear=(), background=puzzle.unclear[0])
-
-
-def _is_a_destination(statement: Statement | None) -> bool:
-    return isinstance(statement, Fragment) and statement.link is not None and statement.urges
 
 
 class _Discourse:
@@ -124,6 +103,9 @@ class _Discourse:
             return (asked.check,)
         if statements and isinstance(said := statements[-1], Mention) and said.claim:  # "the fridge is open again?"
             return (said.claim,)
+        if statements and isinstance(search := statements[-1], Task) and search.verb == "find" and search.theme:
+            statements[-1] = Mention(Description())  # "Look for it in the box. If it is there, ..."
+            return (Check(search.theme),)
         return ()
 
     def _is_a_second_thought(self, reading: Reading) -> bool:
@@ -143,7 +125,7 @@ class _Discourse:
         if self._tested and checks[0].subject.pronoun in ("it", "them"):  # "if the oven is on... if it is off"
             checks = (replace(checks[0], subject=self._tested[0].subject),)
         if (last := self.script.last) and self.script.sentence_has_a_task and not _leads(links, rest):
-            self._tested = tuple(_about_the_theme(check, last) for check in checks)
+            self._tested = tuple(ellipsis.about_the_theme(check, last) for check in checks)
             self.script.change_last(replace(last, when=last.when + self._tested))
             return
         self._when, self._tested = (*(self._when if links & {"and if", "otherwise"} else ()), *checks), checks
@@ -200,7 +182,7 @@ class _Discourse:
         elif task.act == Act.WAIT:
             script.change_last(replace(last, seconds=task.seconds))
             script.pause()
-        elif _says_where_to_clear(task, last):
+        elif ellipsis.says_where_to_clear(task, last):
             script.change_last(replace(last, target=task.target))
         elif not script.takes_as_a_time(task, links):
             script.add(replace(self._following(task, last, links), when=self._when), links)
@@ -226,14 +208,24 @@ class _Discourse:
             theme = last.theme if fragment.link else fragment.subject
             self.script.statements.append(replace(last, theme=theme, target=target, when=self._when))
             return
-        if last and fragment.link is None and not fragment.excludes and (listing := _listing(last, fragment.subject)):
+        if (
+            last
+            and fragment.link is None
+            and not fragment.excludes
+            and (listing := ellipsis.listing(last, fragment.subject))
+        ):
             self.script.change_last(listing)
             return
         before = self.script.statements[-1] if last else None
+        if isinstance(before, Fragment) and fragment.link in DIRECTED and ellipsis.is_a_load(before) and not corrects:
+            self.script.statements.pop()  # "... The grey book: office desk."
+            target = Relation(fragment.link, fragment.subject)
+            self.script.add(Task(Act.MOVE, before.subject, target, words=f"{before.words} {fragment.words}"), links)
+            return
         if last and last.target and isinstance(before, Fragment) and before.corrects and before.link:
             last = replace(last, target=Relation(before.link, before.subject))  # "no, on the desk, and the pen too"
         goes_on = links & _GOING_ON and not (corrects or fragment.excludes or only_orders)
-        if last and goes_on and (repeated := _repeated(last, fragment)):
+        if last and goes_on and (repeated := ellipsis.repeated(last, fragment)):
             self.script.add(repeated, links)
         else:
             adds = bool(links & {"adding", "and"}) and not corrects
@@ -258,67 +250,3 @@ def _only_explains(task: Task, last: Task, links: Links) -> bool:
         task.act == Act.SET and task.theme is not None and not task.stays and task.verb in ("", "open", "close")
     )
     return "purpose" in links and is_complete and not is_a_step
-
-
-def _says_where_to_clear(task: Task, last: Task) -> bool:
-    """As in "Clear the desk. It can all go in the box"."""
-    theme = task.theme
-    is_all_of_it = (
-        theme is None or theme.pronoun == "them" or (theme.sort == Sort.THING and not (theme.noun or theme.relations))
-    )
-    return last.act == Act.CLEAR and not last.target and task.act == Act.MOVE and is_all_of_it
-
-
-def _listing(task: Task, items: Description) -> Task | None:
-    """As in "I need two things on the desk: ...", or "swap the two bowls, the red one and the blue one"."""
-    theme = task.theme
-    if task.act == Act.SWAP and theme and not (task.target or theme.pronoun):
-        one, *others = items.parts or (items,)
-        if theme.count == 2 or theme.plural:
-            named = {"noun": theme.noun, "sort": theme.sort, "pronoun": ""}
-            one, *others = (replace(it, **named) if it.pronoun == "one" and theme.noun else it for it in (one, *others))
-            return replace(task, theme=one, target=Relation(Link.WITH, others[0]) if others else None)
-        return replace(task, target=Relation(Link.WITH, one))
-    is_a_number = theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts)
-    return replace(task, theme=items) if is_a_number else None
-
-
-def _repeated(last: Task, fragment: Fragment) -> Task | None:
-    """As in "..., then the lamp", or "... and then to the hall"."""
-    subject = fragment.subject
-    if last.act == Act.MOVE and not fragment.link and subject.other and subject.relations and not subject.noun:
-        *relations, target = subject.relations  # "one on the bed and the other on the sofa"
-        return replace(last, theme=replace(subject, relations=tuple(relations)), target=target, words=fragment.words)
-    if fragment.link is None or last.act == Act.GO:
-        return replace(last, theme=fragment.subject, words=fragment.words)
-    if last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
-        return Task(
-            Act.MOVE, _it(fragment.subject.at - 1), Relation(fragment.link, fragment.subject), words=fragment.words
-        )
-    return None
-
-
-def _about_the_theme(check: Check, task: Task) -> Check:
-    """In "close the fridge if it is open", "it" is the fridge. In "load it into the oven if it is off", the oven."""
-    if check.subject.pronoun not in ("it", "them") or task.theme is None:
-        return check
-    return replace(check, subject=task.target.other if task.target and check.state else task.theme)
-
-
-def _with_themes(statements: list[Statement]) -> list[Statement]:
-    """Supply what was left out: "wash and dry the towel", "grab the mug and bring to the hall"."""
-    is_alone = sum(isinstance(statement, Task) for statement in statements) == 1
-    for index, task in enumerate(statements):
-        if not isinstance(task, Task) or task.theme or task.act in (Act.WAIT, Act.UNKNOWN):
-            continue
-        following = statements[1] if index == 0 and len(statements) > 1 and not (task.target or task.when) else None
-        if isinstance(following, Task) and following.theme and not following.theme.pronoun:
-            statements[index] = replace(task, theme=following.theme)
-        elif not (task.act == Act.CLEAR and is_alone):
-            statements[index] = replace(task, theme=_it(-1 - index))
-    return statements
-
-
-def _it(at: int) -> Description:
-    """An understood "it" or "them": `same` marks that its number was never said."""
-    return Description("it", at, pronoun="it", same=True)

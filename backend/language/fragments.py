@@ -49,12 +49,19 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     )
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
     is_unknown = part.misfit > 0
+    if any(frame.lattice.at(part.start, "BE") and part.value != "'s" for part in frame.all("skip")):
+        return
     if "skip" in frame and lexicon().meanings(frame.all("skip")[0].value) and frame.precedes("skip", "np"):
         return  # a verb is not passed over to leave its object standing alone
-    if is_unknown and frame.links & {"before", "after"}:  # "before the inspector arrives"
+    if (is_unknown or link in (Link.IN, Link.AT)) and frame.links & {
+        "before",
+        "after",
+    }:  # "before the inspector arrives"
         return
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
-    yield Reading((fragment,), (0.3 if is_marked else 1.3) + 1.0 * is_unknown + 3.0 * opens_a_list)
+    yield Reading(
+        (fragment,), (0.3 if is_marked else 1.3) + 1.0 * is_unknown + 3.0 * opens_a_list, kinds="FDR" * bool(rejected)
+    )
 
 
 def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:

@@ -15,10 +15,12 @@ from backend.messages.request import Check, Description, Relation, Signal, State
 _PHRASE_COST = 0.5  # so that one long phrase beats two short ones
 _CUE_COST = 0.2
 _CUE_COSTS = {"HEDGE": 0.4, "FILLER": 0.25}
-_LEADS = {"LINK": True, "preamble": True, "TRAILER": False}  # whether it must come before all substance, or after some
+# Whether a part must come before all substance, or after some.
+_LEADS = {"LINK": True, "preamble": True, "TRAILER": False, "BEHIND": False}
 _SUBSTANCE = {"np", "modifier", "VERB", "PARTICLE", "STATE", "EXIT", "handling"}
 ROLE_WEIGHT = 0.25  # of the tagger's surprise at the role of each word
 _MOST_STRADDLING = 2.5
+_ROLE_BEARING = {"np", "modifier", "VERB", "GUESS", "PARTICLE", "STATE", "HEDGE", "skip"}
 _MOST_SKIPS = 4
 _WORST = 22.0
 _MARGIN = 9.0  # how far a bag may trail the best at the same word
@@ -43,7 +45,7 @@ _SKIP_COSTS = {
     "LINK": 5.0,
 }
 _TELLING = ("NOUN", "ID", "PORTAL", "STOREY", "STATE", "COLOUR", "NEVER", "CONJUNCTION", "LINK", "PLEASE", "NUMBER")
-MINOR_SKIP = 3.5  # a skipped word that costs no more is only noted; any other must be asked about
+_MINOR_SKIP = 3.5
 
 
 class Judge(Protocol):
@@ -93,6 +95,21 @@ class Frame:
 
     def precedes(self, kind: str, other: str) -> bool:
         return kind in self and other in self and self._by_kind[kind][0].start < self._by_kind[other][0].start
+
+    def may_pass_over(self, skipped: Edge) -> bool:
+        """Whether a word that was skipped need only be noted. Any other must be asked about."""
+        if skipped.cost <= _MINOR_SKIP or skipped.symbol == "idle":
+            return True
+        at, position = self.lattice.at, skipped.start
+        is_a_skill = any(lexicon().meanings(edge.value.lemma) - {"go", "via", "enter"} for edge in at(position, "VERB"))
+        is_a_joint = any(
+            edge.value in ("if", "unless", "before", "after", "otherwise") for edge in at(position, "LINK")
+        )
+        has_no_role = self.opinion.surprise_at_a_role(Role.NONE, position, position + 1) < 0.7
+        is_grammar = at(position, "BE", "MUST", "LINK", "DETERMINER", "VERB") and not at(
+            position, "NEVER", "NOUN", "STATE"
+        )
+        return bool(is_grammar) and has_no_role and not (is_a_skill or is_a_joint)
 
     @property
     def at(self) -> int:
@@ -189,7 +206,7 @@ class Bags:
 
     def _straddling(self, edge: Edge) -> float:
         """In an order, a phrase should have one role from end to end, and other words none."""
-        if "D" not in self.construction.kinds or edge.symbol in ("pause", "handling", "rejection", "SIGNAL"):
+        if "D" not in self.construction.kinds or edge.symbol not in _ROLE_BEARING:
             return 0.0
         roles = Role if edge.symbol in ("np", "modifier") else (Role.NONE,)
         surprise = min(self._opinion.surprise_at_a_role(role, edge.start, edge.end) for role in roles)
@@ -217,5 +234,5 @@ def _skip(lattice: Lattice, position: int) -> Edge:
     elif "UNKNOWN" in single and "VERB" not in single:
         follows_a_noun = position > 0 and lattice.at(position - 1, "NOUN", "DETERMINER")
         is_sent = position == 0 and lattice.at(1, "PREPOSITION")  # "forklift to the store"
-        cost = 7.5 if (follows_a_noun or is_sent) and not word.endswith(("ing", "ed")) else MINOR_SKIP
+        cost = 7.5 if (follows_a_noun or is_sent) and not word.endswith(("ing", "ed")) else _MINOR_SKIP
     return Edge("skip", position, position + 1, word, cost)

@@ -1,16 +1,17 @@
 """Every way to read each run of words in a sentence, before any grammar is applied."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from backend.language.lexicon import lexicon
+from backend.language.meanings import DESCRIBING
+from backend.language.reluctance import Setting, reluctance
 from backend.language.spelling import is_english
 from backend.language.tokens import Sentence, sentences
 from backend.language.vocabulary import LONGEST_NAME, Vocabulary, uses
-from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
-from backend.world.taxonomy import singular
+from backend.messages.request import Description, Quantity, Sort
 
 
 class Edge(NamedTuple):
@@ -29,84 +30,13 @@ class Edge(NamedTuple):
         return self.misfit > 1
 
 
-_QUANTITIES = {
-    "the": Description(quantity=Quantity.THE),
-    "any": Description(quantity=Quantity.ANY),
-    "all": Description(quantity=Quantity.ALL),
-    "both": Description(quantity=Quantity.ALL, count=2),
-    "another": Description(quantity=Quantity.ANY, other=True),
-}
-_GENERIC = {
-    "thing": Description(sort=Sort.THING),
-    "things": Description(sort=Sort.THING, plural=True),
-    "something": Description(sort=Sort.THING, quantity=Quantity.ANY),
-    "everything": Description(sort=Sort.THING, quantity=Quantity.ALL, plural=True),
-}
-_POSSESSED = {
-    "its": Description(quantity=Quantity.THE, relations=(Relation(Link.AT, Description("it", pronoun="its")),)),
-    "others": Description(quantity=Quantity.THE, other=True),
-}
-_ROBOT = Description(sort=Sort.ROBOT)
-_DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, from the meaning and the words
-    "DETERMINER": lambda meaning, _: _QUANTITIES[meaning],
-    "QUANTIFIER": lambda meaning, _: _QUANTITIES[meaning],
-    "POSSESSIVE": lambda meaning, _: _POSSESSED.get(meaning) or Description(quantity=Quantity.THE, owner=meaning),
-    "PRONOUN": lambda meaning, _: Description(pronoun=meaning, plural=meaning == "them", quantity=Quantity.THE),
-    "PLACE": lambda meaning, _: Description(pronoun=meaning, quantity=Quantity.THE),
-    "PERSON": lambda meaning, _: Description(sort=Sort.PERSON, owner=meaning),
-    "ROBOT": lambda *_: _ROBOT,
-    "ONE": lambda meaning, _: Description(pronoun="one", plural=meaning == "ones"),
-    "GENERIC": lambda meaning, _: _GENERIC[meaning],
-    "ROOM": lambda meaning, _: Description(sort=Sort.SPACE, plural=meaning == "rooms"),
-    "PORTAL": lambda meaning, _: Description(
-        sort=Sort.PORTAL,
-        noun=meaning if meaning == "stairs" else singular(meaning),
-        plural=meaning in ("doors", "openings"),
-    ),
-    "BUILDING": lambda *_: Description(sort=Sort.BUILDING),
-    "GROUND": lambda *_: Description(sort=Sort.GROUND),
-    "STOREY": lambda meaning, _: Description(sort=Sort.STOREY, level=meaning),
-    "COLOUR": lambda _, said: Description(attributes=(said,)),
-    "MATERIAL": lambda _, said: Description(attributes=(said,)),
-    "ADJECTIVE": lambda meaning, said: Description(attributes=() if meaning == "idle" else (said,)),
-    "STATE": lambda meaning, _: Description(states=(State(meaning),)),
-    "EMPTY": lambda *_: Description(states=(State.EMPTY,)),
-    "OTHER": lambda *_: Description(other=True),
-    "SAME": lambda *_: Description(same=True),
-    "RANK": lambda meaning, _: Description(rank=meaning),
-    "ORDINAL": lambda meaning, _: Description(rank=meaning),
-    "NEARBY": lambda _, said: Description(relations=(Relation(Link.NEAR, Description(said, pronoun="nearby")),)),
-    "HERE": lambda *_: Description(relations=(Relation(Link.WITH, _ROBOT),)),
-}
 _SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER", "NEARBY"}
 _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
     "CONJUNCTION": frozenset({"REASON"}),
     **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
 }
-_OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
 _TWO_WORDS = ("from", "near", "nearest", "farthest")
-_RELUCTANCE = {  # readings that are possible and rare
-    ("PREPOSITION", "2"): 1.0,
-    ("PREPOSITION", "about"): 0.8,
-    ("PREPOSITION", "around"): 0.3,
-    ("PREPOSITION", "over"): 0.8,
-    ("PREPOSITION", "across"): 0.8,
-    **{
-        ("PREPOSITION", finite): 1.2
-        for finite in ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")
-    },
-    ("PART", "drawer"): 2.0,
-    ("PART", "shelf"): 1.0,
-    **{("PREPOSITION", said): 0.7 for said in ("using", "together with", "along with")},
-    ("PREPOSITION", "until"): 1.0,
-    ("WANT", "get"): 0.8,
-    ("LINK", "by"): 0.8,
-    ("IDLE", "on"): 0.5,
-    ("MADE", "from"): 0.3,
-    ("PLEASE", "do"): 0.4,
-    ("PLEASE", "go"): 0.3,
-}
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?", re.ASCII)
 _STOPS_A_RELATIVE = {",", "(", ")", "and", "but", "then", "to", "into", "onto", "from", "so", "because", "please"}
@@ -200,45 +130,19 @@ class Lattice:
         if self.words[start] != "," or self.message[self.tokens[start].start] == ",":  # no list runs across a colon
             yield Edge(f'"{self.words[start]}"', start, start + 1, None)
         for end, (category, meaning) in lexicon().entries(self.words, start):
-            describe = _DESCRIBING.get(category)
+            describe = DESCRIBING.get(category)
             value = describe(meaning, " ".join(self.words[start:end])) if describe else meaning
-            yield Edge(category, start, end, value, self._reluctance(category, start, end))
+            yield Edge(category, start, end, value, reluctance(category, self._setting(start, end)))
         for verb in lexicon().verbs.get(self.words[start], ()):
             yield Edge("VERB", start, start + 1, verb)
         if use := uses().get(self.words[start]):
             yield Edge("USE", start, start + 1, Description(use=use))
 
-    def _reluctance(self, category: str, start: int, end: int) -> float:
-        """The cost of a reading that is possible but rare, here or anywhere."""
-        said, after = " ".join(self.words[start:end]), "".join(self.words[end : end + 1])
-        before = self.words[start - 1 : start]
-        if said in ("both", "all") and category in ("HEDGE", "FILLER") and (not start or self.at(start - 1, "VERB")):
-            return 3.0  # "put both on the bench"
-        if category == "GROUND" and before and before[0] in _OF_A_STOREY:
-            return 4.0  # "on that floor"
-        if category == "GROUND" and len(after) == 1 and after.isalpha() and self.text(end, end + 1) not in "aiI":
-            return 3.0  # "the Floor A bedroom"
-        if category == "DETERMINER" and before in (["floor"], ["level"]) and self.text(start, end) == "A":
-            return 3.0
-        if category == "ROOM" and said.startswith("place") and before in (["its"], ["their"]):
-            return 3.0
-        if category == "MATERIAL" and not start and self._opens_an_object(end):
-            return 3.0  # "iron Tom's shirt"
-        if category == "PREPOSITION" and said == "by" and after.endswith("ing"):
-            return 3.0  # "by opening it"
-        if category == "ONE" and said != "one" and after == "of":
-            return 3.0  # "both pairs of socks"
-        if category in ("LINK", "SIGNAL") and said == "no" and after.endswith("ing"):
-            return 3.0  # "no using the stairs"
-        if category == "LINK" and said == "wait" and after in ("in", "at", "for", "by", "there", "here"):
-            return 3.0
-        return _RELUCTANCE.get((category, said), 0.0)
-
-    def _opens_an_object(self, position: int) -> bool:
-        return "'s" in self.words[position + 1 : position + 2] or self.words[position : position + 1] in (
-            ["the"],
-            ["my"],
-        )
+    def _setting(self, start: int, end: int) -> Setting:
+        said, before = " ".join(self.words[start:end]), "".join(self.words[max(start - 1, 0) : start])
+        typed_after = self.text(end, end + 1) if end < len(self) else ""
+        follows_a_verb = start > 0 and bool(self.at(start - 1, "VERB"))
+        return Setting(said, self.text(start, end), before, self.words[end : end + 2], typed_after, follows_a_verb)
 
     def _favour_idioms(self) -> None:
         """The "to" of "next to", the "stay" of "stay out of" and the "can" of "can you" are seldom meant alone."""

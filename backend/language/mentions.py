@@ -24,8 +24,10 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
         return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
     topics = [edge for edge in edges if edge in stretch.topics or _is_more_of_them(edge)] or _likeliest(stretch, edges)
+    things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
+    holders = [edge for edge in things[1:] if stretch.word_before(edge) in _LOCATING]
     for edge in edges:
-        if edge in topics:
+        if edge in topics and edge not in holders:
             yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
         elif not edge.is_absent or (edge.value.owner and not stretch.present):
             yield Mention(edge.value, is_a_place=stretch.word_before(edge) in _LOCATING)

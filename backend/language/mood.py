@@ -13,7 +13,11 @@ def mood(frame: Frame) -> float | None:
     """The cost of reading the clause as an order, or nothing if it cannot be one."""
     if frame.links & {"if", "unless"} or ("preamble" in frame and frame.precedes("np", "VERB")):
         return None
-    if frame.links & {"before", "after"} and frame.precedes("np", "MUST") and "," not in frame.words:
+    if "after" in frame.links and any(phrase.sort == Sort.THING and not phrase.noun for phrase in frame.phrases):
+        return None  # "when you have got everything"
+    has_a_subject = frame.precedes("np", "MUST") or frame.precedes("np", "VERB")
+    is_a_time = frame.lattice.words[frame.start] in ("before", "after", "until")
+    if is_a_time and has_a_subject and "," not in frame.words:
         return None  # "before it goes off"
     if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
         (must,) = frame.all("MUST")

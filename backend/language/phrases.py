@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from backend.language.qualifiers import attach
 from backend.language.unification import AREAS, Readings, costing, located, related, unified, unify
 from backend.messages.request import ME, Description, Link, Quantity, Sort
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 
 def first(value: Any) -> Iterator[tuple[Any, float]]:
@@ -182,6 +183,12 @@ def whichever(*children: Description) -> Readings:
     host = children[0] if len(children) == 2 else Description(sort=Sort.THING, plural=True)
     host = replace(host, quantity=Quantity.ALL if host.plural else Quantity.THE)
     yield from ((description, cost + 0.3) for description, cost in attach(host, children[-1]))
+
+
+def whichever_of(group: Description, _state: Description) -> Readings:
+    """To "close whichever of them is open" is to see that all are closed."""
+    if group.pronoun == "them":
+        yield group, 0.2
 
 
 def any_of(host: Description) -> Readings:

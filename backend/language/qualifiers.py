@@ -52,6 +52,15 @@ def having_none(*_held: str) -> Readings:
     yield Description(relations=(Relation(Link.WITH, Description("any", pronoun="one"), negated=True),)), 0.3
 
 
+def contrasted(*_denial: str) -> Readings:
+    """As in "from the room without a TV to the one that has it"."""
+    yield Description(other=True), 1.4
+
+
+def with_a_door(state: Description) -> Readings:
+    yield related(Link.WITH, replace(state, words="its door", sort=Sort.PORTAL, noun="door")), 0.2
+
+
 def with_a_part(_part: str, state: Description) -> Readings:
     """As in "the oven with its door open"."""
     if state.states[0] in (State.OPEN, State.CLOSED):
@@ -75,7 +84,7 @@ def between(_word: str, one: Description, other: Description) -> Readings:
 
 def between_both(_word: str, both: Description) -> Readings:
     if both.pronoun == "them" or (both.plural and both.sort == Sort.SPACE and not (both.noun or both.relations)):
-        both = Description(both.words, both.at, pronoun="pair", plural=True)
+        both = Description(both.words, both.at, Sort.SPACE, pronoun="pair", plural=True)
     if both.plural:
         yield related(Link.BETWEEN, Description(words=both.words, parts=(both, both))), 0.3
 
@@ -179,13 +188,17 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     """The cost of saying this of that, or nothing where it makes no sense: a room is not in a drawer."""
     if host.sort in (Sort.ROBOT, Sort.BUILDING) or (host.pronoun not in ("", "one") and not qualifier.excepting):
         return None
+    if qualifier.other and host.pronoun != "one":
+        return None
     if not qualifier.relations:
         if qualifier.excepting and not (host.plural or host.quantity in (Quantity.ALL, Quantity.ANY)):
             return 1.5
         return None if host.sort in (Sort.PERSON, Sort.GROUND, Sort.STOREY) else 0.1
     link, other = qualifier.relations[0].link, qualifier.relations[0].other
     sort = other.parts[0].sort if other.parts else other.sort
-    if link == Link.FROM and any(relation.other.pronoun == "there" for relation in host.relations):
+    if link == Link.FROM and any(
+        relation.other.pronoun == "there" or relation.link == link for relation in host.relations
+    ):
         return None  # in "take it there from the hall", "there" is where it goes
     if link in (Link.VIA, Link.FOR, Link.ONTO) or other.pronoun in ("usual", "start"):
         return None
@@ -195,7 +208,11 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
         return None
     cost = _ATTACHMENTS[host.sort](link, sort)
     is_scattered = link in _LOCATING and bool(other.parts) and not other.either
-    is_scattered &= not host.plural or any(r.link == Link.FROM for part in other.parts for r in part.relations)
+    is_scattered &= (
+        not host.plural
+        or " with " in other.words
+        or any(r.link == Link.FROM for part in other.parts for r in part.relations)
+    )
     is_idiom = other.pronoun in (("there", "here") if link == Link.AT else ("it",))  # "with a fork in it"
     return cost and cost + 2.5 * is_scattered + 0.7 * is_idiom
 

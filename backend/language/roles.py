@@ -109,7 +109,8 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         yield from [sharing._replace(theme=both, cost=cost + 1.2)] if is_a_load else []  # "in the box, with the pen"
     if theme and theme.sort != Sort.PERSON and link not in DIRECTED and (link == Link.FROM or not follows_the_goal):
         placed = located(theme, link, other)
-        own = 0.3 if link == Link.FROM else 2.5 if theme.pronoun in ("it", "them") else 0.9
+        has_a_source = any(r.link == Link.FROM for member in theme.parts or (theme,) for r in member.relations)
+        own = 0.3 + 2.5 * has_a_source if link == Link.FROM else 2.5 if theme.pronoun in ("it", "them") else 0.9
         yield sharing._replace(theme=placed, cost=cost + own + _strain(theme, placed, judge) * (link != Link.FROM))
 
 

@@ -36,7 +36,7 @@ def _set(roles: Roles) -> Tasks:
         return
     implied = [state for meaning, state in STATE_VERBS.items() if meaning in roles.meanings]
     said = frame.lattice.words[frame.start : frame.end]
-    if "lid" in said and roles.verb and not roles.state:
+    if "lid" in said and not roles.state:
         implied += [state for word, state in _LID_WORDS.items() if word in said][:1]
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
@@ -81,6 +81,13 @@ def _is_portable(theme: Description | None) -> bool:
 def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, float]]:
     """The second object is the goal where no preposition gives one: "bring Sam the mug", "mug, kitchen table"."""
     second = roles.second
+    if (
+        second
+        and second.sort == Sort.PERSON
+        and roles.goal_part
+        and roles.frame.all("np")[-1].start >= roles.goal_part.end
+    ):
+        return
     if second is None or second.sort == Sort.ROBOT or (second.sort == Sort.PERSON and roles.goal):
         yield roles.goal, 0.0
     elif second.sort == Sort.PERSON:

@@ -77,7 +77,9 @@ class Stretch:
             for edge in self.lattice.at(position, "np"):
                 if edge.end <= self.end and edge.cost < _DEAREST:
                     worth, rest = best[edge.end]
-                    is_cut_short = bool(rest) and rest[0].start == edge.end and not self._opens_a_phrase(edge.end)
+                    is_cut_short = any(
+                        it.start == edge.end and not it.is_absent for it in rest[:1]
+                    ) and not self._opens_a_phrase(edge.end)
                     options.append((worth + self._worth(edge) - 2.0 * is_cut_short, (edge, *rest)))
             best[position] = max(options, key=itemgetter(0))
         return best[self.start][1]
@@ -101,5 +103,5 @@ class Stretch:
 def _is_named(edge: Edge) -> bool:
     described = edge.value
     is_picked_out = described.pronoun == "one" and edge.cost < 1 and (described.attributes or described.owner)
-    is_placed = described.sort in (Sort.SPACE, Sort.GROUND, Sort.THING) and described.relations
+    is_placed = described.sort in (Sort.SPACE, Sort.GROUND, Sort.THING, Sort.PERSON) and described.relations
     return bool(described.noun or described.ids or described.parts or described.level or is_picked_out or is_placed)

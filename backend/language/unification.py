@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from backend.messages.request import Description, Link, Quantity, Relation, Sort
-from backend.world.taxonomy import singular
+from backend.world.nouns import singular
 
 Readings = Iterator[tuple[Description, float]]
 
@@ -42,7 +42,9 @@ def unified(first: Description, *others: Description) -> Readings:
         if first.quantity == Quantity.ALL and other.quantity == Quantity.THE:  # "all my keys"
             other = replace(other, quantity=Quantity.BARE)
         merged = merged and unify(merged, other)
-    if merged and not (merged.sort in (Sort.GROUND, Sort.STOREY) and (merged.attributes or merged.rank.isdigit())):
+    if merged and not (
+        merged.sort in (Sort.GROUND, Sort.STOREY) and (merged.attributes or merged.states or merged.rank.isdigit())
+    ):
         is_half_of_both = merged.count == 2 and merged.quantity == Quantity.ALL and not merged.plural
         yield (
             merged,

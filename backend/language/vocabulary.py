@@ -9,7 +9,8 @@ from backend.language.spelling import corrected
 from backend.language.tokens import words
 from backend.messages.request import Description, Sort
 from backend.messages.scene import Scene
-from backend.world.taxonomy import singular, taxonomy
+from backend.world.nouns import singular
+from backend.world.taxonomy import taxonomy
 
 LONGEST_NAME = 8  # words
 _NOT_NOUNS = {"ROOM", "FLOOR", "GROUND", "GENERIC", "BUILDING", "PRONOUN", "PREPOSITION", "DETERMINER", "PERSON"}

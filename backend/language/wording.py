@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from backend.messages.request import Description, Link, State
-from backend.world.taxonomy import plural, singular
+from backend.world import prose
+from backend.world.nouns import plural, singular
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _LEADING = {
@@ -41,13 +42,8 @@ STATES = {State.ON: "switched on", State.OFF: "switched off", State.OCCUPIED: "n
 
 
 def listed(items: Sequence[str], joint: str = "and", most: int = 8) -> str:
-    """As in "A, B and C". Items that have commas or "and" of their own are set off by semicolons."""
-    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else list(items)
-    if len(shown) < 2:
-        return "".join(shown)
-    if any("," in item or " and " in item for item in shown):
-        return f"{'; '.join(shown[:-1])}; {joint} {shown[-1]}"
-    return f"{', '.join(shown[:-1])} {joint} {shown[-1]}"
+    """Never so long as to swamp a reply."""
+    return prose.listed(items, joint, most + 1)
 
 
 def quoted(phrases: Sequence[str]) -> str:
@@ -70,10 +66,6 @@ def agreeing(subject: str, predicate: str) -> str:
         return predicate
     verb, _, rest = predicate.partition(" ")
     return f"{ {'is': 'are', 'has': 'have'}.get(verb, verb.removesuffix('s')) } {rest}"
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def lower(text: str) -> str:

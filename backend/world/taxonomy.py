@@ -7,9 +7,8 @@ from functools import cache, lru_cache
 
 from backend.world.compounds import Compound, Lexicon
 from backend.world.concepts import KNOWLEDGE, Concept, Statements, read_concepts, read_statements
-from backend.world.nouns import plural, singular
 
-__all__ = ["Concept", "Match", "Taxonomy", "plural", "singular", "taxonomy"]
+__all__ = ["Concept", "Match", "Taxonomy", "taxonomy"]
 
 
 class Match(IntEnum):

@@ -6,8 +6,8 @@ import rdflib
 
 from backend.messages.scene import Affordance
 from backend.world.concepts import KNOWLEDGE
-from backend.world.nouns import words
-from backend.world.taxonomy import Match, plural, singular, taxonomy
+from backend.world.nouns import plural, singular, words
+from backend.world.taxonomy import Match, taxonomy
 
 SAME, SYNONYM, NARROWER, RELATED = Match
 CONCEPTS = taxonomy().concepts

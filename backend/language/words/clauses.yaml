@@ -35,7 +35,8 @@ WANT:
     could we get, let me have, let us have, i will have, i will take, gimme, make sure, make sure that, ensure, ensure that,
     see that, see to it that, make certain, be sure, have, it will be, want, need, needed, wanted, required, i require,
     get,
-    check that, verify that, confirm that, double check that, make certain that, be sure that, make sure to have, guarantee that, it is required that, it is necessary that, it is important that, it is essential that
+    check that, verify that, confirm that, double check that, make certain that, be sure that, make sure to have, guarantee that, it is required that, it is necessary that, it is important that, it is essential that,
+    making sure, making sure that, ensuring, ensuring that
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
@@ -60,7 +61,8 @@ MUST:
     can all go, all go, can both go, both go, should all go, should both go, need to all go, is to be left, can go back, goes back, go back, needs to go back, should go back, belongs back, would be best, would be better off, had better go, could go, might go, may go, has got to be, have got to be, have got to go, must all go, needs to live, is staying,
     are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but,
     wanted, needed, required, requested,
-    could do with going, wants to go, wants putting
+    could do with going, wants to go, wants putting,
+    must come, has to come, shall come, is to come, are to come, need to come, should be brought
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -168,7 +170,8 @@ LINK:
   adding: also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for, the same goes for, ditto, do not forget,
     along with, together with, as well as, not forgetting, and do not forget, oh and, and then there is,
     and so does, so does, and so do, as does, as do
-  but: but, however, though, although, yet, only, except that, just
+  but: but, however, though, although, yet, only, except that, just,
+    whereas
   so: so, therefore, thus, hence, in which case, in that case, for that reason
   restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in,
     by
@@ -336,7 +339,9 @@ FILLER:
     contents and all, by another route, by a different route, by some other route, by another way, another way, some other way, to the load, in this trial, in this experiment, in this run,
     in its place, in their place, in its stead, to replace it, as a replacement,
     if you would be so good, if you would be so very kind, when you get a mo, when you have a mo, when you have a sec, good and tight, nice and tight, tight, tightly, there is a dear, by the end, wherever they are, wherever it is,
-    with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed
+    with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed,
+    with that in mind, bearing that in mind, and leave it that way, and leave them that way, and keep it that way, that way, either is acceptable, any is acceptable, either is fine, any will do, either will do, strangely enough, oddly enough, funnily enough, believe it or not, of all places, of all things, therefore, whereas,
+    in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

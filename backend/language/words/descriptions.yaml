@@ -72,7 +72,8 @@ PRONOUN:
     the items, both items, both things, the things,
     all of that, all of this, all of those, all of these
 PLACE:
-  there: there, that place, that spot, the same place, the same spot, same place, the place
+  there: there, that place, that spot, the same place, the same spot, same place, the place,
+    the drum
   here: here, this spot, this place, where you are, where you are now, your location, your position, your current location, your current position
   start: >-
     where you started, where you began, your starting point, your starting position, the start, where you came from,
@@ -175,7 +176,8 @@ STATE:
   closed: closed, shut, closed up, shut tight
   "on": >-
     on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
-    in use, operating, started, activated, blazing
+    in use, operating, started, activated, blazing,
+    powered, up and running
   "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped
   empty: empty, bare, unoccupied, unfurnished, vacant
 OTHER:
@@ -228,7 +230,8 @@ PREPOSITION:
     joins onto, touching, directly off, just off, right off, opens directly onto, opens directly into,
     connects directly to, connected directly to, leads directly to, leads directly into, has a door to, has a door into,
     among, amongst, amid,
-    connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from
+    connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from,
+    touches, adjoin
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
@@ -272,7 +275,8 @@ HEDGE:
     left, placed, found, tucked, stashed, parked, piled, stacked, somewhere, anywhere, immediately, all the way, away,
     sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across, hiding,
     indoors, outdoors, upright, outside, inside, safely, neatly, somehow, apparently, completely, waiting, sleeping, buried, tucked away, put away, propped, leaning, draped, dumped, abandoned, lodged,
-    next door, only, just
+    next door, only, just,
+    at present, at the moment, right now, strangely, oddly
 MADE:
   "": made of, made from, made out of, built from, in, of, with, with a, by,
     from, out of

@@ -1,0 +1,82 @@
+"""The gist of a restriction that no construction fits: one subject, and a word that says how to treat it."""
+
+from backend.language.lattice import Edge
+from backend.language.lexicon import STATE_VERBS, lexicon
+from backend.language.stretch import Stretch
+from backend.messages.request import Act, Limit, Restriction, Sort, State, Task
+
+_ENTERING = {"enter", "foot", "into", "through", "go", "inside"}
+_PASSING = {"via", "through", "route", "path", "way", "pass", "passing", "use", "using", "take", "stop", "cross"}
+_STAYING = {"stay", "stays", "remain", "remains", "staying", "alone", "untouched", "reserved"}
+_KEPT = {"stay", "stays", "remain", "remains", "kept", "left"}
+_BELIEVED = 0.8
+
+
+def restriction(stretch: Stretch) -> Restriction | None:
+    """As in "I'd rather you didn't wander into the study", "the route must include the hall"."""
+    pronouns = [edge for edge in stretch.topics if edge.value.pronoun in ("it", "them", "there")]
+    named = stretch.present if len(stretch.present) == 1 else [e for e in stretch.topics if e in stretch.present]
+    is_one_clause = max(stretch.opinion.begins[stretch.opening + 1 : stretch.end], default=0.0) < _BELIEVED
+    if len(named or pronouns) != 1 or not is_one_clause:
+        return None
+    caution = _Caution(stretch, (named or pronouns)[0])
+    if (limit := caution.limit()) is None:
+        return None
+    return Restriction(limit, caution.subject.value, implied=limit == Limit.LEAVE, words=stretch.words)
+
+
+def upkeep(stretch: Stretch) -> Task | None:
+    """As in "the cellar door is freshly painted and has to stay shut"; but not "it has to stay on the desk"."""
+    lattice = stretch.lattice
+    states = [e for e in stretch.within("STATE") if lattice.words[e.start - 1] in _KEPT and not lattice.at(e.end, "np")]
+    match stretch.topics or stretch.present, states:
+        case [subject], [state] if subject.end <= state.start and subject.value.sort != Sort.PERSON:
+            task = Task(
+                Act.SET, subject.value, None, state.value.states[0], stays=True, forbids=True, words=stretch.words
+            )
+            return task if stretch.within("MUST") and not stretch.within("NEVER") else None
+    return None
+
+
+class _Caution:
+    """The words around the subject."""
+
+    def __init__(self, stretch: Stretch, subject: Edge) -> None:
+        self._stretch, self.subject, words = stretch, subject, stretch.lattice.words
+        self._said = {*words[stretch.start : subject.start], *words[subject.end : stretch.end]}
+        refusals = (cue for cue in self._cues("NEVER", "AVOID", "BARRED") if cue.cost < 1)
+        self._refuses = any(not self._is_a_detour(cue) for cue in refusals)
+
+    def limit(self) -> Limit | None:
+        described = self.subject.value
+        sorts = {part.sort for part in described.parts or (described,)}
+        if any(cue.value.states[0] in (State.OPEN, State.CLOSED) for cue in self._cues("STATE")):
+            return None
+        if sorts <= {Sort.SPACE, Sort.PORTAL} or (
+            described.pronoun and (self._said & _ENTERING or self._cues("AVOID"))
+        ):
+            return self._of_a_place()
+        return Limit.LEAVE if sorts == {Sort.THING} and self._is_spared() else None
+
+    def _of_a_place(self) -> Limit | None:
+        if not self._refuses:
+            return Limit.PASS if self._said & _PASSING else None
+        is_about_the_robot = self._said & {"you", "your"} or self._cues("AVOID", "BARRED") or not self._cues("BE")
+        is_a_ban = self._said & _ENTERING or (is_about_the_robot and "nothing" not in self._said)
+        return Limit.AVOID if is_a_ban else None  # unlike "nothing should be on show in the hall"
+
+    def _is_spared(self) -> bool:
+        stretch, subject = self._stretch, self.subject
+        if any(lexicon().meanings(cue.value.lemma) & {*STATE_VERBS, "switch"} for cue in self._cues("VERB")):
+            return False
+        is_told = subject.start == stretch.opening and stretch.lattice.at(subject.end, "MUST", '"stays"')
+        is_believed = stretch.opinion.belief("N", subject.start, subject.end) > _BELIEVED
+        return is_believed if self._refuses else bool(self._said & _STAYING and (is_told or is_believed))
+
+    def _is_a_detour(self, cue: Edge) -> bool:
+        """As in "go round through the hall"."""
+        return cue.symbol == "AVOID" and bool(self._stretch.lattice.at(cue.end, '"through"', '"via"', '"by"'))
+
+    def _cues(self, *symbols: str) -> list[Edge]:
+        inside = range(self.subject.start, self.subject.end)
+        return [cue for cue in self._stretch.within(*symbols) if cue.start not in inside or cue.end - 1 not in inside]

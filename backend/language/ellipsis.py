@@ -1,0 +1,84 @@
+"""What one clause leaves out, to be taken from another: a theme, a verb, a destination."""
+
+from msgspec.structs import replace
+
+from backend.messages.request import (
+    Act,
+    Check,
+    Description,
+    Fragment,
+    Link,
+    Relation,
+    Sort,
+    Statement,
+    Task,
+)
+
+
+def says_where_to_clear(task: Task, last: Task) -> bool:
+    """As in "Clear the desk. It can all go in the box"."""
+    theme = task.theme
+    is_all_of_it = (
+        theme is None or theme.pronoun == "them" or (theme.sort == Sort.THING and not (theme.noun or theme.relations))
+    )
+    return last.act == Act.CLEAR and not last.target and task.act == Act.MOVE and is_all_of_it
+
+
+def is_a_load(fragment: Fragment) -> bool:
+    is_plain = not (fragment.link or fragment.corrects or fragment.excludes or fragment.order)
+    return is_plain and fragment.urges and fragment.subject.sort == Sort.THING
+
+
+def listing(task: Task, items: Description) -> Task | None:
+    """As in "I need two things on the desk: ...", or "swap the two bowls, the red one and the blue one"."""
+    theme = task.theme
+    if task.act == Act.SWAP and theme and not (task.target or theme.pronoun):
+        one, *others = items.parts or (items,)
+        if theme.count == 2 or theme.plural:
+            named = {"noun": theme.noun, "sort": theme.sort, "pronoun": ""}
+            one, *others = (replace(it, **named) if it.pronoun == "one" and theme.noun else it for it in (one, *others))
+            return replace(task, theme=one, target=Relation(Link.WITH, others[0]) if others else None)
+        return replace(task, target=Relation(Link.WITH, one))
+    is_a_number = theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts)
+    return replace(task, theme=items) if is_a_number else None
+
+
+def repeated(last: Task, fragment: Fragment) -> Task | None:
+    """As in "..., then the lamp", or "... and then to the hall"."""
+    subject = fragment.subject
+    if last.act == Act.MOVE and not fragment.link and subject.other and subject.relations and not subject.noun:
+        *relations, target = subject.relations  # "one on the bed and the other on the sofa"
+        return replace(last, theme=replace(subject, relations=tuple(relations)), target=target, words=fragment.words)
+    if fragment.link is None or last.act == Act.GO:
+        return replace(last, theme=fragment.subject, words=fragment.words)
+    if last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
+        return Task(
+            Act.MOVE, _it(fragment.subject.at - 1), Relation(fragment.link, fragment.subject), words=fragment.words
+        )
+    return None
+
+
+def about_the_theme(check: Check, task: Task) -> Check:
+    """In "close the fridge if it is open", "it" is the fridge. In "load it into the oven if it is off", the oven."""
+    if check.subject.pronoun not in ("it", "them") or task.theme is None:
+        return check
+    return replace(check, subject=task.target.other if task.target and check.state else task.theme)
+
+
+def with_themes(statements: list[Statement]) -> list[Statement]:
+    """Supply what was left out: "wash and dry the towel", "grab the mug and bring to the hall"."""
+    is_alone = sum(isinstance(statement, Task) for statement in statements) == 1
+    for index, task in enumerate(statements):
+        if not isinstance(task, Task) or task.theme or task.act in (Act.WAIT, Act.UNKNOWN):
+            continue
+        following = statements[1] if index == 0 and len(statements) > 1 and not (task.target or task.when) else None
+        if isinstance(following, Task) and following.theme and not following.theme.pronoun:
+            statements[index] = replace(task, theme=following.theme)
+        elif not (task.act == Act.CLEAR and is_alone):
+            statements[index] = replace(task, theme=_it(-1 - index))
+    return statements
+
+
+def _it(at: int) -> Description:
+    """An understood "it" or "them": `same` marks that its number was never said."""
+    return Description("it", at, pronoun="it", same=True)

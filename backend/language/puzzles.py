@@ -1,0 +1,41 @@
+"""Clauses that were not understood, and need not be: the rest of the message shows that they are background."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from backend.language.frames import Reading
+from backend.messages.request import Act, Fragment, Task
+
+Sentence = Sequence[Reading]
+_MUTUAL = re.compile(r"\beach\b.*\bother\b", re.IGNORECASE)
+
+
+def explained(sentences: Sequence[Sentence]) -> list[Sentence]:
+    statements = (statement for sentence in sentences for reading in sentence for statement in reading.statements)
+    swaps = any(isinstance(statement, Task) and statement.act == Act.SWAP for statement in statements)
+
+    def is_background(puzzle: Reading, sentence: Sentence, following: Sentence) -> bool:
+        says_what_a_swap_is = swaps and _MUTUAL.search(puzzle.unclear[0])
+        return bool(says_what_a_swap_is) or (
+            "statement" in puzzle.links and not sentence[1:] and _spells_out(following)
+        )
+
+    return [
+        [_as_background(r) if r.unclear and is_background(r, sentence, following) else r for r in sentence]
+        for sentence, following in pairwise((*sentences, ()))
+    ]
+
+
+def _spells_out(sentence: Sentence) -> bool:
+    """Whether it says what to do with the subject of the one before: "Take it there.", "Dining table, please."."""
+    match next((statement for reading in sentence for statement in reading.statements), None):
+        case Task(theme=theme) if theme:
+            return theme.pronoun in ("it", "them")
+        case Fragment(link=link, urges=True):
+            return link is not None
+    return False
+
+
+def _as_background(puzzle: Reading) -> Reading:
+    return puzzle._replace(unclear=(), background=puzzle.unclear[0])

@@ -1,0 +1,74 @@
+"""The cost of readings of a word that are possible and rare, anywhere or beside certain other words."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+_UNLIKELY = 3.0
+_OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
+_FINITE = ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")
+_ANYWHERE = {
+    **{("PREPOSITION", said): 1.2 for said in _FINITE},
+    **{("PREPOSITION", said): 0.7 for said in ("using", "together with", "along with")},
+    **{("PREPOSITION", said): 0.8 for said in ("about", "over", "across")},
+    ("PREPOSITION", "2"): 1.0,
+    ("PREPOSITION", "around"): 0.3,
+    ("PREPOSITION", "until"): 1.0,
+    ("PART", "drawer"): 2.0,
+    ("PART", "shelf"): 1.0,
+    ("WANT", "get"): 0.8,
+    ("LINK", "by"): 0.8,
+    ("IDLE", "on"): 0.5,
+    ("MADE", "from"): 0.3,
+    ("PLEASE", "do"): 0.4,
+    ("PLEASE", "go"): 0.3,
+}
+
+
+class Setting(NamedTuple):
+    """Words of the lexicon, and their neighbours. A neighbour is empty at the end of the sentence."""
+
+    said: str
+    typed: str
+    before: str
+    after: list[str]  # the next two words
+    typed_after: str
+    follows_a_verb: bool
+
+    @property
+    def next(self) -> str:
+        return "".join(self.after[:1])
+
+
+def reluctance(category: str, setting: Setting) -> float:
+    if category in _BESIDE and _BESIDE[category](setting):
+        return _UNLIKELY + (category == "GROUND")
+    return _ANYWHERE.get((category, setting.said), 0.0)
+
+
+def _is_a_quantity(it: Setting) -> bool:
+    """As in "put both on the bench"."""
+    return it.said in ("both", "all") and (not it.before or it.next == "of" or it.follows_a_verb)
+
+
+def _is_a_storey(it: Setting) -> bool:
+    """As in "on that floor", "the Floor A bedroom"."""
+    return it.before in _OF_A_STOREY or (len(it.next) == 1 and it.next.isalpha() and it.typed_after not in "aiI")
+
+
+def _is_a_ban(it: Setting) -> bool:
+    """As in "no using the stairs"."""
+    return it.said == "no" and it.next.endswith("ing")
+
+
+_BESIDE: dict[str, Callable[[Setting], bool]] = {
+    "HEDGE": _is_a_quantity,
+    "FILLER": _is_a_quantity,
+    "GROUND": _is_a_storey,
+    "SIGNAL": _is_a_ban,
+    "LINK": lambda it: _is_a_ban(it) or (it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")),
+    "DETERMINER": lambda it: it.typed == "A" and it.before in ("floor", "level"),
+    "ROOM": lambda it: it.said.startswith("place") and it.before in ("its", "their"),
+    "MATERIAL": lambda it: not it.before and (it.next in ("the", "my") or "'s" in it.after[1:]),  # "iron Tom's shirt"
+    "PREPOSITION": lambda it: it.said == "by" and it.next.endswith("ing"),  # "by opening it"
+    "ONE": lambda it: it.said != "one" and it.next == "of",  # "both pairs of socks"
+}
