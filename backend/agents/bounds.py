@@ -35,6 +35,10 @@ def leans_on_what_precedes(restriction: Restriction) -> bool:
     return subject is not None and bool(subject.pronoun or is_that_room(subject) or is_between_them)
 
 
+def _is_pointed_at(subject: Description, restriction: Restriction) -> bool:
+    return bool(re.search(rf"\b(?:that|this) {re.escape(subject.words.split()[-1])}", restriction.words, re.IGNORECASE))
+
+
 class Binder:
     """A place to avoid that could be several is all of them, unless that has been tried: then it binds `narrowly`."""
 
@@ -84,7 +88,7 @@ class Binder:
         is_any_stairs = meant.noun == "stairs" and not meant.relations
         if not ids or (self._narrowly and is_one(subject) and len(ids) > 1 and not is_any_stairs):
             return self._narrowed(subject, need, ids)
-        if is_one(subject) and (restriction.state or subject.words.lower().startswith(("that ", "this "))):
+        if is_one(subject) and subject.words and (restriction.state or _is_pointed_at(subject, restriction)):
             ids = self._salience.recalled(ids)
         if restriction.limit == Limit.PASS and meant.sort == Sort.SPACE:
             ids = self._on_the_storey_at_hand(ids) or ids

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
-from backend.language.lexicon import Form, lexicon
+from backend.language.lexicon import Form
 from backend.messages.request import Fragment, Link, Signal, Sort
 
 
@@ -34,7 +34,17 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"):
         return
     part = frame.all("np", "modifier")[0]
-    if link is None and frame.opinion.is_a_destination(part.start, part.end):
+    is_an_aside = subject.pronoun == "one" and not frame.links & {
+        "and",
+        "then",
+        "correction",
+    }  # ", the one by the door"
+    if (
+        link is None
+        and not is_an_aside
+        and not frame.links & {"adding"}
+        and frame.opinion.is_a_destination(part.start, part.end)
+    ):
         link = Link.TO  # "cook it, then dining table"
     excludes = ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
     fragment = Fragment(
@@ -51,7 +61,7 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     is_unknown = part.misfit > 0
     if any(frame.lattice.at(part.start, "BE") and part.value != "'s" for part in frame.all("skip")):
         return
-    if "skip" in frame and lexicon().meanings(frame.all("skip")[0].value) and frame.precedes("skip", "np"):
+    if frame.precedes("skip", "np") and frame.lattice.at(frame.all("skip")[0].start, "VERB", "ASK"):
         return  # a verb is not passed over to leave its object standing alone
     if (is_unknown or link in (Link.IN, Link.AT)) and frame.links & {
         "before",

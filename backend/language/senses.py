@@ -109,6 +109,8 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         part = roles.goal_part
         is_sent = part is not None and roles.frame.opinion.is_a_destination(part.start, part.end)
         return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING or is_sent)
+    if goal.other.sort == Sort.BUILDING:
+        return False
     if roles.verb == "add" and goal.link not in DIRECTED and goal.other.sort in PLACES and not goal.other.pronoun:
         return False  # "add the shirt from the basket in the bedroom"
     if goal.link == Link.FOR:  # "fetch a book for her nightstand"

@@ -6,6 +6,7 @@ NumPy, because importing torch takes five seconds and the first message cannot w
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ WIDTH = 384
 _LAYERS, _HEADS = 6, 12
 _WINDOW = 120  # words read together
 _PIECES = 4  # of a word that count, so that a window fits the model's 512 positions
+_UNKNOWN = 100  # the piece for what has no other
 _VOCABULARY = "embeddings.word_embeddings.weight"
 
 
@@ -28,7 +30,7 @@ class Encoder:
         threadpool_limits(1, "blas")  # at this size, waking more threads takes longer than multiplying
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
-        self._file = safe_open(folder / "model.safetensors", "np")
+        self._file: Any = safe_open(folder / "model.safetensors", "np")
         names = [name for name in self._file.offset_keys() if name != _VOCABULARY]  # that stays on disk
         self._weights: dict[str, Floats] = {name: self._file.get_tensor(name) for name in names}
         for name in (name.removesuffix(".up.weight") for name in adapters if name.endswith(".up.weight")):
@@ -41,7 +43,7 @@ class Encoder:
     def pieces(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """The model's input, and where in it each word begins."""
         cut = (self._tokenizer.encode(word, add_special_tokens=False).ids for word in ("[CLS]", *words, "[SEP]"))
-        pieces = [ids[:_PIECES] or [self._tokenizer.token_to_id("[UNK]")] for ids in cut]
+        pieces = [ids[:_PIECES] or [_UNKNOWN] for ids in cut]
         return [id for ids in pieces for id in ids], np.cumsum([len(ids) for ids in pieces[:-2]]).tolist()
 
     def _window(self, words: Sequence[str]) -> Floats:
