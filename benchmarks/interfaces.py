@@ -65,8 +65,8 @@ def _measure(workload: Workload, doors: Collection[str]) -> Iterator[tuple[str, 
             yield "api", slowest
         for instruction in workload.instructions if "console" in doors else ():
             yield from (("console", wait) for wait in console.waits(browser, server, workload, instruction))
-        for instruction in workload.instructions if "api" in doors else ():
-            yield from (("api", wait) for wait in api.waits(server, workload, instruction))
+        if "api" in doors:
+            yield from (("api", wait) for wait in api.waits(server, workload))
 
 
 def _median_and_worst(seconds: list[float]) -> str:

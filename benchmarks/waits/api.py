@@ -65,16 +65,17 @@ def while_warming(server: Server, workload: Workload) -> Wait:
     return max(taken)
 
 
-def waits(server: Server, workload: Workload, instruction: str) -> list[Wait]:
-    """It carries the instruction out, so it comes last."""
+def waits(server: Server, workload: Workload) -> list[Wait]:
+    """Only the last instruction is carried out, as that may move what another names."""
     taken: list[Wait] = []
     with closing(Client(server, workload.token, taken)) as operator:
-        for name, path in READS.items():
-            with operator.timing(f"Read {name}"):
-                operator.get(path)
-        _search(operator)  # first, as a robot that has moved makes a plan stale
-        answer = _audit(operator, instruction)
-        _annotate(operator, workload, answer["plan_id"])
+        for instruction in workload.instructions:
+            for name, path in READS.items():
+                with operator.timing(f"Read {name}"):
+                    operator.get(path)
+            _search(operator)  # first, as a robot that has moved makes a plan stale
+            answer = _audit(operator, instruction)
+            _annotate(operator, workload, answer["plan_id"])
         with workload.real_robot() as token, closing(Client(server, token, taken)) as robot:
             _execute(operator, robot, answer)
     return taken
