@@ -200,4 +200,10 @@ def _standing_for(pronoun: Description, antecedent: Referent) -> Description:
     count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (
         None if is_settled or pronoun.excepting else said.count
     )
+    if antecedent.role == Role.MENTIONED and is_definite(pronoun) and said.words.lower().startswith("one of "):
+        quantity, count = Quantity.THE, None  # "One of the chairs is wobbly. Take it..." is about a certain one
+    elif (
+        antecedent.role == Role.MENTIONED and said.quantity == Quantity.ALL and pronoun.plural and not pronoun.excepting
+    ):
+        count = count or said.count  # "all six" must be six
     return replace(pronoun, pronoun="", same=False, ids=ids, plural=plural, quantity=quantity, count=count)

@@ -88,6 +88,7 @@ class Antecedents:
         """In "Pick up the mug. Pick up the book. Put them away", things spoken of one by one make one "them"."""
         things = [r for r in self._salience.before if r.ids[0] in self._scene.things]
         said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
+        said = [r for r in said if r.role == Role.THEME or r.description.noun or r.description.parts] or said
         if len(said) == 1 and said[0].role == Role.MENTIONED and not is_plural(said[0]):
             said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
         said = [r for r in said if self._is_luggage(r.ids[0]) or not (need and need.lifts)] or said

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.agents import abilities, objections
 from backend.agents.abilities import Spot
 from backend.agents.agenda import Agenda
-from backend.agents.describing import is_one, is_plain, is_that_room, is_unresolved, is_unsaid
+from backend.agents.describing import AREAS, is_one, is_plain, is_that_room, is_unresolved, is_unsaid
 from backend.agents.hints import Hints
 from backend.agents.needs import Need, to_lift
 from backend.agents.objections import Objection
@@ -114,6 +114,9 @@ class Destinations:
             task.verb in _LEAVING and place.quantity == Quantity.THE and bool(themes) and self._are_untouched(themes)
         )
 
+        fetches = (e.task for e in self._agenda.errands if e.subject in themes and e.task.act == Act.HOLD)
+        is_brought = any(fetch.hither for fetch in fetches) and len(self._salience.rooms) > 1
+
         def spot(id: str) -> Spot | None:
             around = (id, *(holder.id for holder in later.holders(id))) if id in later.things else ()
             if stays and all(later.things[theme].parent == id for theme in themes) and id in later.things:
@@ -122,6 +125,8 @@ class Destinations:
 
         def serves(id: str) -> bool:
             where = spot(id)
+            if is_brought and where and later.place_of(id) == later.place_of(themes[0]):
+                return False  # "bring it up and put it on the sink": not the sink beside it
             if stays:
                 return where is not None and all(abilities.is_at(later, theme, where) for theme in themes)
             return where is not None and (place.sort == Sort.GROUND or abilities.serves(later, where, themes))
@@ -174,6 +179,9 @@ class Destinations:
         if place.sort == Sort.GROUND and themes and not place.relations and not place.ids:
             rooms = self._salience.rooms[-1] if self._salience.rooms else ()
             return replace(place, ids=rooms if len(rooms) == 1 else (self._agenda.later.place_of(themes[0]),))
+        absent = [r.description for r in self._agenda.unmet if r.description.sort in AREAS]
+        if place.pronoun == "there" and absent and not self._settler.matches(place):
+            return absent[-1]  # "The party is on the third floor. Take it there", in a house of two
         last = next(reversed(self._salience.before), None)
         if (
             is_that_room(place)

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_plain, is_vague, members
+from backend.agents.describing import is_plain, is_vague, locations, members
 from backend.agents.rewriting import descriptions, substituted
 from backend.agents.survey import Survey
 from backend.language.lexicon import lexicon
-from backend.messages.request import Act, Description, Link, Quantity, Request, Sort, Task
+from backend.messages.request import Act, Description, Link, Mention, Quantity, Request, Sort, Task
 from backend.world.nouns import singular
 
 
@@ -15,7 +15,9 @@ def spelt_in_full(request: Request, survey: Survey) -> Request:
         landmarks = (task.target.other,) if task.target and task.target.link == Link.NEAR else ()
         for echo in (*(members(task.theme) if task.theme else ()), *landmarks):
             is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
-            if is_known and echo.count and is_vague(echo) and _before(echo, request):  # "these two things"
+            if kind := _of_a_kind(echo, request, survey):
+                request = substituted(request, echo, kind)
+            elif is_known and echo.count and is_vague(echo) and _before(echo, request):  # "these two things"
                 request = substituted(request, echo, replace(echo, sort=Sort.ANY, pronoun="them"))
             elif is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
                 meant = _longer(echo, task, request, survey) or _measured(echo, request, survey)
@@ -34,6 +36,20 @@ def _longer(echo: Description, task: Task, request: Request, survey: Survey) -> 
         return None
     longer = replace(echo, noun=whole.noun)
     return longer if survey.matcher.find(longer) else None
+
+
+def _of_a_kind(echo: Description, request: Request, survey: Survey) -> Description | None:
+    """In "We need two more chairs in the hall. Bring them from the study", any two chairs that are in the study."""
+    remarks = [
+        m.subject for m in request.all(Mention) if m.words and not m.claim and m.subject in _before(echo, request)
+    ]
+    if echo.pronoun not in ("it", "them") or not locations(echo) or not remarks:
+        return None
+    wanted = remarks[-1]
+    is_to_come = not wanted.relations or not survey.matcher.within(echo, survey.matcher.find(wanted))
+    count = echo.count or wanted.count
+    kind = replace(wanted, words=echo.words, at=echo.at, quantity=Quantity.ANY, count=count, relations=echo.relations)
+    return kind if wanted.count and is_to_come and wanted.quantity in (Quantity.BARE, Quantity.ANY) else None
 
 
 def _measured(echo: Description, request: Request, survey: Survey) -> Description | None:

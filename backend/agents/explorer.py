@@ -11,7 +11,7 @@ from backend.agents.agenda import Agenda, Errand
 from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.checking import Checker
 from backend.agents.context import Context
-from backend.agents.describing import anchors, is_one, with_claim
+from backend.agents.describing import AREAS, anchors, is_one, with_claim
 from backend.agents.destinations import Destinations
 from backend.agents.errands import Errands
 from backend.agents.matching import tightest
@@ -91,7 +91,7 @@ class Explorer:
         is_placed = claim and claim.relation and not claim.negated  # a wrong place must come to light
         if any(self._noted(attempt, role) for attempt in ((claimed,) if is_placed else (claimed, subject))):
             return
-        if role != Role.ANCHOR:
+        if role != Role.ANCHOR or claimed.sort in AREAS:
             self._agenda.unmet.append(Referent(claimed, (), role))
         for relation in claimed.relations:
             self.mention(Mention(relation.other))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from backend.agents.describing import is_definite, is_several, is_unresolved, members, with_claim
 from backend.agents.revising import PLACES, Reviser, is_a_place
-from backend.agents.rewriting import substituted
+from backend.agents.rewriting import descriptions, substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
 from backend.language.roles import DIRECTED
@@ -41,10 +41,22 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
         elif not done.tasks and (narrowed := _excepted(statement, done, survey)):
             done = narrowed
         elif not done.tasks:
-            done = done.with_statements(*done.statements, _ahead_of_the_tasks(statement, done, is_last, survey))
+            meant = _ahead_of_the_tasks(statement, done, is_last, survey)
+            is_lost = isinstance(meant, Mention) and not is_last and _is_never_taken_up(statement, request, survey)
+            done = replace(
+                done, statements=(*done.statements, meant), unclear=done.unclear + (statement.words,) * is_lost
+            )
         else:
             done = Reviser(done, survey, bindings).apply(statement) or _left_over(statement, done, is_last, survey)
     return done
+
+
+def _is_never_taken_up(fragment: Fragment, request: Request, survey: Survey) -> bool:
+    """A thing named as if it were to be fetched, which no task goes on to mention."""
+    subject, found = fragment.subject, survey.matcher.find(fragment.subject)
+    is_a_load = fragment.urges and not fragment.link and found and not is_a_place(subject, survey.matcher)
+    later = [said for said in descriptions(request.tasks) if said.at > subject.at]
+    return bool(is_a_load) and not any(it.pronoun or found.keys() & survey.matcher.find(it).keys() for it in later)
 
 
 def _with_branches(request: Request) -> list[Statement]:

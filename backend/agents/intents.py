@@ -1,5 +1,7 @@
 """What each task comes to beside the others: a step of a later move, a thing to leave alone, or two moves in one."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from backend.agents import abilities
@@ -10,6 +12,7 @@ from backend.agents.rewriting import descriptions
 from backend.agents.summaries import without_summaries
 from backend.agents.survey import Survey
 from backend.agents.wishes import is_about, weighed
+from backend.language.roles import DIRECTED
 from backend.language.unification import located
 from backend.messages.request import (
     Act,
@@ -35,6 +38,8 @@ _UNSAID = -1000  # positions of slots that stand for no words count down from he
 def clarified(request: Request, survey: Survey) -> Request:
     """Only what is asked for is still a task, and each has the slots that it needs, if only unsaid ones."""
     request = spelt_in_full(request, survey)
+    for before, task in pairwise(request.tasks):
+        request = request.replacing(task, _switched_too(task, before, survey))
     for task in request.tasks:
         request = request.replacing(task, *_unless_it_stays(task, request, survey))
     request = with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
@@ -77,6 +82,17 @@ def _assembled(statement: Statement, survey: Survey) -> list[Statement]:
     """Of "the bowl with the spoon", which should be there already, the operator is asked first."""
     steps = assembly(statement, survey) if isinstance(statement, Task) else []
     return [*steps] if steps and steps[1].theme and steps[1].theme.quantity != Quantity.THE else [statement]
+
+
+def _switched_too(task: Task, before: Task, survey: Survey) -> Task:
+    """In "switch on the TV, and then the lamp in the hall", the lamp is in the hall already."""
+    theme, target, state = task.theme, task.target, before.state
+    if task.act != Act.MOVE or task.verb or not (theme and target and state) or target.link in DIRECTED:
+        return task
+    there = located(theme, target.link, target.other)
+    is_there = any(abilities.can_be(survey.scene, id, state) for id in survey.matcher.best(there))
+    is_plain_enough = is_there and (not is_unresolved(target.other) or target.link == Link.NEAR)
+    return replace(task, act=Act.SET, theme=there, target=None, state=state) if is_plain_enough else task
 
 
 def _unless_it_stays(task: Task, request: Request, survey: Survey) -> list[Statement]:

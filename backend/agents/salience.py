@@ -113,7 +113,9 @@ class Salience:
                     wholes = set(self._matcher.best(whole))
                     ids = self._matcher.best(thing)
                     ids = [id for id in ids if relation.negated or not wholes.isdisjoint(self._surroundings(id))]
-                    yield from [Referent(thing, tuple(ids), Role.ASIDE)] if len(ids) == 1 else []
+                    yield from (
+                        [Referent(thing, tuple(ids), Role.ASIDE)] if ids and (thing.plural or not ids[1:]) else []
+                    )
 
     def _places(self, id: str) -> tuple[str, ...]:
         portal = self._scene.portals.get(id)

@@ -14,6 +14,7 @@ from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.language.unification import located
 from backend.messages.request import Description, Link, Relation, Sort
+from backend.world.taxonomy import taxonomy
 
 REACH = 8  # how many referents back such words may look
 
@@ -55,6 +56,8 @@ class Whereabouts:
             return next(iter(places), ())
         places += [r.ids for r in salience.latest_first if r.role == Role.MENTIONED and r.ids[0] in scene.things]
         able = [ids for ids in places if any(map(need.able, ids))]
+        if need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
+            able.sort(key=lambda ids: ids[0] not in scene.spaces)
         return min(able, key=lambda ids: bool(need.origin) and not all(map(need.useful, ids)), default=())
 
     def same_storey(self, relation: Relation, whole: Description) -> tuple[str, ...]:

@@ -55,7 +55,7 @@ class _Path(NamedTuple):
 def clauses(lattice: Lattice, opinion: Opinion, judge: Judge, is_answer: bool) -> tuple[Reading, ...]:
     add_phrases(lattice, judge.of_description, beam=1 if len(lattice) > _LONG_SENTENCE else 3)
     add_loose_phrases(lattice, opinion, judge)
-    hands.add_handling(lattice)
+    hands.add_handling(lattice, opinion)
     restrictions.add_rejections(lattice)
     add_guesses(lattice, opinion)
     return _Search(lattice, opinion, judge, is_answer).run()

@@ -17,7 +17,7 @@ _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 
 
 def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
-    if (cost := mood(frame)) is None:
+    if (cost := mood(frame)) is None or ("nor" in frame.links and ("VERB" in frame or "STATE" not in frame)):
         return
     is_a_room = [phrase.sort for phrase in frame.phrases] == [Sort.SPACE]
     is_looked_at = "check" in frame.meanings or ("find" in frame.meanings and is_a_room)
@@ -42,10 +42,18 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
         for task, own in senses(shared):
             tentative = task.tentative or is_tentative(frame)
             task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative)
-            task = replace(task, too="adding" in frame.links, hither=_is_hither(frame)) if not task.target else task
+            task = (
+                replace(
+                    task, too="adding" in frame.links or "also" in frame.words.lower().split(), hither=_is_hither(frame)
+                )
+                if not task.target
+                else task
+            )
             task = replace(task, forbids=task.stays and frame.opinion.belief("N", frame.start, frame.end) > 0.5)
             total = cost + shared.cost + own + judge.of_task(task)
-            links = frozenset({"verbless"} if "none" in shared.meanings else ())
+            links = frozenset({"verbless"} if "none" in shared.meanings else ()) | (
+                {"then"} if "leaving" in frame else set()
+            )
             yield Reading(
                 (task, *shared.asides),
                 total,
@@ -115,7 +123,7 @@ def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 _POLITE = {"PLEASE": 3, "preamble": 1, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "rejection": 1}
 _WISHED = {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "HEDGE": 1}
-_SAID = {"STATE": 1, "np": 2, "modifier": 4, "a process": 1, "duration": 1, "BEHIND": 2, "handling": 2}
+_SAID = {"STATE": 1, "np": 2, "modifier": 4, "a process": 1, "duration": 1, "BEHIND": 2, "leaving": 1, "handling": 2}
 COMMAND = Construction("D", ("VERB", "GUESS", "STATE", "np"), _POLITE | _WISHED | _SAID, _command)
 ROUTE = Construction("ND", ("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _route)
 EXIT = Construction("D", ("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)

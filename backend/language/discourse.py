@@ -126,7 +126,9 @@ class _Discourse:
             checks = (replace(checks[0], subject=self._tested[0].subject),)
         if (last := self.script.last) and self.script.sentence_has_a_task and not _leads(links, rest):
             self._tested = tuple(ellipsis.about_the_theme(check, last) for check in checks)
-            self.script.change_last(replace(last, when=last.when + self._tested))
+            is_idle = [ellipsis.says_it_is_not_so_yet(check, last) for check in self._tested] == [True]
+            has_no_else = not any(reading.links & {"otherwise"} for reading in rest)
+            self.script.change_last(last if is_idle and has_no_else else replace(last, when=last.when + self._tested))
             return
         self._when, self._tested = (*(self._when if links & {"and if", "otherwise"} else ()), *checks), checks
         if not any(reading.statements or reading.signal or reading.background for reading in rest):
@@ -201,7 +203,7 @@ class _Discourse:
         return task
 
     def _fragment(self, fragment: Fragment, links: Links) -> None:
-        last, corrects = self.script.last, fragment.corrects or "correction" in links
+        last, corrects = self.script.last, (fragment.corrects or "correction" in links) and "adding" not in links
         only_orders = fragment.order and not links & {"and", "then"}
         if last and self._when and last.when != self._when and not only_orders:  # "otherwise on the bed"
             target = Relation(fragment.link, fragment.subject) if fragment.link else last.target

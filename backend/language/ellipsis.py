@@ -65,6 +65,12 @@ def about_the_theme(check: Check, task: Task) -> Check:
     return replace(check, subject=task.target.other if task.target and check.state else task.theme)
 
 
+def says_it_is_not_so_yet(check: Check, task: Task) -> bool:
+    """To "open the doors if they are shut" is to see that each is open, however many are so already."""
+    is_opposed = check.state is not None and task.state == (check.state if check.negated else check.state.opposite)
+    return is_opposed and check.subject == task.theme and check.subject.plural
+
+
 def with_themes(statements: list[Statement]) -> list[Statement]:
     """Supply what was left out: "wash and dry the towel", "grab the mug and bring to the hall"."""
     is_alone = sum(isinstance(statement, Task) for statement in statements) == 1

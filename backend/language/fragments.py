@@ -21,7 +21,9 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading((Fragment(rejected[1], rejected[0], excludes=True, words=frame.words),), 0.2)
         return
     link, subject = described[0]
-    if subject.pronoun == "them" and subject.excepting and not link:  # "all of them but the brown one"
+    if subject.excepting and not (
+        link or subject.noun or subject.relations or subject.ids
+    ):  # "all of them but the brown one"
         yield Reading(tuple(Fragment(it, excludes=True, words=frame.words) for it in subject.excepting), 0.2)
     if (
         link in (Link.FOR, Link.VIA)

@@ -61,7 +61,11 @@ def _strange_verb(stretch: Stretch, at: int) -> str:
     after = at + 1 + bool(lattice.at(at + 1, "PARTICLE"))
     switches = any(lexicon().meanings(edge.value.lemma) & {*STATE_VERBS, "switch"} for edge in stretch.within("VERB"))
     is_sent = max(opinion.destination[at : stretch.end]) > 0.7
-    return word if any(edge.start == after for edge in stretch.topics) and not (switches or is_sent) else ""
+    return (
+        word
+        if any(edge.start == after for edge in stretch.topics) and not (switches or is_sent or stretch.within("MUST"))
+        else ""
+    )
 
 
 def _may_ask(stretch: Stretch) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 from backend.language.opinion import Opinion
+from backend.messages.request import Sort, State
 
 _LONGEST_COURTESY = 12  # words
 _A_RUN = ("cycle", "spin", "run", "blast", "go", "turn")
@@ -14,7 +15,7 @@ _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE",
 
 def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
     for start in range(len(lattice) - 1):
-        guesses = (*_verb(lattice, start), *_process(lattice, start), *_link(lattice, start))
+        guesses = (*_verb(lattice, start), *_process(lattice, start), *_link(lattice, start), *_manner(lattice, start))
         for edge in (*guesses, *_courtesies(lattice, start, opinion.beliefs("D"))):
             lattice.add(edge)
     for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
@@ -51,6 +52,19 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
         yield Edge("LINK", start, start + 1, "then", -0.1)
     elif start == 0 and lattice.words[:2] == ["in", "case"]:
         yield Edge("LINK", 0, 2, "if")
+
+
+def _manner(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "when you leave the study", "with the oven door closed", "(don't leave it on) or the fridge open"."""
+    at, word = lattice.at, lattice.words[start]
+    for room in (room for cue in at(start, "LEAVING") for room in at(cue.end, "np")):
+        if room.value.sort == Sort.SPACE and room.value.noun and not room.is_absent:
+            yield Edge("leaving", start, room.end, room.value, room.cost)
+    for state in (state for thing in at(start + 1, "np") for state in at(thing.end, "STATE")):
+        if word == "with" and state.value.states == (State.CLOSED,):  # the house rules see to that
+            yield Edge("FILLER", start, state.end, "", 0.5)
+        elif word in ("or", "nor") and any(at(position, "NEVER") for position in range(start)):
+            yield Edge("LINK", start, start + 1, "nor")
 
 
 def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> Iterator[Edge]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
+from backend.language.opinion import Opinion
 from backend.messages.request import Limit, Restriction
 
 _OTHER_HAND = {"left": "right", "right": "left"}
@@ -14,7 +15,7 @@ _STOPS = (",", "so", "and", "but", ")")
 _LONGEST_HANDLING = 16  # words
 
 
-def add_handling(lattice: Lattice) -> None:
+def add_handling(lattice: Lattice, opinion: Opinion) -> None:
     """Add an edge for each run of words that speaks of the hands and of nothing else."""
     if not any(lattice.at(position, "HAND", "SINGLY", "DOUBLY") for position in range(len(lattice))):
         return
@@ -25,14 +26,15 @@ def add_handling(lattice: Lattice) -> None:
                 if edge.end not in runs or edge.symbol in _ABOUT_HANDS:
                     runs[edge.end] = (*runs[position], edge)
         for end, run in runs.items():
-            if run and (restriction := _handling(run, lattice, lattice.text(start, end))):
+            is_a_remark = bool(run) and opinion.belief("R", start, end) > 0.6
+            if run and (restriction := _handling(run, lattice, lattice.text(start, end), is_a_remark)):
                 lattice.add(Edge("handling", start, end, restriction))
                 if restriction.implied:  # whatever is the matter with that hand
                     stop = next((at for at in range(end, len(lattice)) if lattice.words[at] in _STOPS), len(lattice))
                     lattice.add(Edge("handling", start, stop, restriction))
 
 
-def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restriction | None:
+def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str, is_a_remark: bool) -> Restriction | None:
     kinds = [edge.symbol for edge in run]
     hands = [edge for edge in run if edge.symbol in ("HAND", "SIDE")]
     if "SINGLY" in kinds or ("DOUBLY" in kinds and "NEVER" in kinds):
@@ -51,7 +53,7 @@ def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str) -> Restrictio
         return Restriction(Limit.FREE_HAND, hand=_OTHER_HAND[hand], words=words)
     after = lattice.words[hands[0].end : hands[0].end + 3]
     is_the_subject = not _STATING.isdisjoint(after[: 1 + (after[:1] in (["still"], ["also"], ["just"]))])
-    if is_the_subject and "FREE" not in kinds:
+    if (is_the_subject or is_a_remark) and "FREE" not in kinds and not denied:
         is_sound = not _SOUND.isdisjoint(after) and "not" not in after
         return Restriction(Limit.FREE_HAND, hand=_OTHER_HAND[hand] if is_sound else hand, implied=True, words=words)
     return Restriction(Limit.FREE_HAND, hand=hand if denied or "FREE" in kinds else _OTHER_HAND[hand], words=words)

@@ -34,6 +34,7 @@ _SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER", "NE
 _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
     "CONJUNCTION": frozenset({"REASON"}),
+    "EXCEPT": frozenset({"PREPOSITION"}),
     **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
 }
 _TWO_WORDS = ("from", "near", "nearest", "farthest")

@@ -29,7 +29,7 @@ def add_loose_phrases(lattice: Lattice, opinion: Opinion, judge: Judge) -> None:
 def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> Iterator[Edge]:
     end = words.stop - (lattice.words[words.stop - 1] == ",")
     edges = [edge for edge in lattice.at(words.start, "np", "modifier") if edge.end <= end]
-    heads = [edge for edge in edges if edge.end < end - 1 and not edge.is_absent and _subject(edge).noun]
+    heads = [edge for edge in edges if edge.end < end - 1 and not edge.is_absent and _subject(edge).sort != Sort.ANY]
     wholes = [edge for edge in edges if edge.end == end and edge.cost < _COST]
     if not heads or any(not edge.is_absent for edge in wholes):
         return

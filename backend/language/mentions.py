@@ -38,7 +38,8 @@ def answers(stretch: Stretch) -> Iterator[Fragment]:
         looks = (replace(edge.value, pronoun="one", words=stretch.words) for edge in stretch.within("COLOUR"))
         yield from (Fragment(look, words=stretch.words) for look in looks)
     for edge in _credible(stretch):
-        if edge in stretch.named or edge.value.pronoun == "one" or edge.value.owner:
+        is_the_speaker = edge.value.words.lower() in ("i", "we")
+        if (edge in stretch.named or edge.value.pronoun == "one" or edge.value.owner) and not is_the_speaker:
             is_denied = "not" in stretch.lattice.words[max(edge.start - 2, 0) : edge.start]
             link = _PREPOSITIONS.get(stretch.word_before(edge))
             yield Fragment(edge.value, link, excludes=is_denied, words=edge.value.words)

@@ -90,12 +90,18 @@ def unknown_feature(word: str, nominal: Description) -> Readings:
 
 def compound(name: Description, nominal: Description) -> Readings:
     """As in "the kitchen table", "the desk drawer", "the Floor B bathroom", "the TV room"."""
-    is_named = name.noun or name.ids or name.sort == Sort.STOREY
+    is_named = (
+        name.noun or name.ids or name.sort == Sort.STOREY or (name.sort, nominal.sort) == (Sort.SPACE, Sort.PORTAL)
+    )
     if not is_named or nominal.sort in (Sort.STOREY, Sort.BUILDING) or (name.plural and name.sort == Sort.THING):
         return
     if name.sort == nominal.sort == Sort.SPACE and not nominal.noun:  # "the dining room" is one noun
         return
-    name = replace(name, words=name.words or name.noun or f"floor {name.level}", quantity=Quantity.THE)
+    name = replace(
+        name,
+        words=name.words or name.noun or (f"floor {name.level}" if name.level else "the room"),
+        quantity=Quantity.THE,
+    )
     if name.sort == Sort.THING and nominal.sort in (Sort.SPACE, Sort.GROUND):
         is_a_landmark = any(taxonomy().is_a(name.noun, kind) for kind in ("appliance", "electronics", "furniture"))
         is_a_kind_of_room = taxonomy().lookup(f"{name.noun} {nominal.noun or 'room'}")  # not any with laundry in it

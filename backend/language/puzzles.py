@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from backend.language.frames import Reading
-from backend.messages.request import Act, Fragment, Task
+from backend.messages.request import Act, Fragment, Restriction, Task
 
 Sentence = Sequence[Reading]
 _MUTUAL = re.compile(r"\beach\b.*\bother\b", re.IGNORECASE)
@@ -17,9 +17,8 @@ def explained(sentences: Sequence[Sentence]) -> list[Sentence]:
 
     def is_background(puzzle: Reading, sentence: Sentence, following: Sentence) -> bool:
         says_what_a_swap_is = swaps and _MUTUAL.search(puzzle.unclear[0])
-        return bool(says_what_a_swap_is) or (
-            "statement" in puzzle.links and not sentence[1:] and _spells_out(following)
-        )
+        rest = sentence[sentence.index(puzzle) + 1 :]
+        return bool(says_what_a_swap_is) or ("statement" in puzzle.links and _spells_out(rest or following))
 
     return [
         [_as_background(r) if r.unclear and is_background(r, sentence, following) else r for r in sentence]
@@ -30,8 +29,8 @@ def explained(sentences: Sequence[Sentence]) -> list[Sentence]:
 def _spells_out(sentence: Sentence) -> bool:
     """Whether it says what to do with the subject of the one before: "Take it there.", "Dining table, please."."""
     match next((statement for reading in sentence for statement in reading.statements), None):
-        case Task(theme=theme) if theme:
-            return theme.pronoun in ("it", "them")
+        case Task(theme=subject) | Restriction(subject=subject) if subject:
+            return subject.pronoun in ("it", "them")
         case Fragment(link=link, urges=True):
             return link is not None
     return False

@@ -163,7 +163,8 @@ def enumeration(one: Description, other: Description) -> Readings:
     """A comma between two descriptions continues a list, or says more of the first."""
     is_open = one.parts and {"and", "+", "&"}.isdisjoint(one.words.split())
     for description, cost in coordinate(one, "or" if other.either else "and", other):
-        yield description, cost + (0.0 if other.parts else 0.4 if is_open else 3.4)
+        is_left_out = bool(other.parts) and not one.relations and all(part.relations for part in other.parts)
+        yield description, cost + 0.2 * is_left_out + (0.0 if other.parts else 0.4 if is_open else 3.4)
     yield from _apposed(one, other)
 
 

@@ -100,7 +100,11 @@ def _having(frame: Frame) -> Iterator[Reading]:
             yield Reading((Mention(part), Mention(whole, words=frame.words)), 0.2, background=frame.words)
         elif whole.sort == Sort.PERSON and whole.owner and part.sort == Sort.THING:
             yield Reading((Mention(replace(part, owner=whole.owner), words=frame.words),), 0.2, background=frame.words)
-        elif whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY) and part.sort in (Sort.THING, Sort.ANY):
+        elif (
+            whole.sort in (Sort.SPACE, Sort.THING, Sort.STOREY)
+            and part.sort in (Sort.THING, Sort.ANY)
+            and not part.noun.endswith("ing")
+        ):
             yield Reading((Mention(located(part, Link.AT, whole), words=frame.words),), 0.2, background=frame.words)
 
 

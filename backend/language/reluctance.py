@@ -60,15 +60,25 @@ def _is_a_ban(it: Setting) -> bool:
     return it.said == "no" and it.next.endswith("ing")
 
 
+def _is_no_link(it: Setting) -> bool:
+    """As in "wait in the hall", "the fish that is in the fridge"."""
+    is_a_wait = it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")
+    return is_a_wait or (it.said == "that is" and it.before not in ("", ",", "("))
+
+
 _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "HEDGE": _is_a_quantity,
-    "FILLER": _is_a_quantity,
+    "FILLER": lambda it: _is_a_quantity(it) or (it.said.endswith(" here") and it.next not in ("in", "on")),
     "GROUND": _is_a_storey,
     "SIGNAL": _is_a_ban,
-    "LINK": lambda it: _is_a_ban(it) or (it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")),
+    "NEVER": lambda it: it.said == "not" and it.before == "if",  # "if not, ..."
+    "EXCEPT": lambda it: it.said == "save" and it.before == "to",
+    "LINK": lambda it: _is_a_ban(it) or _is_no_link(it),
     "DETERMINER": lambda it: it.typed == "A" and it.before in ("floor", "level"),
     "ROOM": lambda it: it.said.startswith("place") and it.before in ("its", "their"),
     "MATERIAL": lambda it: not it.before and (it.next in ("the", "my") or "'s" in it.after[1:]),  # "iron Tom's shirt"
     "PREPOSITION": lambda it: it.said == "by" and it.next.endswith("ing"),  # "by opening it"
-    "ONE": lambda it: it.said != "one" and it.next == "of",  # "both pairs of socks"
+    "ONE": lambda it: (
+        (it.said != "one" and it.next == "of") or (it.said == "set" and it.next == "on")
+    ),  # "both pairs of socks"
 }

@@ -66,6 +66,9 @@ def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
     elif "STATE" in frame or is_a_double_negative:
         return
     elif frame.precedes("np", "BARRED") and not is_denied:
+        is_underfoot = subject.sort == Sort.STOREY and not (subject.level or subject.same)  # "the floor is wet"
+        if is_underfoot or subject.pronoun == "there":
+            return
         is_place |= subject.pronoun == "it"
         is_firm = any(part.value == "firm" for part in frame.all("BARRED"))
         if is_place or is_firm:

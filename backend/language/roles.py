@@ -68,6 +68,8 @@ def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
     is_plain = "VERB" in frame and "MUST" not in frame and not frame.links & {"before", "after"}
     if is_plain and any(relation.link in (Link.INTO, Link.ONTO) for relation in frame.relations):
         yield lemma, {"guess"}, sum(costs.values()) + 3.0  # "fire it into the basket"
+    if " out of " in frame.words.lower() and "get" in lexicon().meanings(f"{lemma} out") - plain:
+        yield f"{lemma} out", {"get"}, sum(costs.values())  # "fish it out of the box"
     for particle, own in costs.items():
         others = sum(costs.values()) - own
         if phrasal := lexicon().meanings(f"{lemma} {particle}"):
@@ -101,12 +103,19 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         within = located(goal.other, Link.AT, other)
         yield sharing._replace(goal=replace(goal, other=within), cost=cost + 0.9 + _strain(goal.other, within, judge))
     follows_the_goal = goal_part is not None and part.start > goal_part.start
+    is_only_where_on_it = link in (Link.NEAR, Link.UNDER) and other.sort == Sort.THING and not follows_the_goal
+    if is_only_where_on_it and goal and goal.link in (Link.IN, Link.ON) and goal.other.sort == Sort.THING:
+        yield sharing._replace(cost=cost + 1.0)  # "put it next to the vase, on the table"
     if theme and follows_the_goal and link == Link.WITH and other.pronoun in ("it", "them"):  # "put it there with them"
         yield sharing._replace(cost=cost + 0.3)
     if theme and goal and follows_the_goal and link == Link.WITH and other.sort == Sort.THING and other.noun:
         both = Description(f"{theme.words} and {other.words}", theme.at - 1, parts=(*(theme.parts or (theme,)), other))
         is_a_load = not relation.negated and frame.meanings & {"put", "bring", "process"} and not part.is_absent
-        yield from [sharing._replace(theme=both, cost=cost + 1.2)] if is_a_load else []  # "in the box, with the pen"
+        is_plain = frame.lattice.words[part.start] == "with" and not any(r.link == Link.FROM for r in other.relations)
+        may_be_the_rooms = is_plain and goal.other.relations
+        yield from (
+            [sharing._replace(theme=both, cost=cost + 1.4)] if is_a_load and not may_be_the_rooms else []
+        )  # "in the box, with the pen"
     if theme and theme.sort != Sort.PERSON and link not in DIRECTED and (link == Link.FROM or not follows_the_goal):
         placed = located(theme, link, other)
         has_a_source = any(r.link == Link.FROM for member in theme.parts or (theme,) for r in member.relations)

@@ -48,7 +48,7 @@ def _is_surely_meant(stretch: Stretch) -> bool:
 
 def _gives_a_reason(stretch: Stretch) -> bool:
     reasons = [edge for edge in stretch.opens_with("REASON") if edge.cost < 1]
-    is_an_order = stretch.lattice.words[stretch.opening : stretch.opening + 2] == ["while", "you"] and stretch.topics
+    is_an_order = stretch.lattice.words[stretch.opening : stretch.opening + 2] == ["while", "you"] and stretch.present
     return bool(reasons) and not (is_an_order and stretch.orders_at(stretch.opening + 2))
 
 

@@ -6,6 +6,7 @@ from backend.language.frames import Frame
 from backend.language.lattice import Edge
 from backend.language.lexicon import STATE_VERBS, Form
 from backend.language.roles import DIRECTED, PLACES, SOMEONE, Roles
+from backend.language.unification import located
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
 
 Tasks = Iterator[tuple[Task, float]]
@@ -44,9 +45,13 @@ def _set(roles: Roles) -> Tasks:
     is_bare = not (roles.verb or "PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
     missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
     verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
-    stays = bool(roles.meanings & {"leave", "keep"})
+    stays, behind = bool(roles.meanings & {"leave", "keep"}), bool(frame.all("BEHIND", "leaving"))
+    if "nor" in frame.links:  # "don't leave the oven on | or the fridge open"
+        stated, stays = [state.opposite for state in stated], True
+    if theme and theme.sort == Sort.PORTAL and "leaving" in frame:
+        theme = located(theme, Link.AT, frame.one("leaving"))
     for state in stated if roles.state else implied:
-        task = Task(Act.SET, theme, state=state, verb=verb, stays=stays, behind="BEHIND" in frame)
+        task = Task(Act.SET, theme, state=state, verb=verb, stays=stays, behind=behind)
         yield task, missing + 0.1 * (not roles.state)
 
 

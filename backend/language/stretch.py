@@ -53,7 +53,10 @@ class Stretch:
         """The cost of running on over words where an order may begin."""
         lattice = self.lattice
         begins = (
-            self.orders_at(position) or self.forbids_at(position) or bool(lattice.at(position, "AVOID"))
+            self.orders_at(position)
+            or self.forbids_at(position)
+            or bool(lattice.at(position, "AVOID"))
+            or lattice.words[position - 1 : position + 1] == ["then", "off"]
             for position in range(self.opening + 1, self.end)
             if lattice.words[position - 1] in JOINTS or lattice.words[position - 2 : position] == ["before", "you"]
         )

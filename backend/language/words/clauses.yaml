@@ -47,7 +47,8 @@ WANT:
 INTEND:
   "": >-
     i want to, i need to, i would like to, i have to, i must, i should, i would love to, i wanna, we want to,
-    we would like to, i am trying to, i have got to, need to, want to
+    we would like to, i am trying to, i have got to, need to, want to,
+    gotta, i gotta, gonna, i am gonna, i am going to, got to
 # After a subject, these make it a thing to be done: "the mug goes on the desk".
 MUST:
   firm: >-
@@ -158,6 +159,12 @@ BEHIND:
     after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving,
     on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there,
     once you are out of it, once you have left it, when you are out of it, once you are out of there, after you leave it, after leaving it
+# Before a room: "close the door when you leave the study".
+LEAVING:
+  "": >-
+    when you leave, after you leave, as you leave, once you leave, after leaving, when leaving, on leaving, upon leaving,
+    once you have left, after you have left, when you have left, when you exit, after you exit, after exiting,
+    on your way out of, on the way out of, once you are out of, when you come out of, as you come out of
 STANDING:
   "": >-
     from now on, in future, in the future, going forward, from today, as a rule, standing rule, new rule, house rule,
@@ -187,7 +194,8 @@ LINK:
     once there, when you get there, once you are there, on the way back, on your way back, after you finish, only after that,
     once this is done, when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards,
     only after that,
-    only after this, only after that is done, once this has been done, once that has been done, when that has been done, after this is done, as a second step, as the next step, in a second step, only when that is done, only once that is done
+    only after this, only after that is done, once this has been done, once that has been done, when that has been done, after this is done, as a second step, as the next step, in a second step, only when that is done, only once that is done,
+    after cooking, after washing, after heating, after cooling, after drying, after baking, after chilling, after the wash, after the cycle
   first: >-
     first, firstly, first of all, first off, to start, to begin, to start with, to begin with, start by, begin by,
     before anything else, before that, before you do that, before doing that, beforehand, first thing, before this,
@@ -240,7 +248,8 @@ TRAILER:
     once you are done, when finished, once done, when it is done, once it is done, when it is finished, when it finishes, when ready,
     when it is ready, on the way back, on your way back, when you have finished, after you are done, after you finish, once that is done,
     when that is done, once it has finished, once it is finished, when they are done, straight after, right after, when you get there,
-    after you are finished, after you have finished, after finishing, once you finish, once you have finished, when you are through, after you have done so, after doing so, once it has arrived, once it is there, once it is in place, once they are in, when they are in
+    after you are finished, after you have finished, after finishing, once you finish, once you have finished, when you are through, after you have done so, after doing so, once it has arrived, once it is there, once it is in place, once they are in, when they are in,
+    after cooking, after washing, after heating, after cooling, after drying, after baking, after chilling, after the wash, after the cycle
   ordered: in that order, in this order, in order
   correction: rather, actually, i mean, i meant, sorry
   instead: instead
@@ -341,7 +350,8 @@ FILLER:
     if you would be so good, if you would be so very kind, when you get a mo, when you have a mo, when you have a sec, good and tight, nice and tight, tight, tightly, there is a dear, by the end, wherever they are, wherever it is,
     with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed,
     with that in mind, bearing that in mind, and leave it that way, and leave them that way, and keep it that way, that way, either is acceptable, any is acceptable, either is fine, any will do, either will do, strangely enough, oddly enough, funnily enough, believe it or not, of all places, of all things, therefore, whereas,
-    in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places
+    in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places,
+    a sec, a second, a moment, a tick, a minute, down here, up here, in here
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

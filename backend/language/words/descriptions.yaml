@@ -70,7 +70,8 @@ PRONOUN:
     them, they, those, these, em, them all, them both, all of it, the lot, the whole lot, the pair, the two, each,
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
     the items, both items, both things, the things,
-    all of that, all of this, all of those, all of these
+    all of that, all of this, all of those, all of these,
+    it all
 PLACE:
   there: there, that place, that spot, the same place, the same spot, same place, the place,
     the drum
@@ -89,7 +90,8 @@ PLACE:
     where it usually goes, where it normally goes, where it should be, where it should go, where you got it,
     where you got it from, where i keep it, where i usually keep it, where we keep it, where it usually is,
     where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
-    where it is kept, where they are kept, where it is normally kept, where it is usually kept, where they are usually kept, where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot
+    where it is kept, where they are kept, where it is normally kept, where it is usually kept, where they are usually kept, where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot,
+    where it used to be, where they used to be, where it used to live, where it used to go
 PERSON:
   me: me, us, myself, where i am, i, we,
     wherever i am
@@ -119,7 +121,8 @@ PORTAL:
     stairs, steps, stair, flight of stairs, flight of steps, set of stairs, flights of stairs, flight, flights,
     staircase, stairway, stairwell, staircases, stairways
 BUILDING:
-  "": building, house, home, flat, apartment, premises, property, scene
+  "": building, house, home, flat, apartment, premises, property, scene,
+    this place, the whole place
 FLOOR:
   floor: floor
   storey: storey, story, level, fl, lvl
@@ -231,7 +234,8 @@ PREPOSITION:
     connects directly to, connected directly to, leads directly to, leads directly into, has a door to, has a door into,
     among, amongst, amid,
     connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from,
-    touches, adjoin
+    touches, adjoin,
+    along, joins on to, joining on to, joined on to, backs onto
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
@@ -262,7 +266,8 @@ BE:
     is, are, was, were, be, been, am, 's, will be, has been, have been, happens to be, happen to be, seems to be, appears to be,
     stays, stay, remains, remain, ends up,
     being, had been, has just been, have just been, is being, are being, was just,
-    ended up, has ended up, have ended up, has somehow ended up, somehow ended up, wound up, fell, has fallen, have fallen
+    ended up, has ended up, have ended up, has somehow ended up, somehow ended up, wound up, fell, has fallen, have fallen,
+    might be, may be, could be, might still be, may still be, might have been, may have been
 DO:
   "": do, does, did
 NOT:
