@@ -27,7 +27,9 @@ class Happening(StrEnum):
     CONFIRMED = "confirmed"
     EDITED = "edited"
     QUEUED = "queued"
-    NOTED = "noted"
+    STEERED = "steered"
+    TAUGHT = "taught"
+    NOTED = "noted"  # only hand-over notes: the latest is the one that stands
 
 
 class Entry(Struct, frozen=True):

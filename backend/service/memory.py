@@ -172,7 +172,7 @@ def _changing(service: Service, entry: int, verb: str) -> Iterator[Connection]:
 def _record(connection: Connection, entry: Entry, who: str, verb: str) -> None:
     """Everyone reads the history, so it does not say what a personal entry holds."""
     text = f"{verb} memory {entry.id}, a personal one" if entry.owner else f"{verb} memory {entry.id}: {entry.text}"
-    history.append(connection, entry.scene, who, Happening.NOTED, text)
+    history.append(connection, entry.scene, who, Happening.TAUGHT, text)
 
 
 def _prepared(lesson: Lesson, scene: Scene, operator: str) -> Lesson:

@@ -36,7 +36,7 @@ def hint(service: Service, search: str, words: str) -> tuple[str, ...]:
             raise InputError(f"This search was not approved for {listed(map(names.of, named), most=MOST_NAMED)}.")
         kind = priors().kind(runner.scene.spaces[within[0]].category)
         stored.add_input(runner.connection, search, Hinted(frozenset(within), kind))
-        runner.record(service.actor.name, Happening.NOTED, f"Try {listed(map(names.of, within), most=MOST_NAMED)}")
+        runner.record(service.actor.name, Happening.STEERED, f"Try {listed(map(names.of, within), most=MOST_NAMED)}")
     return within
 
 
@@ -54,7 +54,7 @@ def correct(service: Service, search: str, identifier: int, label: str, seen_in:
                 _refuse(service, runner, record, label)
         else:
             stored.add_input(runner.connection, search, Corrected(identifier, label))
-            runner.record(service.actor.name, Happening.NOTED, f"Corrected a label to “{label or 'nothing'}”")
+            runner.record(service.actor.name, Happening.STEERED, f"Corrected a label to “{label or 'nothing'}”")
 
 
 def refuse(service: Service, search: str, identifier: int) -> Search:
@@ -106,7 +106,7 @@ def _refuse(service: Service, runner: Runner, search: Search, label: str) -> Non
     stored.add_input(runner.connection, search.id, Corrected(search.candidate.object, label, memory))
     stored.update(runner.connection, search.id, status=SearchStatus.SEARCHING, candidate=None)
     text = f"What the robot saw {search.candidate.place} is not the {search.request.target}"
-    runner.record(service.actor.name, Happening.NOTED, text)
+    runner.record(service.actor.name, Happening.STEERED, text)
 
 
 def _remember(service: Service, runner: Runner, search: Search, *, is_true: bool) -> Memory | None:

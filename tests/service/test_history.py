@@ -1,8 +1,9 @@
 from html.parser import HTMLParser
 
 from backend.messages.history import Happening
+from backend.messages.memory import Word
 from backend.messages.robot import Result
-from backend.service import approval, history
+from backend.service import approval, history, memory
 from tests.browser import MARKUP
 from tests.cottage import SIMULATED
 
@@ -56,3 +57,10 @@ def test_a_new_note_replaces_the_old_which_stays_in_the_record(service, cottage)
     history.leave_note(service, cottage.name, "")
     assert history.note(service, cottage.name) is None
     assert history.search(service, cottage.name, "sticks")
+
+
+def test_teaching_leaves_the_note(service, cottage):
+    history.leave_note(service, cottage.name, "The kitchen door sticks")
+    memory.teach(service, cottage.name, Word("slurper", "mug"))
+    assert history.note(service, cottage.name).text == "The kitchen door sticks"
+    assert history.search(service, cottage.name, "slurper")
