@@ -1,10 +1,11 @@
 """Standing rules: constraints on every plan for a building."""
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from backend.messages.access import Role
 from backend.messages.errors import InputError, NotFound
-from backend.messages.goal import Atom, Constraint, Not, atoms
+from backend.messages.goal import And, Atom, Condition, Constraint, Not, atoms
 from backend.messages.history import Happening
 from backend.messages.records import Rule
 from backend.messages.scene import Scene
@@ -23,8 +24,17 @@ def rules_of(service: Service, scene: str) -> list[Rule]:
 
 
 def in_force(service: Service, opened: OpenScene) -> tuple[Constraint, ...]:
-    """The rules whose rooms and things are still in the building."""
-    return tuple(rule.constraint for rule in rules_of(service, opened.name) if _applies(rule, opened.scene))
+    return tuple(left for rule in rules_of(service, opened.name) if (left := what_is_left(rule, opened.scene)))
+
+
+def what_is_left(rule: Rule, scene: Scene) -> Constraint | None:
+    """The rule without its parts about rooms and things that have left the building. The other parts still bind."""
+    whole = rule.constraint
+    parts = whole.condition.parts if isinstance(whole.condition, And) else (whole.condition,)
+    left = tuple(part for part in parts if _applies(part, scene))
+    if left == parts:
+        return whole
+    return replace(whole, condition=And(left)) if left else None
 
 
 def add(service: Service, scene: str, constraint: Constraint) -> None:
@@ -63,8 +73,8 @@ def keep(connection: Connection, scene: str, constraint: Constraint, author: str
         history.append(connection, scene, author, Happening.EDITED, f"Added the standing rule: {constraint.label}")
 
 
-def _applies(rule: Rule, scene: Scene) -> bool:
+def _applies(condition: Condition, scene: Scene) -> bool:
     own = {scene.robot.id, *(hand.id for hand in scene.robot.hands)}
     known = (own, scene.things, scene.spaces, scene.portals)
-    named = (entity for atom in atoms(rule.constraint.condition) for entity in atom.args)
+    named = (entity for atom in atoms(condition) for entity in atom.args)
     return all(any(entity in kind for kind in known) for entity in named)

@@ -4,9 +4,9 @@ from backend.agents import orchestrator
 from backend.messages.errors import Conflict, InputError
 from backend.messages.records import PlanStatus, Turn
 from backend.messages.reply import Avoid, Drop, Kind, Reorder, UseInstead
-from backend.messages.robot import Result
+from backend.messages.robot import Result, ThingMissing
 from backend.messages.run import RunStatus, Wish
-from backend.service import approval, chat, conversations, queue, recovery, robots, rules, runs
+from backend.service import approval, chat, conversations, link, queue, recovery, robots, rules, runs
 from backend.service.core import Service
 from tests.waiting import until
 
@@ -65,6 +65,15 @@ def test_a_standing_rule_binds_other_conversations_until_it_is_removed(service, 
     (rule,) = rules.rules_of(service, cottage.name)
     rules.remove(service, cottage.name, rule.id)
     assert chat.say(service, other, FETCH).reply.kind is Kind.PLAN
+
+
+def test_a_rule_about_several_things_binds_the_rest_when_one_is_gone(service, cottage, talk):
+    chat.say(service, talk, "From now on, never touch the mugs")
+    assert chat.say(service, talk, FETCH).reply.kind is Kind.INFEASIBLE
+    link.observe(service, cottage.robot, (ThingMissing("red_mug"),))
+    assert chat.say(service, conversations.start(service, cottage.name).id, FETCH).reply.kind is Kind.INFEASIBLE
+    link.observe(service, cottage.robot, (ThingMissing("white_mug"),))
+    assert len(rules.in_force(service, cottage.opened)) == 0
 
 
 def test_an_amendment_replaces_the_plan(service, talk):

@@ -21,9 +21,9 @@ def page() -> None:
     show_refusal()
     if session.may():
         _add(opened)
-    kept, applying = rules.rules_of(session.service(), opened.name), rules.in_force(session.service(), opened)
+    kept = rules.rules_of(session.service(), opened.name)
     for rule in kept:
-        _row(rule, opened.name, applies=rule.constraint in applying)
+        _row(rule, opened.name, applies=rules.what_is_left(rule, opened.scene) is not None)
     if not kept:
         advice = "Choose a place above, or say it in the chat: “From now on, never enter the nursery.”"
         nothing_yet("gavel", "No rules yet", advice if session.may() else "An operator can add them.")
