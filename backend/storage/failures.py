@@ -7,11 +7,14 @@ from sqlalchemy import Connection, Text, or_, select, type_coerce
 
 from backend.messages.annotation import Failure, Occasion, Source
 from backend.messages.records import PlanStatus
-from backend.messages.reply import Kind
+from backend.messages.reply import Kind, Missing
 from backend.messages.run import PLAN, RunStatus
+from backend.messages.search import SearchStatus
 from backend.storage.conversations import conversations, plans, turns
 from backend.storage.rehearsals import rehearsals
 from backend.storage.runs import runs
+from backend.storage.searches import searches
+from backend.world.taxonomy import Match, taxonomy
 
 
 def since(connection: Connection, scene: str, start: datetime) -> list[Failure]:
@@ -26,8 +29,25 @@ def _replies(connection: Connection, scene: str, start: datetime) -> Iterator[Fa
     refused, broken, asked = (text.startswith(f'{{"kind":"{k}"') for k in (Kind.INFEASIBLE, Kind.ERROR, Kind.QUESTION))
     failed = or_(refused, broken, asked & ~text.contains('"choices":'))
     query = select(turns.c.conversation, turns.c.number, turns.c.at, turns.c.said, turns.c.reply).join(conversations)
-    rows = connection.execute(query.where(conversations.c.scene == scene, turns.c.at >= start, failed))
-    return (Failure(Source(Occasion.REPLY, id, n), at, said, reply.text) for id, n, at, said, reply in rows if said)
+    found = _last_found(connection, scene, start)
+    for id, number, at, said, reply in connection.execute(
+        query.where(conversations.c.scene == scene, turns.c.at >= start, failed)
+    ):
+        if said and not (reply.missing and _is_found(reply.missing, at, found)):
+            yield Failure(Source(Occasion.REPLY, id, number), at, said, reply.text)
+
+
+def _last_found(connection: Connection, scene: str, start: datetime) -> dict[str, datetime]:
+    """For each kind of thing, when the last search that found one began. A trial on a copy does not count."""
+    query = select(searches.c.request, searches.c.at).filter_by(scene=scene, world=scene, status=SearchStatus.FOUND)
+    rows = connection.execute(query.where(searches.c.at >= start).order_by(searches.c.at))
+    return {request.target: at for request, at in rows}
+
+
+def _is_found(missing: Missing, since: datetime, found: dict[str, datetime]) -> bool:
+    """Then the refusal was right, and nothing is left to learn from it."""
+    kinds = taxonomy().match(missing.category, found, room=False) if found else {}
+    return any(match < Match.RELATED and found[kind] >= since for kind, match in kinds.items())
 
 
 def _plans(connection: Connection, scene: str, start: datetime) -> Iterator[Failure]:

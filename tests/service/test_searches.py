@@ -3,13 +3,26 @@ from msgspec.structs import replace
 
 from backend.messages.errors import Conflict, InputError
 from backend.messages.observation import Find, GiveUp, Waypoint
-from backend.messages.robot import Profile
+from backend.messages.robot import Profile, ThingMissing
 from backend.messages.run import RunStatus
 from backend.messages.scene import Placement
 from backend.messages.search import Hold, SearchRequest, SearchStatus, Simulation
 from backend.navigation.mission import Mission
 from backend.planning.replay import states
-from backend.service import chat, conversations, robots, rules, runs, scenes, searches, searching, steering
+from backend.service import (
+    annotations,
+    chat,
+    conversations,
+    history,
+    link,
+    robots,
+    rules,
+    runs,
+    scenes,
+    searches,
+    searching,
+    steering,
+)
 from tests.navigation.bungalow import bungalow, look_at, request
 from tests.waiting import until
 
@@ -193,3 +206,39 @@ def test_the_original_request_is_planned_from_the_find(service):
     keys = steering.confirm(service, search.id, search.candidate.object).thing
     *_, after = states(now(service), conversations.latest_plan(service, conversation).plan.steps)
     assert after.place_of(keys) == "kitchen"
+
+
+@pytest.mark.parametrize("from_the_chat", [True, False])
+def test_a_refusal_leaves_the_inbox_once_its_thing_is_found(service, robot, from_the_chat):
+    def waiting():
+        return [failure.said for failure in annotations.inbox(service, NAME)]
+
+    conversation = conversations.start(service, NAME).id
+    chat.say(service, conversation, "take the wallet to the kitchen")
+    missing = chat.say(service, conversation, "take my keys to the kitchen").reply.missing
+    wanted = searches.request_for(missing, service.actor.name)
+    search = searching.approve(service, NAME, wanted, conversation if from_the_chat else None)
+    find = show_keys(service, robot, search)
+    assert len(waiting()) == 2
+    keys = steering.confirm(service, search.id, find.object).thing
+    assert waiting() == ["take the wallet to the kitchen"]
+    link.observe(service, robot, (ThingMissing(keys),))
+    chat.say(service, conversations.start(service, NAME).id, "take the keys to the kitchen")
+    assert len(waiting()) == 2
+
+
+def test_a_find_on_a_copy_leaves_the_refusal_in_the_inbox(service, robot):
+    conversation = conversations.start(service, NAME).id
+    chat.say(service, conversation, "take the keys to the kitchen")
+    wanted = request(robot=robots.robots_of(service, NAME)[1].name)
+    search = asking_rightly(service, searching.approve(service, NAME, wanted, conversation))
+    steering.confirm(service, search.id, search.candidate.object)
+    assert len(annotations.inbox(service, NAME)) == 1
+
+
+def test_steering_a_search_leaves_the_hand_over_note(service, robot):
+    history.leave_note(service, NAME, "The kitchen door sticks")
+    search = searching.approve(service, NAME, SearchRequest("keys"))
+    steering.refuse(service, search.id, show_keys(service, robot, search).object)
+    steering.hint(service, search.id, "the nursery")
+    assert history.note(service, NAME).text == "The kitchen door sticks"
