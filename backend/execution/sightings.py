@@ -106,10 +106,7 @@ def _let_go(scene: Scene, things: set[str]) -> Scene:
 
 def _put(scene: Scene, moved: str, placement: Placement, parent: str) -> Scene:
     """What was measured of its old position, and of what it carries along, no longer holds."""
-    things = [scene.things[id] for id in (moved, *scene.contents(moved))]
-    things = [
-        replace(thing, box=None, stand=None, size=thing.box.size if thing.box else thing.size) for thing in things
-    ]
+    things = [scene.things[id].unplaced() for id in (moved, *scene.contents(moved))]
     return scene.updated(things=[replace(things[0], placement=placement, parent=parent), *things[1:]])
 
 

@@ -118,8 +118,8 @@ class Mission:
             "The way was closed to {}.": list(within.shut),
             "A rule kept me out of {}.": list(within.no_go),
         }
-        named = {words: listed(map(self.names.of, spaces), most=MOST_NAMED) for words, spaces in parts.items()}
-        sentences += [words.format(rooms) for words, rooms in named.items() if rooms]
+        clauses = {words: listed(map(self.names.of, spaces), most=MOST_NAMED) for words, spaces in parts.items()}
+        sentences += [words.format(rooms) for words, rooms in clauses.items() if rooms]
         return " ".join([*sentences, *self._passed_over(navigator), "I opened no cupboards or drawers."])
 
     def hiding_place(self, simulator: Simulator | None) -> str:

@@ -13,7 +13,7 @@ from backend.world.facts import facts_of, scene_of
 from tests.planning.building import end_of, house, planned, refused, thing, work
 from tests.planning.validator import value_by_val
 
-MANUAL = Path(__file__).parents[2] / "docs" / "planning.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "actions.md"
 WIPE = re.search(r"```lisp\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
 
 UNLOCK = """
