@@ -37,7 +37,7 @@ class Stage(Struct, frozen=True):
     errands: tuple[Errand, ...]  # no errand stands before one that it comes after
     keep: tuple[Literal, ...]
     guards: tuple[Guard, ...]
-    spots: dict[Literal, Literal]  # where to put a thing, for a literal that only says where not to
+    spots: dict[Literal, Literal]  # where to put a thing, for a literal that only says where not to, or in which room
     wide: bool = False  # with every detour and put-down that might help
 
     def spot(self, state: State, literal: Literal) -> Literal | None:

@@ -1,26 +1,29 @@
-"""Sensible places for a thing that only has to be put down."""
+"""Sensible places for a thing that only has to be put down, or brought to a room."""
 
 from collections.abc import Iterable, Iterator
 
 from backend.messages.scene import Affordance, Placement, Thing
 from backend.planning.assumptions import Assumptions
-from backend.planning.formula import Literal, fact
+from backend.planning.formula import Literal, fact, literals
 from backend.planning.limits import Limits
 from backend.planning.state import State
-from backend.world.taxonomy import taxonomy
-
-SURFACES = ("counter", "table", "desk", "workbench", "storage furniture", "sofa", "bed")  # concepts, the best first
+from backend.world.surfaces import for_delivering, for_putting_aside
 
 
 class Parking:
     def __init__(self, limits: Limits, loads: Iterable[str], lasting: Iterable[Literal]) -> None:
         self._limits = limits
         self._loads = frozenset(loads)
-        self._ruled_out = Assumptions(limits.start).given(part for part in lasting if not part.positive)
+        unwanted = [part for part in lasting if not part.positive]
+        self._ruled_out = Assumptions(limits.start).given(unwanted)
+        watched = (*literals(limits.always), *(part for part in unwanted if part.predicate == "isOntopOf"))
+        self._spared = {arg for part in watched for arg in part.args}  # being cleared, or to be left alone
         self._surfaces: dict[str, list[str]] = {}
 
     def spot(self, state: State, thing: str, wanted: Literal) -> Literal | None:
-        """The nearest place that makes `wanted` true and does not go against the goal."""
+        """The nearest place that makes `wanted` true and does not go against the goal. None leaves it to the floor."""
+        if wanted.positive:
+            return self._delivery(state, thing, wanted.args[1]) if wanted.predicate == "isInSpace" else None
         ruled_out = self._ruled_out.given([wanted])
         for space in self._spaces(state, state.place_of(thing)):
             if not ruled_out.against(fact("isInSpace", thing, space)):
@@ -34,6 +37,12 @@ class Parking:
         surfaces = self._surfaces_in(space) if self._limits.width(thing) == 1 else []
         spots = [*(fact("isOntopOf", thing, s) for s in surfaces if s != thing), fact("isOnFloorOf", thing, space)]
         return spots if self._limits.allow(fact("isInSpace", thing, space)) else []
+
+    def _delivery(self, state: State, thing: str, space: str) -> Literal | None:
+        free = [each for each in self._free_in(space) if Affordance.UNIMANUAL not in each.affordances]
+        suited = for_delivering(state.thing(thing), free) if self._limits.width(thing) == 1 else []
+        spots = (fact("isOntopOf", thing, surface.id) for surface in suited if surface.id not in self._spared)
+        return next(filter(self._limits.allow, spots), None)
 
     def _spaces(self, state: State, place: str) -> Iterator[str]:
         roads = self._limits.roads
@@ -53,11 +62,12 @@ class Parking:
 
     def _surfaces_in(self, space: str) -> list[str]:
         if space not in self._surfaces:
-            scene, is_a = self._limits.start.origin, taxonomy().is_a
-            free = [thing for x in scene.children(space) if self._is_free(thing := scene.things[x])]
-            found = (thing.id for concept in SURFACES for thing in free if is_a(thing.category, concept))
-            self._surfaces[space] = list(dict.fromkeys(found))
+            self._surfaces[space] = [thing.id for thing in for_putting_aside(self._free_in(space))]
         return self._surfaces[space]
+
+    def _free_in(self, space: str) -> list[Thing]:
+        scene = self._limits.start.origin
+        return [thing for x in scene.children(space) if self._is_free(thing := scene.things[x])]
 
     def _is_free(self, thing: Thing) -> bool:
         affords = thing.affordances

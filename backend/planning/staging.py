@@ -216,8 +216,8 @@ class Attempt:
 
     def _spots(self, errands: Sequence[Errand], more: Sequence[Literal]) -> dict[Literal, Literal]:
         state, parking = self._state, self._setting.parking
-        vague = {p: load for p in (*_literals(errands), *more) if not p.positive and (load := load_of(state, p))}
-        return {part: spot for part, load in vague.items() if (spot := parking.spot(state, load, part))}
+        loads = {p: load for p in (*_literals(errands), *more) if (load := load_of(state, p))}
+        return {part: spot for part, load in loads.items() if (spot := parking.spot(state, load, part))}
 
     def _guards(self, errands: Sequence[Errand]) -> tuple[Guard, ...]:
         """None for what these errands must bring about anyway, or for a return to where the robot started."""
