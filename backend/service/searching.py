@@ -119,7 +119,11 @@ def observe(service: Service, robot: RobotRecord, search_id: str, observation: O
         return GiveUp(search.summary)
     wish = beat(service, search_id)
     session = _sessions.get(search_id) or _hold(search_id, _session(service, search))
-    return session.step(search, wish, prepared(observation))
+    try:
+        return session.step(search, wish, prepared(observation))
+    except StorageError:
+        _sessions.pop(search_id, None)  # it is ahead of what is stored, and would take the robot's retry for a repeat
+        raise
 
 
 def beat(service: Service, run_id: str) -> Wish:

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from backend.messages.errors import Conflict, InputError
+from backend.messages.errors import Conflict, InputError, StorageError
 from backend.messages.observation import Find, GiveUp, Waypoint
 from backend.messages.robot import Profile, ThingMissing
 from backend.messages.run import RunStatus
@@ -23,6 +23,7 @@ from backend.service import (
     searching,
     steering,
 )
+from backend.storage import searches as stored
 from tests.navigation.bungalow import bungalow, look_at, request
 from tests.waiting import until
 
@@ -168,6 +169,21 @@ def test_another_process_carries_a_search_on_from_its_inputs(service, robot, mon
     monkeypatch.setattr(searching, "_sessions", {})
     assert searching.observe(service, robot, search.id, seen) == order
     assert len(searches.observations(service, search.id)) == 5
+
+
+def test_a_look_that_could_not_be_stored_counts_when_it_is_repeated(service, robot, monkeypatch):
+    def full(*_):
+        raise StorageError("The disk is full.")
+
+    search = searching.approve(service, NAME, SearchRequest("keys"))
+    first, second = (look_at(SPOT, a, "key", score=0.95, time=a, distance=0.75, embedding=(1, 2)) for a in (70, 110))
+    searching.observe(service, robot, search.id, first)
+    with monkeypatch.context() as patch, pytest.raises(StorageError):
+        patch.setattr(stored, "add_input", full)
+        searching.observe(service, robot, search.id, second)
+    assert isinstance(searching.observe(service, robot, search.id, second), Find)
+    assert searches.get(service, search.id).status is SearchStatus.ASKING
+    assert len(searches.observations(service, search.id)) == 2
 
 
 def test_a_pause_holds_the_robot_and_stops_its_clock(service, robot):
