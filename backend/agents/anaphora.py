@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from backend.agents import describing
 from backend.agents.antecedents import Antecedents, is_plural, stated_count
-from backend.agents.describing import LOCATING, is_definite, is_plain, is_that_room, is_unresolved
+from backend.agents.describing import LOCATING, is_definite, is_one, is_plain, is_that_room, is_unresolved, locations
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
-from backend.agents.rewriting import pinned
+from backend.agents.rewriting import descriptions, pinned
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.agents.whereabouts import REACH, Whereabouts
@@ -26,7 +26,9 @@ class Resolver:
         """The description with whatever leans on the conversation replaced by ids, at every depth."""
         if description.parts:
             each = need and need._replace(holders_first=False)
-            return replace(description, parts=tuple(self.resolved(part, each) for part in description.parts))
+            return replace(
+                description, parts=tuple(self.resolved(part, each) for part in self.together(description).parts)
+            )
         description = self._whereabouts.placed(description)
         description = replace(
             description, relations=tuple(self._relation(r, description) for r in description.relations)
@@ -36,6 +38,23 @@ class Resolver:
         description = self._bound(description, need)
         is_open = not description.ids and describing.is_the_rest(description)
         return self._without_the_known(description) if is_open else description
+
+    def together(self, whole: Description) -> Description:
+        """In "the comb and the soap on the sink", it is one sink that has both."""
+        shared = (r for r in locations(whole.parts[0]) if is_one(r.other) and not is_unresolved(r.other))
+        relation = next((r for r in shared if all(r in part.relations for part in whole.parts)), None)
+        if relation is None or whole.either or len(places := self._matcher.best(relation.other)) < 2:
+            return whole
+
+        def at(ids: list[str]) -> tuple[Description, ...]:
+            there = replace(relation, other=replace(relation.other, ids=tuple(ids)))
+            return tuple(
+                replace(p, relations=tuple(there if r == relation else r for r in p.relations)) for p in whole.parts
+            )
+
+        is_settled = any(d.pronoun or d.other or d.same or d.level == "same" for d in descriptions(relation.other))
+        fitting = [] if is_settled else [id for id in places if all(map(self._matcher.find, at([id])))]
+        return replace(whole, parts=at(fitting)) if fitting else whole
 
     def loose_list(self, pronoun: Description, need: Need) -> list[tuple[Description, Description]]:
         """Where a pronoun means a list that was only mentioned: each item as it was said, and what it may mean."""
@@ -200,7 +219,11 @@ def _standing_for(pronoun: Description, antecedent: Referent) -> Description:
     count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (
         None if is_settled or pronoun.excepting else said.count
     )
-    if antecedent.role == Role.MENTIONED and is_definite(pronoun) and said.words.lower().startswith("one of "):
+    if (
+        antecedent.role == Role.MENTIONED
+        and is_definite(pronoun)
+        and said.words.lower().startswith(("one of ", "something in ", "something on "))
+    ):
         quantity, count = Quantity.THE, None  # "One of the chairs is wobbly. Take it..." is about a certain one
     elif (
         antecedent.role == Role.MENTIONED and said.quantity == Quantity.ALL and pronoun.plural and not pronoun.excepting

@@ -111,7 +111,7 @@ class Binder:
     def _place_meant(self, subject: Description) -> Description | None:
         """In "the door is wet, so don't use it", the door; and in "use these stairs, not the other ones", the rest."""
         is_a_room = is_that_room(subject) and not subject.noun
-        is_bare = subject.pronoun in ("it", "them", "one") and not (subject.attributes or subject.relations)
+        is_bare = subject.pronoun in ("it", "them", "there", "one") and not (subject.attributes or subject.relations)
         about = (s.theme if isinstance(s, Task) else s.subject for s in self._request.statements)
         before = [d for d in about if d and d.at < subject.at and (d.noun or d.ids)]
         before = [d for d in before if d.sort != Sort.THING or d.quantity != Quantity.ANY]

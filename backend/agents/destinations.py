@@ -137,6 +137,10 @@ class Destinations:
         need = need._replace(holders_first=not self._follows_a_vessel(place, link, themes))
         id = self._settler.settle(place, need, self._as_a_room(place, themes))[0]
         where = Spot(id, Placement.FLOOR) if place.sort == Sort.GROUND else spot(id) or Spot(id)
+        if place.pronoun == "there" and target.link == Link.AT:  # as the last thing was put there
+            where = next(
+                (e.spots[0] for e in reversed(self._agenda.errands) if e.spots and e.spots[0].holder == id), where
+            )
         self._require_an_inside(task, target, id)
         following = self._agenda.following(task)
         if not (following and following.target and following.theme and following.theme.pronoun):

@@ -154,7 +154,7 @@ def _thing_and_place(fragment: Fragment, survey: Survey) -> Task | None:
 def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey) -> Request:
     """It fits no task. Where it may have been meant to change one, the operator is asked."""
     subject = fragment.subject
-    is_binding = fragment.corrects or (fragment.excludes and not subject.noun)
+    is_binding = fragment.corrects or (fragment.excludes and not subject.noun and subject.sort != Sort.GROUND)
     is_present = not is_unresolved(subject) and survey.matcher.find(subject)
     is_aside = not is_last or subject.quantity == Quantity.ANY
     is_context = subject.sort in PLACES or fragment.excludes or (is_aside and not fragment.urges)

@@ -239,7 +239,8 @@ class Reviser:
     def _added(self, fragment: Fragment) -> Request | None:
         """One more of the same: "and the book too", or of the doors to the kitchen, "and to the bathroom"."""
         theme, link = self._last.theme, fragment.link
-        comes_along = link == Link.WITH and self._last.act == Act.MOVE and fragment.urges
+        comes_along = link == Link.WITH and self._last.act == Act.MOVE and not is_unresolved(fragment.subject)
+        comes_along &= any(abilities.can_lift(self._scene, id) for id in self._matcher.best(fragment.subject))
         if not (fragment.adds or comes_along):
             return None
         if link is None or comes_along:

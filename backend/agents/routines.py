@@ -2,15 +2,18 @@
 
 from msgspec.structs import replace
 
-from backend.agents.abilities import HOLDING, Spot
+from backend.agents.abilities import HOLDING, Spot, can_run
 from backend.agents.agenda import Errand
 from backend.messages.request import Act, State
-from backend.messages.scene import Scene
+from backend.messages.scene import Placement, Scene
+from backend.world.processes import processes
+
+_POWER = (State.ON, State.OFF)
 
 
 def routine(errands: list[Errand], scene: Scene) -> list[Errand]:
     """The errands in order, without those that only say how another is done."""
-    errands = _with_processes(_carried_along(sorted(errands, key=lambda errand: errand.task.stage), scene))
+    errands = _with_processes(_carried_along(sorted(errands, key=lambda errand: errand.task.stage), scene), scene)
     return [errand for index, errand in enumerate(errands) if not _is_a_means(errand, index, errands, scene)]
 
 
@@ -28,7 +31,7 @@ def _carried_along(errands: list[Errand], scene: Scene) -> list[Errand]:
     ]
 
 
-def _with_processes(errands: list[Errand]) -> list[Errand]:
+def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
     """Switching on what was just loaded is a process if the load then comes out, or the appliance is stopped."""
     processed = {errand.spots[0].holder for errand in errands if errand.task.act == Act.PROCESS and errand.spots}
     result: list[Errand] = []
@@ -43,9 +46,24 @@ def _with_processes(errands: list[Errand]) -> list[Errand]:
         if task.state == State.ON and loads and appliance not in processed and (is_unloaded or is_stopped):
             run = replace(task, act=Act.PROCESS, state=None, verb="run")
             result += [Errand(run, load.subject, load.spots) for load in loads]
+        elif _is_only_passing_through(errand, errands, later, scene):
+            result += [errand, errand._replace(task=replace(task, act=Act.PROCESS, verb="run"))]
         else:
             result.append(errand)
     return result
+
+
+def _is_only_passing_through(errand: Errand, errands: list[Errand], later: list[Errand], scene: Scene) -> bool:
+    """Nobody has a thing put in the oven and taken out again, unless the oven is to run meanwhile."""
+    appliance = scene.things.get(errand.spots[0].holder) if errand.task.act == Act.MOVE and errand.spots else None
+    if appliance is None or errand.spots[0].placement != Placement.INSIDE:
+        return False
+    is_run = any(
+        appliance.id in other.involves and (other.task.act == Act.PROCESS or other.task.state in _POWER)
+        for other in errands
+    )
+    comes_out = any(other.subject == errand.subject and other.spots not in ((), errand.spots) for other in later)
+    return comes_out and not is_run and any(can_run(process, appliance.category) for process in processes())
 
 
 def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene) -> bool:

@@ -37,7 +37,11 @@ class Settler:
         if slot in self.bindings:
             return list(self.bindings[slot].ids)
         if (whole := meant or slot).parts:
-            ids = self._either(whole, need) if whole.either else self._each(((p, None) for p in whole.parts), need)
+            ids = (
+                self._either(whole, need)
+                if whole.either
+                else self._each(zip(whole.parts, self._resolver.together(whole).parts, strict=True), need)
+            )
             self.salience.join(whole, ids, need.role)
         elif need.role == Role.THEME and len(items := self._resolver.loose_list(meant or slot, need)) > 1:
             ids = self._each(items, need)

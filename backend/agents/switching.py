@@ -69,6 +69,8 @@ class Switching:
         if theme.sort != Sort.PORTAL:
             return None
         doors = [id for id in self._settler.matches(theme, need) if need.able(id)]
+        if any(errand.subject in doors and errand.task.state == State.OPEN for errand in self._agenda.errands):
+            return None  # it is the one that was opened
         if is_definite(theme) and not theme.plural:
             return self._doors_of_the_room_left(task, theme, doors)
         verb = "open" if "open" in task.words.lower() else ""

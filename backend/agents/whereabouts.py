@@ -16,6 +16,7 @@ from backend.language.unification import located
 from backend.messages.request import Description, Link, Relation, Sort
 from backend.world.taxonomy import taxonomy
 
+_PROMINENT = (Role.MENTIONED, Role.THEME)
 REACH = 8  # how many referents back such words may look
 
 
@@ -42,7 +43,7 @@ class Whereabouts:
         rooms = [*dict.fromkeys(room for rooms in reversed(self._salience.rooms) for room in rooms)][:REACH]
         pairs = sorted(combinations(rooms, 2), key=lambda pair: rooms.index(pair[1]))
         joined = (pair for pair in pairs if any(pair[1] in portal.spaces for portal in self._scene.portals_of(pair[0])))
-        return next(joined, ())
+        return next(joined, tuple(rooms[:2]))
 
     def last_place(self, there: Description, need: Need | None) -> tuple[str, ...]:
         scene, salience = self._scene, self._salience
@@ -54,7 +55,11 @@ class Whereabouts:
         ]
         if need is None:
             return next(iter(places), ())
-        places += [r.ids for r in salience.latest_first if r.role == Role.MENTIONED and r.ids[0] in scene.things]
+        places += [
+            r.ids
+            for r in reversed([*salience.earlier, *salience.before])
+            if r.role in _PROMINENT and r.ids[0] in scene.things
+        ]
         able = [ids for ids in places if any(map(need.able, ids))]
         if need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
             able.sort(key=lambda ids: ids[0] not in scene.spaces)
@@ -117,7 +122,8 @@ class Whereabouts:
         scene, recent = self._scene, self._salience.latest_first
         for referent in recent:
             is_a_holder = referent.role == Role.HOLDER and referent.ids[0] in scene.things
-            if referent.ids[0] in scene.spaces or (is_a_holder and not rooms_only):
+            is_a_storey = referent.ids[0] in scene.storeys and referent.role != Role.ANCHOR
+            if referent.ids[0] in scene.spaces or ((is_a_holder or is_a_storey) and not rooms_only):
                 yield referent.ids
         yield from (self.rooms_of(referent) or referent.ids for referent in recent)
 

@@ -34,7 +34,7 @@ def upkeep(stretch: Stretch) -> Task | None:
             task = Task(
                 Act.SET, subject.value, None, state.value.states[0], stays=True, forbids=True, words=stretch.words
             )
-            return task if stretch.within("MUST") and not stretch.within("NEVER") else None
+            return task if stretch.within("MUST", '"stays"', '"remains"') and not stretch.within("NEVER") else None
     return None
 
 
@@ -45,7 +45,9 @@ class _Caution:
         self._stretch, self.subject, words = stretch, subject, stretch.lattice.words
         self._said = {*words[stretch.start : subject.start], *words[subject.end : stretch.end]}
         refusals = (cue for cue in self._cues("NEVER", "AVOID", "BARRED") if cue.cost < 1)
-        self._refuses = any(not self._is_a_detour(cue) for cue in refusals)
+        self._refuses = any(
+            not self._is_a_detour(cue) and "," not in words[cue.end : subject.start] for cue in refusals
+        )
 
     def limit(self) -> Limit | None:
         described = self.subject.value

@@ -1,6 +1,7 @@
 """Clauses that ask the robot to do something, or to go a certain way."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -59,9 +60,15 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
                 total,
                 links,
                 notes=_liberties(task, shared),
-                kinds="DN" * task.stays,
+                kinds=_kinds(task, frame),
                 goal=shared.goal_part,
             )
+
+
+def _kinds(task: Task, frame: Frame) -> str:
+    """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
+    belongs = "MUST" in frame and "belong" in frame.words.lower() and task.target is not None
+    return "DN" if task.stays else "DR" if belongs else ""
 
 
 def _is_left_so(frame: Frame) -> bool:
@@ -86,10 +93,11 @@ def _prepares(frame: Frame) -> bool:
 
 
 def _is_hither(frame: Frame) -> bool:
+    """As in "bring it in", "bring the cup up from the cellar"."""
     said = frame.lattice.words[frame.start : frame.end]
-    ways = (part for part in frame.all("PARTICLE", "HEDGE", "modifier") if said[part.start - frame.start] in _HITHER)
-    is_a_way = (part.symbol != "modifier" or part.value.relations[0].link == Link.FROM for part in ways)
-    return "bring" in frame.meanings and any(is_a_way)
+    ways = [said[part.start - frame.start] for part in frame.all("PARTICLE", "HEDGE")]
+    ways += [word for word, following in pairwise(said) if following == "from"]
+    return "bring" in frame.meanings and any(way in _HITHER for way in ways)
 
 
 def _liberties(task: Task, shared: Roles) -> tuple[str, ...]:

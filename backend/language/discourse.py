@@ -204,6 +204,8 @@ class _Discourse:
 
     def _fragment(self, fragment: Fragment, links: Links) -> None:
         last, corrects = self.script.last, (fragment.corrects or "correction" in links) and "adding" not in links
+        if last and last.act == Act.SWAP and last.theme and last.theme.plural and "where" in fragment.words.lower():
+            return  # "swap the bowls, the red one where the blue one is"
         only_orders = fragment.order and not links & {"and", "then"}
         if last and self._when and last.when != self._when and not only_orders:  # "otherwise on the bed"
             target = Relation(fragment.link, fragment.subject) if fragment.link else last.target

@@ -43,6 +43,7 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     }  # ", the one by the door"
     if (
         link is None
+        and frame.at
         and not is_an_aside
         and not frame.links & {"adding"}
         and frame.opinion.is_a_destination(part.start, part.end)
@@ -65,7 +66,7 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         return
     if frame.precedes("skip", "np") and frame.lattice.at(frame.all("skip")[0].start, "VERB", "ASK"):
         return  # a verb is not passed over to leave its object standing alone
-    if (is_unknown or link in (Link.IN, Link.AT)) and frame.links & {
+    if (is_unknown or link in (Link.IN, Link.AT) or "you" in frame.words.lower().split()) and frame.links & {
         "before",
         "after",
     }:  # "before the inspector arrives"

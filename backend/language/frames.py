@@ -34,6 +34,7 @@ _SKIP_COSTS = {
     "NOUN": 8.0,
     "PORTAL": 8.0,
     "STOREY": 7.0,
+    "NAME": 6.0,
     "NUMBER": 6.0,
     "STATE": 6.0,
     "COLOUR": 6.0,

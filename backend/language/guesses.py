@@ -40,7 +40,7 @@ def _verb(lattice: Lattice, start: int) -> Iterator[Edge]:
 
 def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "give it a quick wash"."""
-    if lattice.words[start] == "a" and "give" in lattice.words[:start]:
+    if lattice.words[start] == "a" and not {"give", "needs", "need"}.isdisjoint(lattice.words[:start]):
         for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
             if "process" in lexicon().meanings(word) or word in _A_RUN:
                 yield Edge("a process", start, end, "run" if word in _A_RUN else word)

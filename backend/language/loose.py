@@ -29,7 +29,7 @@ def add_loose_phrases(lattice: Lattice, opinion: Opinion, judge: Judge) -> None:
 def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> Iterator[Edge]:
     end = words.stop - (lattice.words[words.stop - 1] == ",")
     edges = [edge for edge in lattice.at(words.start, "np", "modifier") if edge.end <= end]
-    heads = [edge for edge in edges if edge.end < end - 1 and not edge.is_absent and _subject(edge).sort != Sort.ANY]
+    heads = [edge for edge in edges if edge.end < end - 1 and not edge.is_absent and _subject(edge)]
     wholes = [edge for edge in edges if edge.end == end and edge.cost < _COST]
     if not heads or any(not edge.is_absent for edge in wholes):
         return
@@ -38,7 +38,7 @@ def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> It
     is_a_clause = rest.opens_with(*_OPENERS) and not rest.opens_with("NOUN", "PREPOSITION", "BETWEEN", "CONJUNCTION")
     if not is_a_clause or rest.within("EXCEPT", "NEVER"):
         return
-    subject = _subject(head)
+    subject = _subject(head) or Description()
     for hint in rest.present:
         narrower = (located(subject, link, hint.value) for link in (Link.AT, Link.WITH))
         subject = next((it for it in narrower if judge.of_description(it) < _AGREED), subject)
@@ -48,6 +48,6 @@ def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> It
     yield Edge(head.symbol, head.start, end, value, cost, head.misfit)
 
 
-def _subject(edge: Edge) -> Description:
+def _subject(edge: Edge) -> Description | None:
     subject: Description = edge.value.relations[0].other if edge.symbol == "modifier" else edge.value
-    return subject if subject.sort in (Sort.THING, Sort.SPACE, Sort.PORTAL) else Description()
+    return subject if subject.sort in (Sort.THING, Sort.SPACE, Sort.PORTAL) or subject.pronoun == "one" else None

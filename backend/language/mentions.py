@@ -9,7 +9,7 @@ from backend.language.lattice import Edge
 from backend.language.lexicon import lexicon
 from backend.language.stretch import Stretch
 from backend.language.unification import located
-from backend.messages.request import Description, Fragment, Link, Mention, Sort
+from backend.messages.request import Description, Fragment, Link, Mention, Quantity, Sort
 
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _LOCATING = ("in", "inside", "into", "on", "onto", "from", "at", "under", "over")
@@ -23,14 +23,17 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
         yield whereabouts
         return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
-    topics = [edge for edge in edges if edge in stretch.topics or _is_more_of_them(edge)] or _likeliest(stretch, edges)
+    topics = [edge for edge in edges if _is_a_topic(stretch, edge) or _is_more_of_them(edge)] or _likeliest(
+        stretch, edges
+    )
     things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
     holders = [edge for edge in things[1:] if stretch.word_before(edge) in _LOCATING]
     for edge in edges:
         if edge in topics and edge not in holders:
             yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
         elif not edge.is_absent or (edge.value.owner and not stretch.present):
-            yield Mention(edge.value, is_a_place=stretch.word_before(edge) in _LOCATING)
+            is_a_place = stretch.word_before(edge) in _LOCATING and edge.value.sort != Sort.STOREY
+            yield Mention(edge.value, is_a_place=is_a_place)
 
 
 def answers(stretch: Stretch) -> Iterator[Fragment]:
@@ -67,6 +70,16 @@ def _is_worth_a_mention(stretch: Stretch, edge: Edge) -> bool:
     return _is_more_of_them(edge) or (edge in stretch.named and is_a_noun)
 
 
+def _is_a_topic(stretch: Stretch, edge: Edge) -> bool:
+    is_a_lost_place = edge.is_absent and edge.value.sort == Sort.THING and stretch.word_before(edge) in _LOCATING
+    return edge in stretch.topics and not (is_a_lost_place or _is_only_a_name(stretch, edge))
+
+
+def _is_only_a_name(stretch: Stretch, edge: Edge) -> bool:
+    """As "dinner" is, in "dinner is the fish"."""
+    return edge.is_absent and any(stretch.word_before(other) in ("is", "are") for other in stretch.present)
+
+
 def _is_more_of_them(edge: Edge) -> bool:
     """As in "there are six in the hall", "and another on the desk"."""
     described: Description = edge.value
@@ -79,13 +92,16 @@ def _likeliest(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
     leanings = {edge: stretch.opinion.topicality(edge.start, edge.end) for edge in edges if not edge.is_absent}
     if max(leanings.values(), default=0.0) > _LEANING:
         return [max(leanings, key=leanings.__getitem__)]
-    is_equated = any(stretch.word_before(other) in ("is", "are") for other in stretch.present)  # "dinner is the fish"
-    return [edge for edge in edges if edge.start == stretch.opening and not (edge.is_absent and is_equated)]
+    return [edge for edge in edges if edge.start == stretch.opening and not _is_only_a_name(stretch, edge)]
 
 
 def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> Description:
     """In "five bowls have piled up in the study", the bowls that are in the study."""
     described: Description = thing.value
+    names = [name.value.owner for name in stretch.within("NAME") if stretch.lattice.at(name.end, "RECALL")]
+    theirs = replace(described, owner=names[-1]) if names and described.quantity == Quantity.ANY else None
+    if theirs and judge.of_description(theirs) < _AGREED:  # "Sam left a book on the desk"
+        described = theirs
     for place in edges if described.sort == Sort.THING and not described.relations else ():
         if place.start >= thing.end and stretch.word_before(place) in _LOCATING and not place.is_absent:
             there = located(described, Link.AT, place.value)

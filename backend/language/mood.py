@@ -21,12 +21,14 @@ def mood(frame: Frame) -> float | None:
         return None  # "before it goes off"
     if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
         (must,) = frame.all("MUST")
-        return 0.2 if "np" not in frame and must.end - must.start > 1 else None
+        return 0.2 if "np" not in frame and must.end - must.start > 1 and not is_a_time else None
     if frame.precedes("np", "WANT"):
         return _of_a_late_wish(frame)
     if _is_about_a_person(frame) or ("BE" in frame and not _is_wished(frame)):
         return None
     verb = frame.one("VERB")
+    if verb and verb.form == Form.PAST and any(frame.lattice.at(part.start, "SUBJECT") for part in frame.all("skip")):
+        return None  # "the fridge somebody left open"
     if "GUESS" in frame:
         is_sent = any(frame.opinion.is_a_destination(part.start, part.end) for part in frame.all("modifier"))
         return 2.6 - 1.0 * is_sent if verb is None and frame.precedes("GUESS", "np") and not _is_wished(frame) else None

@@ -206,6 +206,12 @@ def itself() -> Readings:
     yield Description(pronoun="it", quantity=Quantity.THE), 0.1
 
 
+def others(possessive: Description) -> Readings:
+    """As in "everyone else's"."""
+    if possessive.other:
+        yield replace(possessive, pronoun="one", plural=True), 0.5
+
+
 def another() -> Readings:
     yield Description(pronoun="one", quantity=Quantity.ANY, other=True), 0.7
 

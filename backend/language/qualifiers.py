@@ -211,6 +211,7 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     is_scattered = link in _LOCATING and bool(other.parts) and not other.either
     is_scattered &= (
         not host.plural
+        or any(part.pronoun == "one" for part in other.parts)
         or " with " in other.words
         or any(r.link == Link.FROM for part in other.parts for r in part.relations)
     )

@@ -13,6 +13,7 @@ EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Qu
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
 INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
 _A_PART = (Sort.THING, Link.WITH, Sort.PORTAL)  # "the oven is on with its door open"
+_WITHIN = (["in", "it"], ["on", "it"], ["inside", "it"])  # "that box, what's in it?"
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
@@ -53,7 +54,7 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         )
 
 
-def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+def _claim(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if frame.links & {"if", "unless"} or (frame.precedes("BE", "np") and "RECALL" not in frame) or frame.asks:
         return
     if "THERE" in frame and "nothing" in frame.lattice.words[frame.start : frame.end]:
@@ -72,11 +73,16 @@ def _claim(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         check.subject.relations or not check.relation or check.relation.link == Link.NEAR
     ):
         return
+    if check.state and {"stays", "remains"} & set(frame.lattice.words[frame.start : frame.end]):
+        return  # "the door stays shut" forbids
     ways = {part.value for part in frame.all("RECALL")}
     is_reported = len(frame.phrases) == 2 and frame.precedes("np", "RECALL") and frame.phrases[0].sort == Sort.PERSON
     if frame.precedes("skip", "np") or ("report" in ways) != is_reported:
         return
     was_seen = bool(ways - {"belief"})
+    theirs = replace(check.subject, owner=frame.phrases[0].owner)
+    if is_reported and theirs.quantity == Quantity.ANY and not judge.of_description(theirs):  # "Sam left a book"
+        check = replace(check, subject=theirs)
     if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
         subject = unify(check.subject, looks[0].value) or check.subject
         if subject.pronoun in ("it", "them") and frame.at == 0:  # as an answer
@@ -160,7 +166,8 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         return None
     if relations and relations[0].link == Link.AT and frame.precedes("modifier", "ASK"):  # "of all the mugs, which..."
         phrases = [relations.pop(0).other]
-    if "HOLDS" in frame and phrases:
+    asks_after_it = frame.precedes("np", "ASK") and frame.lattice.words[frame.end - 2 : frame.end] in _WITHIN
+    if ("HOLDS" in frame or (asks_after_it and topic == Topic.LIST)) and phrases:
         phrases = [located(EVERYTHING, Link.AT, phrases[0])]
     if not phrases and topic in (Topic.WHERE, Topic.COUNT) and len(frame.parts) == 1:  # "Any eggs? How many?"
         phrases = [Description("it", frame.at, pronoun="it", same=True)]

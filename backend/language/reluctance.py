@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _UNLIKELY = 3.0
 _OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
+_STATES = ("on", "off", "open", "closed", "shut", "still", "already", "in")
 _FINITE = ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")
 _ANYWHERE = {
     **{("PREPOSITION", said): 1.2 for said in _FINITE},
@@ -61,9 +62,15 @@ def _is_a_ban(it: Setting) -> bool:
 
 
 def _is_no_link(it: Setting) -> bool:
-    """As in "wait in the hall", "the fish that is in the fridge"."""
+    """As in "wait in the hall", "all but the green one", "the fish that is in the fridge", "if it is on"."""
+    if it.said in ("if it is", "if they are") and it.next in _STATES:
+        return True
     is_a_wait = it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")
-    return is_a_wait or (it.said == "that is" and it.before not in ("", ",", "("))
+    return (
+        is_a_wait
+        or (it.said == "but" and it.before in ("all", "everything", "anything"))
+        or (it.said == "that is" and it.before not in ("", ",", "("))
+    )
 
 
 _BESIDE: dict[str, Callable[[Setting], bool]] = {
@@ -71,6 +78,7 @@ _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "FILLER": lambda it: _is_a_quantity(it) or (it.said.endswith(" here") and it.next not in ("in", "on")),
     "GROUND": _is_a_storey,
     "SIGNAL": _is_a_ban,
+    "OTHER": lambda it: it.before == "each",
     "NEVER": lambda it: it.said == "not" and it.before == "if",  # "if not, ..."
     "EXCEPT": lambda it: it.said == "save" and it.before == "to",
     "LINK": lambda it: _is_a_ban(it) or _is_no_link(it),

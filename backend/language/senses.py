@@ -41,7 +41,7 @@ def _set(roles: Roles) -> Tasks:
         implied += [state for word, state in _LID_WORDS.items() if word in said][:1]
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
-    stated = [roles.state] if roles.state in STATE_VERBS.values() and takes_a_state else []
+    stated = [roles.state] if roles.state and roles.state in STATE_VERBS.values() and takes_a_state else []
     is_bare = not (roles.verb or "PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
     missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
     verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
@@ -73,7 +73,11 @@ def _move(roles: Roles) -> Tasks:
 def _may_describe_the_source(goal: Relation, roles: Roles) -> bool:
     """As in "bring a chair from the room next to the kitchen": one brings things to a place, not in or near it."""
     sources = [r for part in (roles.theme.parts or (roles.theme,)) for r in part.relations] if roles.theme else []
-    is_a_place = goal.other.sort in PLACES and goal.link not in (*DIRECTED, Link.FOR)
+    is_the_rooms = goal.other.pronoun == "it" and any(relation.other.sort == Sort.SPACE for relation in sources)
+    is_a_place = (goal.other.sort in PLACES or (is_the_rooms and goal.link == Link.NEAR)) and goal.link not in (
+        *DIRECTED,
+        Link.FOR,
+    )
     has_a_source = any(relation.link == Link.FROM for relation in sources)
     return is_a_place and has_a_source and (goal.link == Link.NEAR or not roles.meanings & _PUTTING)
 
@@ -104,7 +108,11 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
         if is_with_it and second.sort == Sort.THING and "and" in roles.frame.links:  # "and the pen with them"
             return
         is_listed = ":" in roles.frame.words
-        yield Relation(Link.TO, second), 0.8 if is_with_it or is_listed else 2.8
+        first, last = roles.frame.all("np")[0], roles.frame.all("np")[-1]
+        is_one_noun = (
+            first.end == last.start and second.quantity == Quantity.BARE and bool(roles.theme and roles.theme.relations)
+        )
+        yield Relation(Link.TO, second), 0.8 if is_with_it or is_listed else 2.8 + 2.0 * is_one_noun
 
 
 def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
@@ -146,7 +154,7 @@ def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
     """A move with no destination, unless the verb has one in it."""
     theme, frame = roles.theme, roles.frame
     at = theme.at + 1 if theme else frame.at
-    if meanings & {"return", "stow"}:
+    if meanings & {"return", "stow"} and "inside" not in frame.lattice.words[frame.end - 2 : frame.end]:
         yield Task(Act.MOVE, theme, verb=roles.verb, back=True), 0.6
     elif "discard" in meanings:
         bin = Description("the bin", at, Sort.THING, "bin", quantity=Quantity.ANY)
@@ -200,6 +208,8 @@ def _go(roles: Roles) -> Tasks:
 
 def _process(roles: Roles) -> Tasks:
     goal, verb = roles.goal, _process_verb(roles)
+    if roles.theme and roles.theme.pronoun in ("here", "there"):  # "freezing in here"
+        return
     is_an_appliance = goal is None or (goal.link in _USING and (goal.other.either or not goal.other.parts))
     if verb and is_an_appliance and not roles.state and (roles.second is None or roles.second.sort == Sort.PERSON):
         yield Task(Act.PROCESS, roles.theme, goal, verb=verb), 0.1 + (0.0 if roles.theme else _NO_THEME)

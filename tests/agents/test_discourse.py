@@ -34,11 +34,11 @@ CHANGES = {
         ("Put the blue book on the nightstand in the same bedroom", {"atlas": "nightstand"}),
         (
             "Take the towel to the room with the television, and put the umbrella in that room too",
-            {"towel": "living_room", "umbrella": "living_room"},
+            {"towel": "coffee_table", "umbrella": "living_room"},
         ),
         (
             "Put the pen from the study on the sofa, and bring the towel into that room too",
-            {"pen": "sofa", "towel": "living_room"},
+            {"pen": "sofa", "towel": "coffee_table"},
         ),
         ("The bedroom with the book is a mess. Put the book on the bench.", {"atlas": "bench"}),
         (

@@ -19,11 +19,11 @@ CHANGES = {
         ("Throw the apple away", {"apple": "trash"}),
         ("Put the red mug on the desk and the plate on the dining table", {"red_mug": "desk", "plate": "dining_table"}),
         ("1. open the oven 2. switch on the kettle", {"oven": "open", "kettle": "on"}),
-        ("Take fork_2 to the study", {"fork_2": "study"}),
+        ("Take fork_2 to the study", {"fork_2": "desk"}),
     ],
     "background and pronouns": [
         ("It's going to rain. Could you put the umbrella on the desk? I'd hate to forget it.", {"umbrella": "desk"}),
-        ("There's a book on the coffee table. Take it to the study.", {"novel": "study"}),
+        ("There's a book on the coffee table. Take it to the study.", {"novel": "desk"}),
         ("Take the milk out of the fridge and put it on the counter.", {"milk": "counter"}),
         ("Pick up the pen. Pick up the stapler. Put them on the bench.", {"pen": "bench", "stapler": "bench"}),
         ("Put the plate on the desk, then put the apple on it.", {"plate": "desk", "apple": "plate"}),

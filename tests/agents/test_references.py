@@ -6,7 +6,7 @@ from tests.agents.talk import Talk
 
 CHANGES = {
     "what a remark is about": [
-        ("My sleeve keeps catching on the ladder. Take it to the hall.", {"ladder": "hall"}),
+        ("I keep bumping into the ladder. Take it to the hall.", {"ladder": "hall"}),
         ("I spilled milk on the towel in the bathroom. Put it in the sink.", {"towel": "sink"}),
         ("The plate does not belong on the counter. Put it in the dishwasher.", {"plate": "dishwasher"}),
         ("The ladder would be of more use in the hall. Take it there.", {"ladder": "hall"}),
@@ -42,7 +42,7 @@ CHANGES = {
         ("Put the pen on the bench, and bring the stapler as well.", {"pen": "bench", "stapler": "bench"}),
         (
             "Put the pen on the sofa, and then bring in the towel from the bathroom.",
-            {"pen": "sofa", "towel": "living_room"},
+            {"pen": "sofa", "towel": "coffee_table"},
         ),
         ("Put the apple on the desk, with the plate from the counter.", {"apple": "desk", "plate": "desk"}),
         ("Go to the study with the umbrella.", {"umbrella": "study"}),

@@ -227,7 +227,8 @@ LINK:
     change of plan, change of plans, i changed my mind, i have changed my mind, hang on, hold on, oops, whoops, no no, no, nope,
     nah, better yet, better still, change that to, change it to, belay that, ignore that, my mistake, my bad, second thoughts,
     scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it,
-    i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with
+    i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with,
+    what am i saying
   instead: instead
   mutual: vice versa, the other way round, the other way around
   purpose: to, in order to
@@ -351,7 +352,8 @@ FILLER:
     with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed,
     with that in mind, bearing that in mind, and leave it that way, and leave them that way, and keep it that way, that way, either is acceptable, any is acceptable, either is fine, any will do, either will do, strangely enough, oddly enough, funnily enough, believe it or not, of all places, of all things, therefore, whereas,
     in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places,
-    a sec, a second, a moment, a tick, a minute, down here, up here, in here
+    a sec, a second, a moment, a tick, a minute, down here, up here, in here,
+    in either case, in any case, in both cases, regardless, all told, in each other ones spots, in each other ones places
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

@@ -75,7 +75,7 @@ PRONOUN:
 PLACE:
   there: there, that place, that spot, the same place, the same spot, same place, the place,
     the drum
-  here: here, this spot, this place, where you are, where you are now, your location, your position, your current location, your current position
+  here: here, this spot, where you are, where you are now, your location, your position, your current location, your current position
   start: >-
     where you started, where you began, your starting point, your starting position, the start, where you came from,
     your original position, your starting place, your starting location, the room you started in, your starting room
@@ -91,7 +91,8 @@ PLACE:
     where you got it from, where i keep it, where i usually keep it, where we keep it, where it usually is,
     where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
     where it is kept, where they are kept, where it is normally kept, where it is usually kept, where they are usually kept, where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot,
-    where it used to be, where they used to be, where it used to live, where it used to go
+    where it used to be, where they used to be, where it used to live, where it used to go,
+    where we usually keep it, where we usually keep them, where we keep them, where i keep them, where i usually keep them, where we normally keep it, where we normally keep them, where we always keep it, where they usually go, where they normally go
 PERSON:
   me: me, us, myself, where i am, i, we,
     wherever i am
@@ -235,7 +236,8 @@ PREPOSITION:
     among, amongst, amid,
     connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from,
     touches, adjoin,
-    along, joins on to, joining on to, joined on to, backs onto
+    along, joins on to, joining on to, joined on to, backs onto,
+    round, around
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
