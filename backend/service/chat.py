@@ -16,7 +16,7 @@ from backend.agents.remembering import Remembering
 from backend.agents.shared import SharedMemory
 from backend.memory.banks import Banks
 from backend.messages.access import Role
-from backend.messages.errors import InputError
+from backend.messages.errors import Conflict, InputError
 from backend.messages.events import Emit, Event
 from backend.messages.goal import Goal
 from backend.messages.records import PlanRecord, Turn
@@ -36,14 +36,15 @@ log = logging.getLogger(__name__)
 
 
 def say(service: Service, conversation: str, text: str, emit: Emit | None = None) -> Turn:
-    text = checked_message(text)
-    earlier = next(iter(conversations.turns(service, conversation, last=1)), None)
+    turn = conversations.line_up(service, conversation, checked_message(text))
+    with service.database.read() as connection:
+        earlier = next(iter(stored.turns_of(connection, conversation, last=1, upto=turn.number - 1)), None)
 
     def answer(memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
-        reply, memory = orchestrator.respond(text, memory, context)
+        reply, memory = orchestrator.respond(turn.said, memory, context)
         return consequences.acted_on(service, conversation, earlier, reply), memory
 
-    return _take_turn(service, conversation, text, answer, emit)
+    return _take_turn(service, turn, answer, emit)
 
 
 def stream(service: Service, conversation: str, text: str) -> Iterator[Event | Turn]:
@@ -68,7 +69,7 @@ def amend(service: Service, plan_id: str, amendment: Amendment, emit: Emit | Non
     said = _in_words(amendment, old, scene)
     if not _is_in_mind(service, old):
         return _from_goal(service, old, goals.amended(old.plan.goal, amendment, scene), said)
-    return _take_turn(service, old.conversation, said, lambda *state: orchestrator.amend(amendment, *state), emit, old)
+    return _revise(service, old, said, partial(orchestrator.amend, amendment), emit)
 
 
 def replan(service: Service, plan_id: str, emit: Emit | None = None) -> Turn:
@@ -76,7 +77,7 @@ def replan(service: Service, plan_id: str, emit: Emit | None = None) -> Turn:
     old = _pending(service, plan_id)
     if not _is_in_mind(service, old):
         return _from_goal(service, old, old.plan.goal, AGAIN)
-    return _take_turn(service, old.conversation, AGAIN, orchestrator.replan, emit, old)
+    return _revise(service, old, AGAIN, orchestrator.replan, emit)
 
 
 def resume(service: Service, conversation: str, said: str) -> Turn:
@@ -84,9 +85,10 @@ def resume(service: Service, conversation: str, said: str) -> Turn:
     turns, last = conversations.turns(service, conversation), conversations.latest_plan(service, conversation)
     while turns and not (turns[-1].reply and turns[-1].reply.missing):
         turns.pop()
+    turn = conversations.line_up(service, conversation, said)
     if last and turns and not turns[-1].said:  # it went missing during a run
-        return _take_turn(service, conversation, said, orchestrator.replan, None, instruction=last.instruction)
-    return _take_turn(service, conversation, said, orchestrator.replan, None, instruction=_instruction(turns))
+        return _take_turn(service, turn, orchestrator.replan, None, instruction=last.instruction)
+    return _take_turn(service, turn, orchestrator.replan, None, instruction=_instruction(turns))
 
 
 def checked_message(text: str) -> str:
@@ -102,21 +104,28 @@ def _pending(service: Service, plan_id: str) -> PlanRecord:
     return conversations.still_pending(conversations.plan(service, plan_id))
 
 
+def _revise(service: Service, old: PlanRecord, said: str, answer: Answer, emit: Emit | None) -> Turn:
+    def unless_overtaken(memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+        if not _is_in_mind(service, _pending(service, old.id)):
+            raise Conflict("Another message came first, so the plan was not changed. Try again.")
+        return answer(memory, context)
+
+    return _take_turn(service, conversations.line_up(service, old.conversation, said), unless_overtaken, emit, old)
+
+
 def _take_turn(
     service: Service,
-    conversation: str,
-    said: str,
+    turn: Turn,
     answer: Answer,
     emit: Emit | None,
     old: PlanRecord | None = None,
     instruction: str = "",
 ) -> Turn:
-    service.require(Role.OPERATOR)
+    conversation = turn.conversation
     opened = scenes.open_scene(service, conversations.get(service, conversation).scene)
-    with service.database.write() as connection:
-        turn = conversations.begin_turn(connection, conversation, service.actor.name, said)
+    with service.database.read() as connection:
         memory = _recalled(stored.memory_of(connection, conversation))
-        turns = stored.turns_of(connection, conversation, last=6)
+        turns = stored.turns_of(connection, conversation, last=6, upto=turn.number)
     instruction = old.instruction if old else instruction or _instruction(turns)
     earlier = next((each.reply for each in reversed(turns) if each.reply and each.said), None)
     banks = Banks(service.database, opened.name, opened.scene, service.actor.name)
@@ -147,6 +156,8 @@ def _take_turn(
     reply, memory = _safely(in_full, memory, context)
     turn = replace(turn, reply=reply, events=tuple(events), revision=opened.revision)
     with service.database.write() as connection:
+        if closed := conversations.given_up(connection, turn):
+            return closed
         turn = conversations.complete_turn(connection, turn, instruction, old)
         stored.remember(connection, conversation, json.encode(memory).decode())
         recalling.count_help(connection, reply, earlier)

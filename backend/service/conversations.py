@@ -1,5 +1,7 @@
 """Conversations and their turns, as they are kept. Each has at most one pending plan."""
 
+import time
+
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -8,7 +10,7 @@ from backend.messages.errors import Conflict
 from backend.messages.history import FORETHOUGHT, Happening
 from backend.messages.plan import Plan
 from backend.messages.records import Conversation, PlanRecord, PlanStatus, Turn
-from backend.messages.reply import Reply
+from backend.messages.reply import Kind, Reply
 from backend.service import rules
 from backend.service.core import Service
 from backend.service.scenes import open_scene
@@ -17,6 +19,9 @@ from backend.storage import history, scenes
 from backend.storage.schema import new_id, now
 
 TITLE_LENGTH = 120
+PATIENCE_SECONDS = 20  # with an unanswered message, whose server may have died; a language model's time is added
+POLL_SECONDS = 0.05
+GIVEN_UP = "This message was not answered in time, so I went on to the next. Say it again if you still want it."
 
 
 def start(service: Service, scene: str, session: str | None = None) -> Conversation:
@@ -85,6 +90,36 @@ def begin_turn(connection: Connection, conversation: str, operator: str, said: s
     if said:
         history.append(connection, heading.scene, operator, Happening.ASKED, said)
     return turn
+
+
+def line_up(service: Service, conversation: str, said: str) -> Turn:
+    """Keep a message, and return once those before it are answered or given up, on whichever server."""
+    service.require(Role.OPERATOR)
+    patience = PATIENCE_SECONDS + (service.settings.model_seconds if service.settings.model else 0)
+    with service.database.write() as connection:
+        turn = begin_turn(connection, conversation, service.actor.name, said)
+        ahead = stored.unanswered_before(connection, turn)
+    while any((now() - each.at).total_seconds() < patience for each in ahead):
+        time.sleep(POLL_SECONDS)
+        with service.database.read() as connection:
+            ahead = stored.unanswered_before(connection, turn)
+    if ahead:
+        _give_up_before(service, turn)
+    return turn
+
+
+def _give_up_before(service: Service, turn: Turn) -> None:
+    with service.database.write() as connection:
+        scenes.lock(connection, stored.get(connection, turn.conversation).scene)
+        for late in stored.unanswered_before(connection, turn):
+            complete_turn(connection, replace(late, reply=Reply(Kind.ERROR, GIVEN_UP)), late.said, None)
+
+
+def given_up(connection: Connection, turn: Turn) -> Turn | None:
+    """The turn as it was closed, if a later one stopped waiting for it. If not, none can until the transaction ends."""
+    scenes.lock(connection, stored.get(connection, turn.conversation).scene)
+    (kept,) = stored.turns_of(connection, turn.conversation, last=1, upto=turn.number)
+    return kept if kept.reply else None
 
 
 def complete_turn(

@@ -104,10 +104,17 @@ def complete_turn(connection: Connection, turn: Turn) -> None:
     connection.execute(turns.update().filter_by(conversation=turn.conversation, number=turn.number), answer)
 
 
-def turns_of(connection: Connection, conversation: str, last: int | None = None) -> list[Turn]:
-    """Oldest first: all of them, or the `last` few."""
+def turns_of(connection: Connection, conversation: str, last: int | None = None, upto: int | None = None) -> list[Turn]:
+    """Oldest first: all of them, or the `last` few, as far as the number `upto`."""
     query = turns.select().where(turns.c.conversation == conversation).order_by(turns.c.number.desc()).limit(last)
+    if upto is not None:
+        query = query.where(turns.c.number <= upto)
     return [record(Turn, row) for row in connection.execute(query)][::-1]
+
+
+def unanswered_before(connection: Connection, turn: Turn) -> list[Turn]:
+    query = turns.select().filter_by(conversation=turn.conversation, reply=None).where(turns.c.number < turn.number)
+    return [record(Turn, row) for row in connection.execute(query)]
 
 
 def add_plan(connection: Connection, plan: PlanRecord) -> None:
