@@ -1,5 +1,6 @@
 """Drives a simulated robot through a run, in a worker process, by the same calls that a real robot makes."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from contextlib import closing
 
 from backend.execution.robot import SIMULATIONS, Robot
 from backend.jobs.interface import Report as Progress
+from backend.messages.errors import StorageError
 from backend.messages.robot import RobotRecord, StepOrder
 from backend.messages.run import Wish
 from backend.service import link, robots, runs
@@ -16,6 +18,8 @@ from backend.storage.schema import new_id, now
 
 IDLE_SECONDS = 0.2
 BEATS = 5  # in the time after which a robot is lost
+
+log = logging.getLogger(__name__)
 
 
 def work(_progress: Progress, settings: Settings, run_id: str, worker: str) -> None:
@@ -58,9 +62,16 @@ class _Pulse:
         self._thread.join()
 
     def _beat(self, service: Service, robot: RobotRecord, run_id: str) -> None:
+        is_cut_off = False
         while not self._stopped.wait(IDLE_SECONDS):
-            run = runs.get(service, run_id)
-            if run.wish is Wish.CANCEL or run.status.has_ended:
-                self.cancelled.set()
-            if (now() - run.heard_at).total_seconds() > service.settings.heartbeat_seconds / BEATS:
-                link.heartbeat(service, robot, run_id)
+            try:
+                run = runs.get(service, run_id)
+                if run.wish is Wish.CANCEL or run.status.has_ended:
+                    self.cancelled.set()
+                if (now() - run.heard_at).total_seconds() > service.settings.heartbeat_seconds / BEATS:
+                    link.heartbeat(service, robot, run_id)
+                is_cut_off = False
+            except StorageError as error:
+                if not is_cut_off:
+                    log.warning("Run %s has no heartbeat until the database is back. %s", run_id, error)
+                is_cut_off = True

@@ -1,9 +1,11 @@
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
 from backend.execution.robot import ABLE
 from backend.execution.simulated import SimulatedRobot
-from backend.messages.errors import Conflict, NotFound
+from backend.messages.errors import Conflict, NotFound, StorageError
 from backend.messages.goal import Goal
 from backend.messages.records import PlanStatus
 from backend.messages.robot import Fault, Faults, Idle, Profile, Report, Result
@@ -134,3 +136,21 @@ def test_a_robot_that_does_not_come_for_its_step_is_announced(service, cottage):
     robots.add(service, cottage.name, "Tiago")
     cottage.approve()
     assert "Is it connected?" in until(lambda: overview.calls_for_help(service))[0].text
+
+
+def test_heartbeats_and_the_watch_for_a_cancel_outlast_a_storage_error(service, cottage, monkeypatch):
+    run, beat, beats = cottage.approve(), link.heartbeat, []
+    cottage.take()
+
+    def failing_once(*arguments):
+        beats.append(arguments)
+        if len(beats) == 1:
+            raise StorageError("The database is restarting.")
+        return beat(*arguments)
+
+    monkeypatch.setattr(link, "heartbeat", failing_once)
+    with closing(driver._Pulse(service, cottage.robot, run.id)) as pulse:
+        until(lambda: len(beats) > 1 or not pulse._thread.is_alive())
+        assert len(beats) > 1
+        runs.cancel(service, run.id)
+        until(pulse.cancelled.is_set)
