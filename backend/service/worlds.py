@@ -1,8 +1,8 @@
 """This process's one world model for each scene, kept up with the database."""
 
 import threading
-from collections import defaultdict
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from backend.messages.errors import NotFound
 from backend.messages.records import SceneRecord
@@ -29,11 +29,12 @@ class Worlds:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._open: dict[str, OpenScene] = {}
-        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._locking = threading.Lock()
 
     def open(self, name: str) -> OpenScene:
         """Catch up and answer. It reads through a connection of its own, so it never learns what is not committed."""
-        with self._locks[name], self._database.read() as connection:
+        with self._lock(name), self._database.read() as connection:
             record, known = stored.find(connection, name), self._open.pop(name, None)
             if record is None:
                 raise NotFound(f"There is no scene named “{name}”.")
@@ -47,8 +48,13 @@ class Worlds:
 
     def adopt(self, record: SceneRecord, world: World) -> None:
         """Spare a scene that was just stored from being read back."""
-        with self._locks[record.name]:
+        with self._lock(record.name):
             self._keep(_opened(record, world))
+
+    def _lock(self, name: str) -> threading.Lock:
+        """It lasts only while someone holds it or waits for it, since callers may ask for any name."""
+        with self._locking:
+            return self._locks.setdefault(name, threading.Lock())
 
     def _keep(self, opened: OpenScene) -> OpenScene:
         self._open[opened.name] = opened

@@ -1,5 +1,7 @@
+import gc
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -113,3 +115,11 @@ def test_only_the_processs_owner_opens_files_and_a_viewer_edits_nothing(service,
         scenes.commit(service.acting_as("Vic", Role.VIEWER), cottage.opened, owned("bowl", "Vic"), "Mine")
     with pytest.raises(NotFound, match="cottage, flat, house"):
         scenes.resolve(service, "castle")
+
+
+def test_asking_for_unknown_scenes_leaves_nothing_behind(service):
+    for number in range(50):
+        with suppress(NotFound):
+            service.worlds.open(f"nowhere {number}")
+    gc.collect()
+    assert len(service.worlds._locks) == 0
