@@ -11,7 +11,7 @@ from backend.messages.goal import And, Atom, Condition, Goal, Or, Subgoal, swapp
 from backend.messages.plan import NoPlan, Outcome, OutOfTime, Plan
 from backend.messages.rehearsal import Failure, Origin, Repair
 from backend.messages.scene import Scene
-from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
+from backend.physics.edits import Clear, Edit, Exclude, Lower, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill, moves_of
 from backend.physics.wording import Words
 from backend.planning.planner import solve
@@ -95,6 +95,8 @@ class Brancher:
                     subgoals[index] = replace(subgoal, condition=swapped(subgoal.condition, old, new), label=label)
             case Exclude(index, option):
                 subgoals[index] = replace(subgoals[index], condition=_without(subgoals[index].condition, option))
+            case Lower(index):
+                subgoals[index] = replace(subgoals[index], condition=_lowered(subgoals[index].condition, edit))
             case Order(first, second):
                 subgoals[second] = replace(subgoals[second], after=(*subgoals[second].after, first))
         return replace(goal, subgoals=tuple(subgoals))
@@ -130,6 +132,15 @@ def earlier_than(goal: Goal, subgoal: int) -> set[int]:
         found |= fresh
         fresh = {earlier for index in fresh for earlier in goal.subgoals[index].after} - found
     return found
+
+
+def _lowered(condition: Condition, edit: Lower) -> Condition:
+    match condition:
+        case Atom("isInSpace", args) if args == (edit.thing, edit.room):
+            return Atom("isOnFloorOf", args)
+        case And(parts) | Or(parts):
+            return type(condition)(tuple(_lowered(part, edit) for part in parts))
+    return condition
 
 
 def _without(condition: Condition, option: Condition) -> Condition:

@@ -32,6 +32,14 @@ class Exclude(Struct, frozen=True):
     option: Condition
 
 
+class Lower(Struct, frozen=True):
+    """Leave on the floor a thing that a subgoal only wants in the room."""
+
+    subgoal: int
+    thing: str
+    room: str
+
+
 class Order(Struct, frozen=True):
     first: int
     second: int
@@ -49,4 +57,4 @@ class Respot(Struct, frozen=True):
     spot: Point3
 
 
-Edit = Clear | Swap | Exclude | Order | Regrasp | Respot
+Edit = Clear | Swap | Exclude | Lower | Order | Regrasp | Respot

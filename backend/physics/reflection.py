@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from backend.messages.body import Manner
+from backend.messages.goal import Atom, atoms
 from backend.messages.rehearsal import Cause, Failure
 from backend.messages.reply import Assumption
 from backend.messages.scene import Affordance, Placement
 from backend.physics.branches import Branch
-from backend.physics.edits import Clear, Edit, Order, Regrasp, Respot, Swap
+from backend.physics.edits import Clear, Edit, Lower, Order, Regrasp, Respot, Swap
 from backend.physics.items import Site
 from backend.physics.moves import Move, Skill
 from backend.physics.priors import other_instances
@@ -66,6 +67,7 @@ def remedies(setback: Setback, site: Site, assumptions: Sequence[Assumption]) ->
     if setback.failure.culprit not in setback.last.move.things:
         edits += _for_culprit(setback, site, assumptions)
     edits += _other_ways(setback, setback.last, site, assumptions)
+    edits += _to_the_floor(setback, site)
     return list(dict.fromkeys(edits))
 
 
@@ -105,6 +107,15 @@ def _other_ways(setback: Setback, done: Done, site: Site, assumptions: Sequence[
         spare = [other for other in refuges(site, move.thing) if other not in tried and other in site.scene.things]
         if move.target in site.scene.things:
             yield from (Swap(move.target, other, done.subgoal) for other in spare[:2])
+
+
+def _to_the_floor(setback: Setback, site: Site) -> Iterator[Edit]:
+    """Where only the room was asked for, the surface was the planner's choice."""
+    move, subgoal = setback.last.move, setback.last.subgoal
+    if move.puts and move.target and move.target in site.scene.things and subgoal is not None:
+        room = site.scene.place_of(move.target)
+        if Atom("isInSpace", (move.thing, room)) in atoms(setback.branch.plan.goal.subgoals[subgoal].condition):
+            yield Lower(subgoal, move.thing, room)
 
 
 def _clears(branch: Branch, done: Done) -> bool:

@@ -4,7 +4,7 @@ from backend.messages.body import Grasp
 from backend.messages.goal import Goal, atoms
 from backend.messages.rehearsal import Cause, Failure
 from backend.messages.scene import Scene
-from backend.physics.edits import Clear, Edit, Exclude, Order, Regrasp, Respot, Swap
+from backend.physics.edits import Clear, Edit, Exclude, Lower, Order, Regrasp, Respot, Swap
 from backend.physics.moves import Move, Skill
 from backend.planning.explain import say
 from backend.world.naming import Names
@@ -37,6 +37,8 @@ class Words:
             case Exclude(_, option):
                 *things, last = map(self.name, next(atoms(option)).args)
                 return f"Do not use {last}" + (f" for {things[0]}." if things else ".")
+            case Lower(_, thing):
+                return f"Put {self.name(thing)} on the floor instead."
             case Order(first, second):
                 return f"Do “{goal.subgoals[first].label}” before “{goal.subgoals[second].label}”."
             case Regrasp(thing, grasp):

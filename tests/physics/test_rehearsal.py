@@ -212,3 +212,37 @@ def test_an_added_action_is_worded_as_its_domain_says(home):
     )
     move = move_of(Step("wipe", ("robot", "ball", "microwave")))
     assert Words(workcell(1)).move(move) == "Wipe the microwave with the tennis ball"
+
+
+FULL_DESK = """
+robot: {in: study, hands: [gripper], arm: panda}
+rooms:
+  - room: study
+    rect: [0, 0, 3, 3]
+    things:
+      - thing: desk
+        id: desk
+        at: [1.5, 1.5]
+        size: [0.4, 0.4, 0.7]
+        on_top: [{thing: printer, at: [1.5, 1.5], size: [0.39, 0.39, 0.3]}]
+  - room: hall
+    rect: [-3, 0, 3, 3]
+    things:
+      - thing: table
+        at: [-1.5, 1.5]
+        size: [0.6, 0.6, 0.7]
+        on_top: [{thing: can, id: can, at: [-1.5, 1.3], size: [0.06, 0.06, 0.11]}]
+doors:
+  - {between: [hall, study], state: open, at: [0, 1.5]}
+"""
+
+
+def test_what_was_asked_for_in_a_room_goes_on_the_floor_if_the_surface_cannot_take_it(tmp_path):
+    (file := tmp_path / "study.yaml").write_text(FULL_DESK)
+    scene = read_scene(file).scene
+    rehearsal = rehearse(scene, plan_for(scene, atom("isInSpace", "can", "study")))
+    assert rehearsal.given[-1].label == "Put the can on the desk"
+    assert (rehearsal.verdict, gist(rehearsal)[-1]) == (Verdict.REPAIRED, "place-to-location can study")
+    assert "Put the can on the floor instead." in rehearsal.summary
+    check(scene, rehearsal.plan)
+    assert rehearse(scene, plan_for(scene, atom("isOntopOf", "can", "desk")), options=QUICK).blocks
