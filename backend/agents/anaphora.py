@@ -71,6 +71,8 @@ class Resolver:
         if pronoun == "one":
             is_a_position = is_plain(description) and (description.rank.isdigit() or description.rank == "last")
             return self._in_the_list(description) if is_a_position else self._with_a_noun(description, need)
+        if description.noun and (description.rank.isdigit() or description.rank == "last"):
+            return self._in_turn(description)
         if pronoun in ("it", "them"):
             antecedent = self._antecedents.of(replace(description, pronoun=pronoun), need)
             return _standing_for(description, antecedent) if antecedent else description
@@ -85,6 +87,13 @@ class Resolver:
         if describing.is_the_same_storey(description):
             return replace(description, ids=tuple(self._salience.storeys() or [self._scene.storey_of(robot.id)]))
         return description
+
+    def _in_turn(self, description: Description) -> Description:
+        """Of two bedrooms spoken of, "the first bedroom"."""
+        kind = self._matcher.find(describing.kind_of(description))
+        ids = [*dict.fromkeys(r.ids[0] for r in self._salience.referents if len(r.ids) == 1 and r.ids[0] in kind)]
+        position = len(ids) if description.rank == "last" else int(description.rank)
+        return replace(description, ids=(ids[position - 1],), rank="") if 0 < position <= len(ids) > 1 else description
 
     def _in_the_list(self, description: Description) -> Description:
         """What "the first" or "the latter" is. With no list before it, it stays unresolved."""
@@ -166,8 +175,8 @@ class Resolver:
         kinds.sort(key=lambda kind: kind[0] != Sort.THING)
         if need and need.role == Role.HOLDER and need.origin in things:  # a chair is not put in "the other chair"
             kinds.sort(key=lambda kind: need.origin in self._matcher.find(Description(sort=kind[0], noun=kind[1])))
-        marks = {*description.states, *description.attributes}
-        kinds = [(d.sort, d.noun) for d in before if d.noun and marks & {*d.states, *d.attributes}] + kinds
+        alike = (d for d in sorted(before, key=lambda d: -d.at) if d.noun and _marks(d) & _marks(description))
+        kinds = [(d.sort, d.noun) for d in alike] + kinds
         kinds = [(sort, noun if description.plural or noun == "stairs" else singular(noun)) for sort, noun in kinds]
         options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
         fitting = (option for option in options if any(map(need.able if need else bool, self._matcher.find(option))))
@@ -204,6 +213,12 @@ def _pronoun(description: Description) -> str:
     if unfeatured == Description(pronoun="one") and description.quantity in (Quantity.THE, Quantity.ALL):
         return "them" if description.plural else "it"
     return description.pronoun
+
+
+def _marks(description: Description) -> set[str]:
+    """What "the empty one" and "the downstairs one" have in common with the words that they echo."""
+    by_storey = any(r.other.sort == Sort.STOREY and r.link == Link.AT for r in description.relations)
+    return {*description.states, *description.attributes, *([Sort.STOREY] * by_storey)}
 
 
 def _at(description: Description, ids: tuple[str, ...]) -> Description:

@@ -68,6 +68,9 @@ class Carrying:
         things = [id for holder in holders for id in self._clutter(holder, task)]
         if things := list(self._survey.matcher.within(Description(excepting=theme.excepting), things)):
             self._settler.salience.note(replace(theme, plural=True, quantity=Quantity.ALL), things, Role.THEME)
+            for excepted in theme.excepting:
+                held = [id for holder in holders for id in self._clutter(holder, task)]
+                self._settler.salience.note(excepted, self._survey.matcher.within(excepted, held), Role.EXCEPTED)
             yield from self._sent(move, things)
         else:
             self._settler.notes.append(

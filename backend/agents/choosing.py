@@ -165,6 +165,8 @@ class Chooser:
     def _anchors(self, meant: Description) -> list[str]:
         """The several rooms or holders that fit a singular "in the bedroom"."""
         places = (r.other for r in locations(meant) if _is_one_anchor(r.other) and r.other.sort in _ANCHORS)
+        if meant.quantity == Quantity.ALL:  # "all the bedroom doors" are not those of one bedroom
+            places = (place for place in places if place.words != place.noun)
         return next((list(found) for found in map(self._matcher.find, places) if len(found) > 1), [])
 
     def _by_anchor(self, ids: list[str], anchors: list[str], need: Need) -> _Groups:

@@ -127,7 +127,11 @@ class Explorer:
         meant, fits = self.settler.lookup(description)
         if fits:
             ids = tightest(fits, plural=not is_one(meant))
-            self.salience.note(meant, ids if meant.parts else self.salience.recalled(ids), role)
+            for part in meant.parts:
+                self.salience.company.append(
+                    Referent(part, tuple(self._survey.matcher.best(part)) or tuple(ids), Role.ASIDE)
+                )
+            self.salience.note(meant, ids if meant.parts or meant.ids else self.salience.recalled(ids), role)
             if role == Role.MENTIONED:
                 self._mention_the_load(meant)
         return bool(fits)

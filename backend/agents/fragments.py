@@ -33,7 +33,7 @@ _OTHERWISE = re.compile(r"\b(?:otherwise|if not|else|failing)\b", re.IGNORECASE)
 
 def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = ()) -> Request:
     """The request without fragments. `bindings` say what its descriptions meant when it was last planned."""
-    statements, done = _with_branches(request), request.with_statements()
+    statements, done = _with_replacements(_with_branches(request)), request.with_statements()
     for index, statement in enumerate(statements):
         is_last = not any(isinstance(later, Task) for later in statements[index:])
         if not isinstance(statement, Fragment):
@@ -81,6 +81,18 @@ def _with_branches(request: Request) -> list[Statement]:
     return statements
 
 
+def _with_replacements(statements: list[Statement]) -> list[Statement]:
+    """There is one correction in "no, not the spanner, the pliers"."""
+    joined: list[Statement] = []
+    for statement in statements:
+        match joined[-1:], statement:
+            case [Fragment(excludes=True, corrects=True, link=None) as old], Fragment(excludes=False, link=None) as new:
+                joined[-1] = replace(new, corrects=True, replaces=old.subject)
+            case _:
+                joined.append(statement)
+    return joined
+
+
 def _about(task: Task, fragment: Fragment) -> Task:
     if fragment.link:
         return replace(task, target=Relation(fragment.link, fragment.subject), words=fragment.words)
@@ -114,7 +126,7 @@ def _sending(fragment: Fragment, before: Request, is_last: bool, survey: Survey)
         link is None and is_definite(place) and is_a_place(place, survey.matcher)
     )
     things = [s for s in map(_spoken_of, before.statements) if s and members(s)[0].sort == Sort.THING]
-    if not things or not (link in DIRECTED or (is_last and is_a_goal)):
+    if not things or not (link in DIRECTED or ((is_last or fragment.urges) and is_a_goal)):
         return None
     if all(survey.matcher.find(located(thing, Link.AT, place)) for thing in members(things[-1])):
         return None  # that is where it is now

@@ -63,7 +63,8 @@ def _sourced(request: Request, first: Task, second: Task, survey: Survey) -> Req
 
 def _likewise(request: Request, first: Task, second: Task) -> Request | None:
     """In "put the map on the table, and bring the ruler as well", the ruler goes there too."""
-    is_the_last = second is request.tasks[-1] and second.theme and not second.theme.pronoun
+    later = request.tasks[request.tasks.index(second) + 1 :]
+    is_the_last = all(task.act == Act.SET for task in later) and second.theme and not second.theme.pronoun
     if is_the_last and second.too and not (second.target or second.back) and has_a_destination(first):
         return request.replacing(second, replace(second, act=Act.MOVE, target=first.target))
     return None

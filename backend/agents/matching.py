@@ -9,7 +9,7 @@ from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
 from backend.agents.relating import EXTREMES, Fits, Relater
 from backend.agents.storeys import storeys_at
 from backend.messages.request import Description, Link, Relation, Sort, State
-from backend.messages.scene import PortalKind, Scene, Thing
+from backend.messages.scene import PortalKind, Scene, Space, Thing
 from backend.world.naming import Names
 from backend.world.nouns import singular
 from backend.world.routes import Router
@@ -22,6 +22,7 @@ _PORTALS = {
     "stairs": {PortalKind.STAIRS: 0},
 }
 _RANKS = {Link.NEAREST: "nearest", Link.FARTHEST: "farthest"}
+_LEVELS = {"top": "top", "upper": "up", "bottom": "bottom", "lower": "down"}
 _CACHED = 4096
 _ORIGINS = 8  # that "nearest to the sofa" is measured from
 
@@ -108,7 +109,9 @@ class Matcher:
         for state in description.states:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
         for relation in sorted(description.relations, key=lambda relation: relation.other.rank in EXTREMES):
-            is_by_someone = relation.link == Link.NEAR and relation.other.sort == Sort.PERSON  # who is not on the map
+            is_by_someone = (
+                relation.link in (Link.NEAR, Link.WITH) and relation.other.sort == Sort.PERSON
+            )  # who is not on the map
             if fits and relation.link not in _RANKS and not (is_unresolved(relation.other) or is_by_someone):
                 fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
@@ -184,6 +187,8 @@ class Matcher:
 
     def _attribute(self, id: str, wanted: str) -> int | None:
         it = features.entity(self.scene, id)
+        if isinstance(it, Space) and wanted in _LEVELS:  # "the lower kitchen"
+            return 0 if it.storey in storeys_at(self.scene, _LEVELS[wanted]) else UNCHECKED
         return features.attribute(it, wanted, self.names) if it else None
 
     def _owner(self, id: str, wanted: str) -> int | None:

@@ -140,6 +140,9 @@ class Reviser:
 
     def _corrected(self, fragment: Fragment) -> Request | None:
         subject, theme = fragment.subject, self._last.theme
+        before = self._request.statements[-1]
+        if isinstance(before, Restriction) and before.limit == Limit.AVOID and subject.pronoun == "one":
+            return self._request  # "those stairs are wet, so use the other ones"
         if theme and theme.parts and subject.parts and not (fragment.link or fragment.replaces):  # a list for a list
             return substituted(self._request, theme, subject)
         if fragment.link == Link.FROM and theme:

@@ -88,7 +88,8 @@ class Salience:
             return []
         kinds = (*_PASSAGES, *(_ANNEXES if is_a(scene.spaces[rooms[0]].category, "bedroom") else ()))
         around = {space for portal in scene.portals_of(rooms[0]) for space in portal.spaces}
-        is_one_kind = any(all(is_a(scene.spaces[id].category, kind) for id in ids) for kind in kinds)
+        categories = {scene.spaces[id].category for id in ids}
+        is_one_kind = len(categories) == 1 and any(is_a(category, kind) for category in categories for kind in kinds)
         return [id for id in ids if id in around and is_one_kind]
 
     def named(self, ids: list[str]) -> list[str]:

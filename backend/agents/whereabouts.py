@@ -14,6 +14,7 @@ from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.language.unification import located
 from backend.messages.request import Description, Link, Relation, Sort
+from backend.messages.scene import Affordance
 from backend.world.taxonomy import taxonomy
 
 _PROMINENT = (Role.MENTIONED, Role.THEME)
@@ -61,7 +62,13 @@ class Whereabouts:
             if r.role in _PROMINENT and r.ids[0] in scene.things
         ]
         able = [ids for ids in places if any(map(need.able, ids))]
-        if need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
+        if "inside" in there.words.lower():
+            able.sort(
+                key=lambda ids: (
+                    ids[0] not in scene.things or Affordance.CONTAINMENT not in scene.things[ids[0]].affordances
+                )
+            )
+        elif need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
             able.sort(key=lambda ids: ids[0] not in scene.spaces)
         return min(able, key=lambda ids: bool(need.origin) and not all(map(need.useful, ids)), default=())
 
@@ -105,7 +112,8 @@ class Whereabouts:
         referents = [referent for referent in referents if referent.ids[0] not in self._scene.storeys]
         for referent in sorted(referents, key=lambda referent: (referent not in before, referent.role == Role.ANCHOR)):
             owner = Description("it", sort=referent.description.sort, ids=referent.ids)
-            for link in (Link.AT, Link.WITH) if referent.ids[0] in self._scene.things else (Link.AT,):
+            of_a_thing = (Link.WITH,) if plain.sort == Sort.SPACE else (Link.AT, Link.WITH)
+            for link in of_a_thing if referent.ids[0] in self._scene.things else (Link.AT,):
                 if self._matcher.find(owned := located(plain, link, owner)):
                     return owned
         return plain

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from backend.agents.describing import is_unresolved, kind_of, locations
 from backend.agents.features import is_a_colour
 from backend.agents.survey import Survey
+from backend.language.unification import located
 from backend.messages.request import Act, Check, Description, Mention, Quantity, Query, Request, Sort, Statement, Task
 
 
@@ -50,6 +51,16 @@ def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Reques
     orders = [task for task in later if is_about(task, theme, survey)]
     if orders and _says_where_it_is(wish, orders[0]):
         return request.replacing(wish, Mention(theme, Check(theme, relation=wish.target), wish.words))
+    is_ordered = not orders and any(
+        is_about(task, theme, survey) for task in firm if task.act == Act.MOVE and task.target
+    )
+    if (
+        is_ordered
+        and not theme.pronoun
+        and wish.target
+        and survey.matcher.find(located(theme, wish.target.link, wish.target.other))
+    ):
+        return request.replacing(wish)  # "Pack the passport. It should be in the drawer", where it is
     if orders and wish.act == Act.MOVE:
         return _spelt_out(request, _with_a_place(wish, theme, orders[0]), wish, orders)
     is_present = is_unresolved(theme) or bool(survey.matcher.find(theme))

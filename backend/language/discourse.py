@@ -221,6 +221,15 @@ class _Discourse:
             self.script.change_last(listing)
             return
         before = self.script.statements[-1] if last else None
+        if (
+            isinstance(before, Restriction)
+            and before.subject
+            and before.subject.sort == fragment.subject.sort
+            and links & {"and", "adding"}
+            and not fragment.excludes
+        ):
+            self.script.statements.append(replace(before, subject=fragment.subject))  # "..., and the study too"
+            return
         if isinstance(before, Fragment) and fragment.link in DIRECTED and ellipsis.is_a_load(before) and not corrects:
             self.script.statements.pop()  # "... The grey book: office desk."
             target = Relation(fragment.link, fragment.subject)

@@ -3,56 +3,29 @@
 from collections.abc import Iterator
 
 from backend.language.frames import Construction, Frame, Judge, Reading
+from backend.language.lattice import Edge
 from backend.language.lexicon import Form
-from backend.messages.request import Fragment, Link, Signal, Sort
+from backend.messages.request import Description, Fragment, Link, Signal, Sort
 
 
 def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     described = [(None, phrase) for phrase in frame.phrases] + [(r.link, r.other) for r in frame.relations]
     rejected = frame.one("rejection")
-    verbs = {"use", "leave", "keep"} if "last" in frame.links else {"use"}
-    is_late = frame.precedes("np", "VERB") or frame.precedes("skip", "VERB")
-    is_an_order = "VERB" in frame and frame.one("VERB").form == Form.BASE and not is_late
-    if "VERB" in frame and not (frame.meanings & verbs and (is_an_order or frame.lemma == "mean")):
-        return
-    if frame.links & {"if", "unless"} or len(described) > 1 or not (described or rejected):
+    if len(described) > 1 or not _has_no_verb_of_its_own(frame):
         return
     if not described:
-        yield Reading((Fragment(rejected[1], rejected[0], excludes=True, words=frame.words),), 0.2)
+        exclusions = [Fragment(rejected[1], rejected[0], excludes=True, words=frame.words)] if rejected else []
+        yield from (Reading((exclusion,), 0.2) for exclusion in exclusions)
         return
-    link, subject = described[0]
-    if subject.excepting and not (
-        link or subject.noun or subject.relations or subject.ids
-    ):  # "all of them but the brown one"
+    (link, subject), part = described[0], frame.all("np", "modifier")[0]
+    if subject.excepting and not (link or subject.noun or subject.relations or subject.ids):  # "all but the brown one"
         yield Reading(tuple(Fragment(it, excludes=True, words=frame.words) for it in subject.excepting), 0.2)
-    if (
-        link in (Link.FOR, Link.VIA)
-        or (link == Link.WITH and "with" not in frame.words.lower())
-        or subject.sort == Sort.ROBOT
-        or subject.words.lower().split()[:1] in (["i"], ["we"])
-        or (subject.pronoun in ("it", "them") and not link)
-    ):
+    if not _may_stand_alone(frame, link, subject, part):
         return
-    if frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"):
-        return
-    part = frame.all("np", "modifier")[0]
-    is_an_aside = subject.pronoun == "one" and not frame.links & {
-        "and",
-        "then",
-        "correction",
-    }  # ", the one by the door"
-    if (
-        link is None
-        and frame.at
-        and not is_an_aside
-        and not frame.links & {"adding"}
-        and frame.opinion.is_a_destination(part.start, part.end)
-    ):
-        link = Link.TO  # "cook it, then dining table"
     excludes = ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
     fragment = Fragment(
         subject,
-        link,
+        link or (Link.TO if _is_a_destination(frame, subject, part) else None),
         corrects="use" in frame.meanings or bool(rejected),
         excludes=excludes,
         replaces=rejected[1] if rejected else None,
@@ -61,20 +34,42 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         words=frame.words,
     )
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
-    is_unknown = part.misfit > 0
-    if any(frame.lattice.at(part.start, "BE") and part.value != "'s" for part in frame.all("skip")):
-        return
-    if frame.precedes("skip", "np") and frame.lattice.at(frame.all("skip")[0].start, "VERB", "ASK"):
-        return  # a verb is not passed over to leave its object standing alone
-    if (is_unknown or link in (Link.IN, Link.AT) or "you" in frame.words.lower().split()) and frame.links & {
-        "before",
-        "after",
-    }:  # "before the inspector arrives"
-        return
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
-    yield Reading(
-        (fragment,), (0.3 if is_marked else 1.3) + 1.0 * is_unknown + 3.0 * opens_a_list, kinds="FDR" * bool(rejected)
-    )
+    cost = (0.3 if is_marked else 1.3) + 1.0 * (part.misfit > 0) + 3.0 * opens_a_list
+    yield Reading((fragment,), cost, kinds="FDR" if rejected else "")
+
+
+def _has_no_verb_of_its_own(frame: Frame) -> bool:
+    """But for "use the...", "I mean the..." and "leave the oven for last". Nor is a verb passed over."""
+    at, skipped = frame.lattice.at, [part for part in frame.all("skip") if part.value != "'s"]
+    hides_one = any(at(part.start, "BE") for part in skipped)
+    hides_one |= frame.precedes("skip", "np") and any(at(part.start, "VERB", "ASK") for part in skipped[:1])
+    if hides_one or frame.links & {"if", "unless"}:
+        return False
+    if "VERB" not in frame:
+        return True
+    is_late = frame.precedes("np", "VERB") or frame.precedes("skip", "VERB")
+    is_an_order = frame.one("VERB").form == Form.BASE and not is_late
+    verbs = {"use", "leave", "keep"} if "last" in frame.links else {"use"}
+    return bool(frame.meanings & verbs) and (is_an_order or frame.lemma == "mean")
+
+
+def _may_stand_alone(frame: Frame, link: Link | None, subject: Description, part: Edge) -> bool:
+    said = frame.words.lower().split()
+    if link in (Link.FOR, Link.VIA) or (link == Link.WITH and "with" not in said):
+        return False
+    is_a_speaker = subject.sort == Sort.ROBOT or subject.words.lower().split()[:1] in (["i"], ["we"])
+    if is_a_speaker or (subject.pronoun in ("it", "them") and not link):
+        return False
+    is_a_time = frame.links & {"before", "after"} and (part.misfit > 0 or link in (Link.IN, Link.AT) or "you" in said)
+    return not (is_a_time or frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"))
+
+
+def _is_a_destination(frame: Frame, subject: Description, part: Edge) -> bool:
+    """As in "cook it, then dining table"; but ", the one by the door" only says more of what went before."""
+    is_an_aside = subject.pronoun == "one" and not frame.links & {"and", "then", "correction"}
+    is_believed = frame.opinion.is_a_destination(part.start, part.end)
+    return is_believed and frame.at > 0 and not is_an_aside and "adding" not in frame.links
 
 
 def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:

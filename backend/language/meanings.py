@@ -8,6 +8,7 @@ from backend.world.nouns import singular
 _QUANTITIES = {
     "the": Description(quantity=Quantity.THE),
     "any": Description(quantity=Quantity.ANY),
+    "some": Description(quantity=Quantity.ANY, plural=True),
     "all": Description(quantity=Quantity.ALL),
     "both": Description(quantity=Quantity.ALL, count=2),
     "another": Description(quantity=Quantity.ANY, other=True),

@@ -226,7 +226,7 @@ def partitive(*children: Any) -> Readings:
     if group.parts or group.sort == Sort.PERSON:
         return
     if isinstance(amount, Description):
-        count = amount.count or (1 if amount.quantity == Quantity.ANY else group.count)
+        count = amount.count or (1 if amount.quantity == Quantity.ANY and not amount.plural else group.count)
         is_a_mass = group.pronoun == "it" and amount.quantity == Quantity.ALL  # "all of that" may be several things
         other, same = group.other or amount.other, group.same or is_a_mass
         yield replace(group, quantity=amount.quantity, count=count, other=other, same=same), 0.0
@@ -258,6 +258,12 @@ def possessed(holder: Description, nominal: Description) -> Readings:
 
 def owner(person: Description) -> Readings:
     yield Description(owner=person.owner, quantity=Quantity.THE), 0.0
+
+
+def unmarked_owner(person: Description, nominal: Description) -> Readings:
+    """As in "Ines phone"."""
+    if nominal.sort == Sort.THING and nominal.noun:
+        yield from costing(unify(Description(owner=person.owner, quantity=Quantity.THE), nominal), 1.2)
 
 
 def stranger(name: str) -> Readings:

@@ -248,7 +248,7 @@ _ATTACHMENTS: dict[Sort, Callable[[Link, Sort], float | None]] = {
     Sort.THING: _to_thing,
     Sort.SPACE: _to_space,
     Sort.PORTAL: _to_portal,
-    Sort.ANY: lambda link, sort: 1.5 if link in (Link.TO, Link.INTO) else 0.1,
+    Sort.ANY: lambda link, sort: 1.5 if link in (Link.TO, Link.INTO) or (link, sort) == (Link.AT, Sort.PERSON) else 0.1,
     Sort.STOREY: lambda link, sort: 0.1 if sort == Sort.BUILDING and link in _LOCATING else None,
     Sort.GROUND: lambda link, sort: 0.1 if link in (Link.IN, Link.AT, Link.ON, Link.NEAR, Link.UNDER) else None,
     Sort.PERSON: lambda link, sort: 0.3 if link in (Link.IN, Link.AT, Link.ON) and sort in AREAS else None,

@@ -22,7 +22,10 @@ def as_a_remark(stretch: Stretch, is_answer: bool) -> tuple[str, float]:
     """The kinds of clause, of the tagger's, that it may be and still be a remark; and the cost of reading it so."""
     kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
     is_meant = kinds == "R" and not is_answer and _is_surely_meant(stretch)
-    return kinds, _likeness_to_an_order(stretch) + _LIKE_AN_ORDER * is_meant
+    says_which_door = any(
+        edge.end >= stretch.end - 1 for edge in stretch.within("leaving") if edge.start <= stretch.opening
+    )
+    return kinds, _likeness_to_an_order(stretch) + _LIKE_AN_ORDER * is_meant + _EXPLICIT * says_which_door
 
 
 def _is_plainly_a_reason(stretch: Stretch) -> bool:
@@ -68,7 +71,11 @@ def _is_a_time(stretch: Stretch) -> bool:
 def is_a_deadline(stretch: Stretch) -> bool:
     """As in "before the inspector arrives"."""
     words = stretch.lattice.words[stretch.start : stretch.end]
-    return words[:2] == ["before", "the"] and not (stretch.present or stretch.within("BE", "PRONOUN", "STATE", '","'))
+    return (
+        words[:2] == ["before", "the"]
+        and "," not in words[:-1]
+        and not (stretch.present or stretch.within("BE", "PRONOUN", "STATE"))
+    )
 
 
 def _likeness_to_an_order(stretch: Stretch) -> float:
@@ -104,14 +111,16 @@ def _qualifies_what_went_before(stretch: Stretch) -> bool:
 
 
 def _is_a_bare_switch(stretch: Stretch) -> bool:
-    """As in "off again please", "opened and switched on", or "there it should be closed"."""
+    """As in "off again please", "opened and switched on", "radio on in the hall", or "there it should be closed"."""
     lattice, states = stretch.lattice, stretch.within("STATE")
     idle = stretch.within("STATE", "FILLER", "PLEASE", "TRAILER", "PARTICLE", "CONJUNCTION", "VERB", '","')
     covered = {position for edge in idle for position in range(edge.start, edge.end)}
     is_bare = bool(stretch.opens_with("STATE")) and covered.issuperset(range(stretch.opening, stretch.end))
     musts = (must for pronoun in stretch.within("PRONOUN") for must in lattice.at(pronoun.end, "MUST"))
     is_wished = any(edge.start == must.end and not lattice.at(edge.end, "np") for must in musts for edge in states)
-    return is_bare or (is_wished and stretch.opinion.belief("R", stretch.start, stretch.end) < _SURE)
+    subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
+    is_terse = any(lattice.words[edge.end : edge.end + 2] in (["on", "in"], ["off", "in"]) for edge in subjects)
+    return is_bare or is_terse or (is_wished and stretch.opinion.belief("R", stretch.start, stretch.end) < _SURE)
 
 
 def _opens_a_request(stretch: Stretch) -> bool:

@@ -170,7 +170,7 @@ def _move_unsaid(roles: Roles, meanings: set[str]) -> Tasks:
         particles = {part.value for part in frame.all("PARTICLE")}
         is_in, is_down = "in" in particles or roles.verb == "add", "down" in particles or roles.verb == "drop"
         link = Link.IN if is_in else Link.AT if is_down else None
-        goal = Relation(link, Description("there", at, pronoun="there")) if link else None
+        goal = Relation(link, Description("inside" if is_in else "there", at, pronoun="there")) if link else None
         yield Task(Act.MOVE, theme, goal, verb=roles.verb), 0.8 if link else 2.6
 
 
@@ -208,6 +208,9 @@ def _go(roles: Roles) -> Tasks:
 
 def _process(roles: Roles) -> Tasks:
     goal, verb = roles.goal, _process_verb(roles)
+    if roles.frame.one("a process") == "run" and goal is None:  # "give the fan a go"
+        yield Task(Act.SET, roles.theme, state=State.ON), 0.3
+        return
     if roles.theme and roles.theme.pronoun in ("here", "there"):  # "freezing in here"
         return
     is_an_appliance = goal is None or (goal.link in _USING and (goal.other.either or not goal.other.parts))

@@ -6,7 +6,7 @@ NumPy, because importing torch takes five seconds and the first message cannot w
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ class Encoder:
         threadpool_limits(1, "blas")  # at this size, waking more threads takes longer than multiplying
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
-        self._file: Any = safe_open(folder / "model.safetensors", "np")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", "np"))  # its methods have no types
         names = [name for name in self._file.offset_keys() if name != _VOCABULARY]  # that stays on disk
         self._weights: dict[str, Floats] = {name: self._file.get_tensor(name) for name in names}
         for name in (name.removesuffix(".up.weight") for name in adapters if name.endswith(".up.weight")):

@@ -36,7 +36,8 @@ WANT:
     see that, see to it that, make certain, be sure, have, it will be, want, need, needed, wanted, required, i require,
     get,
     check that, verify that, confirm that, double check that, make certain that, be sure that, make sure to have, guarantee that, it is required that, it is necessary that, it is important that, it is essential that,
-    making sure, making sure that, ensuring, ensuring that
+    making sure, making sure that, ensuring, ensuring that,
+    and that
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
@@ -353,7 +354,8 @@ FILLER:
     with that in mind, bearing that in mind, and leave it that way, and leave them that way, and keep it that way, that way, either is acceptable, any is acceptable, either is fine, any will do, either will do, strangely enough, oddly enough, funnily enough, believe it or not, of all places, of all things, therefore, whereas,
     in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places,
     a sec, a second, a moment, a tick, a minute, down here, up here, in here,
-    in either case, in any case, in both cases, regardless, all told, in each other ones spots, in each other ones places
+    in either case, in any case, in both cases, regardless, all told, in each other ones spots, in each other ones places,
+    x, xx, xxx
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,

@@ -12,7 +12,8 @@ DETERMINER:
   both: both, both the
   another: another, a different, a second, some other, any other
 QUANTIFIER:
-  any: any, either, any one, either one, just one, only one, some, whichever, any single one, whichever one
+  any: any, either, any one, either one, just one, only one, whichever, any single one, whichever one
+  some: some, a few, several
   all: all, each, every one, each one, every single one, every last one, the rest, the lot
   both: both
   another: another, another one, one more
@@ -58,9 +59,9 @@ ORDINAL:
   "10": tenth
 POSSESSIVE:
   me: my, my own, our
-  its: its, its own, their, their own
+  its: its, its own, their, their own, his, her, his own, her own
   others: everyone else's, everybody else's, anyone else's, anybody else's, other people's, the others'
-  "": his, her, your, his own, her own, someone's, somebody's, everyone's, everybody's
+  "": your, someone's, somebody's, everyone's, everybody's
 PRONOUN:
   it: it, that, this, that thing, the thing, the same, the item, the object, that item, itself,
     a cycle, the cycle, a wash cycle,
