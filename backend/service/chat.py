@@ -22,7 +22,7 @@ from backend.messages.goal import Goal
 from backend.messages.records import PlanRecord, Turn
 from backend.messages.reply import Amendment, Avoid, Drop, Kind, Reorder, Reply, UseInstead
 from backend.messages.scene import Scene
-from backend.service import consequences, conversations, goals, model, recalling, recovery, rules, scenes
+from backend.service import consequences, conversations, goals, model, recalling, recovery, rules, scenes, stopping
 from backend.service.core import Service
 from backend.service.recalling import Answer
 from backend.service.worlds import OpenScene
@@ -36,7 +36,10 @@ log = logging.getLogger(__name__)
 
 
 def say(service: Service, conversation: str, text: str, emit: Emit | None = None) -> Turn:
-    turn = conversations.line_up(service, conversation, checked_message(text))
+    text = checked_message(text)
+    if stop := stopping.at_once(service, conversation, text):
+        return _after_stop(service, conversations.push_in(service, conversation, text), stop, emit)
+    turn = conversations.line_up(service, conversation, text)
     with service.database.read() as connection:
         earlier = next(iter(stored.turns_of(connection, conversation, last=1, upto=turn.number - 1)), None)
 
@@ -97,6 +100,18 @@ def checked_message(text: str) -> str:
     if not text.strip():
         raise InputError("The message is empty. Say what you would like the robot to do.")
     return text.strip().encode(errors="replace").decode()  # a terminal may pass bytes that are no UTF-8
+
+
+def _after_stop(service: Service, turn: Turn, stop: stopping.Stop, emit: Emit | None) -> Turn:
+    """The agents read what else was said, or else drop the request that they hold."""
+
+    def answer(memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+        reply, memory = _safely(partial(orchestrator.respond, stop.rest or stopping.CANCEL), memory, context)
+        if stop.rest:
+            return replace(reply, text=f"{stop.report}\n\n{reply.text}"), memory
+        return replace(reply, kind=Kind.ANSWER, text=stop.report, withdraws=True), memory
+
+    return _take_turn(service, turn, answer, emit)
 
 
 def _pending(service: Service, plan_id: str) -> PlanRecord:

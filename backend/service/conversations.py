@@ -22,6 +22,7 @@ TITLE_LENGTH = 120
 PATIENCE_SECONDS = 20  # with an unanswered message, whose server may have died; a language model's time is added
 POLL_SECONDS = 0.05
 GIVEN_UP = "This message was not answered in time, so I went on to the next. Say it again if you still want it."
+OVERTAKEN = "A stop came before this message was answered, so I dropped it. Say it again if you still want it."
 
 
 def start(service: Service, scene: str, session: str | None = None) -> Conversation:
@@ -98,21 +99,36 @@ def line_up(service: Service, conversation: str, said: str) -> Turn:
     patience = PATIENCE_SECONDS + (service.settings.model_seconds if service.settings.model else 0)
     with service.database.write() as connection:
         turn = begin_turn(connection, conversation, service.actor.name, said)
-        ahead = stored.unanswered_before(connection, turn)
+        ahead = stored.unanswered(connection, turn.conversation, turn.number)
     while any((now() - each.at).total_seconds() < patience for each in ahead):
         time.sleep(POLL_SECONDS)
         with service.database.read() as connection:
-            ahead = stored.unanswered_before(connection, turn)
+            ahead = stored.unanswered(connection, turn.conversation, turn.number)
     if ahead:
-        _give_up_before(service, turn)
+        with service.database.write() as connection:
+            _give_up_before(connection, turn, GIVEN_UP)
     return turn
 
 
-def _give_up_before(service: Service, turn: Turn) -> None:
+def push_in(service: Service, conversation: str, said: str) -> Turn:
+    """Keep a stop, and give up the unanswered messages before it."""
+    service.require(Role.OPERATOR)
     with service.database.write() as connection:
-        scenes.lock(connection, stored.get(connection, turn.conversation).scene)
-        for late in stored.unanswered_before(connection, turn):
-            complete_turn(connection, replace(late, reply=Reply(Kind.ERROR, GIVEN_UP)), late.said, None)
+        turn = begin_turn(connection, conversation, service.actor.name, said)
+        _give_up_before(connection, turn, OVERTAKEN)
+    return turn
+
+
+def is_busy(service: Service, conversation: str) -> bool:
+    """Whether a new message would have to wait."""
+    with service.database.read() as connection:
+        return bool(stored.unanswered(connection, conversation, stored.get(connection, conversation).turns + 1))
+
+
+def _give_up_before(connection: Connection, turn: Turn, why: str) -> None:
+    scenes.lock(connection, stored.get(connection, turn.conversation).scene)
+    for late in stored.unanswered(connection, turn.conversation, turn.number):
+        complete_turn(connection, replace(late, reply=Reply(Kind.ERROR, why)), late.said, None)
 
 
 def given_up(connection: Connection, turn: Turn) -> Turn | None:

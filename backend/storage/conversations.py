@@ -112,8 +112,8 @@ def turns_of(connection: Connection, conversation: str, last: int | None = None,
     return [record(Turn, row) for row in connection.execute(query)][::-1]
 
 
-def unanswered_before(connection: Connection, turn: Turn) -> list[Turn]:
-    query = turns.select().filter_by(conversation=turn.conversation, reply=None).where(turns.c.number < turn.number)
+def unanswered(connection: Connection, conversation: str, before: int) -> list[Turn]:
+    query = turns.select().filter_by(conversation=conversation, reply=None).where(turns.c.number < before)
     return [record(Turn, row) for row in connection.execute(query)]
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from backend.messages.history import Happening
 from backend.messages.robot import Fault, Faults, Result
 from backend.messages.run import RunStatus
-from backend.service import history, robots, runs, scenes, tokens
+from backend.service import conversations, history, robots, runs, scenes, tokens
 from backend.service.core import Service
 from backend.settings import Settings
 from benchmarks.browser import Server, say, settled
@@ -186,3 +186,22 @@ def test_a_real_robot_is_added_and_its_token_is_shown_once_and_revoked(page, ser
     button(page, "Revoke").click()
     until(lambda: tokens.holder(service, secret) is None)
     expect(page.locator(".st-key-new-secret")).to_have_count(0)
+
+
+def test_a_stop_can_be_typed_while_a_message_is_being_answered(page, server, service, cottage):
+    robots.add(service, "cottage", "Tiago")
+    visit(page, server, "")
+    say(page, "Put the white mug on the table")
+    (talk,) = conversations.recent(service, "cottage")
+    run = cottage.approve(conversations.latest_plan(service, talk.id))
+    with service.database.write() as connection:  # its server has died, so the next message waits
+        conversations.begin_turn(connection, talk.id, "Ann", "Where is the bowl?")
+    field = page.get_by_test_id("stChatInputTextArea")
+    field.fill("Put the bowl on the sofa")
+    field.press("Enter")
+    until(lambda: conversations.get(service, talk.id).turns == 3)
+    assert field.is_enabled()
+    field.fill("stop")
+    field.press("Enter")
+    expect(page.locator(".st-key-reply-4")).to_contain_text("Cancelled “Put the white mug")
+    assert runs.get(service, run.id).status is RunStatus.CANCELLED

@@ -34,7 +34,7 @@ def page() -> None:
         "Tell the robot what to do, or ask a question" if session.may() else "A viewer can read chats, but not write",
         key="message",
         disabled=not session.may(),
-        submit_mode="disable",
+        submit_mode="submit",  # never locked, so that a "stop" can be typed while a message is being answered
         on_submit=lambda: turns.send(st.session_state["message"]),
     )
     history, message = _history(), turns.outgoing()
