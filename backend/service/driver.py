@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from typing import ParamSpec, TypeVar
 
 from backend.execution.robot import SIMULATIONS, Robot
 from backend.jobs.interface import Report as Progress
@@ -18,20 +19,24 @@ from backend.storage.schema import new_id, now
 
 IDLE_SECONDS = 0.2
 BEATS = 5  # in the time after which a robot is lost
+OUTAGE_SECONDS = 60  # how long the database may be away before the robot gives up
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
 def work(_progress: Progress, settings: Settings, run_id: str, worker: str) -> None:
-    drive(service_of_worker(settings), run_id, worker)
+    drive(_patiently(service_of_worker, settings), run_id, worker)
 
 
 def drive(service: Service, run_id: str, worker: str | None = None) -> None:
     """Return when the run has ended, the robot has fallen silent, or the run is no longer that `worker`'s."""
-    run = runs.get(service, run_id)
-    record = robots.get(service, run.scene, run.robot)
+    run = _patiently(runs.get, service, run_id)
+    record = _patiently(robots.get, service, run.scene, run.robot)
     with closing(_Pulse(service, record, run_id)) as pulse:
-        scene = service.worlds.open(run.world).scene
+        scene = _patiently(service.worlds.open, run.world).scene
         with closing(SIMULATIONS[record.kind].build(record, scene, service.settings)) as robot:
             _follow(service, robot, record, run_id, worker, pulse.cancelled.is_set)
 
@@ -39,14 +44,27 @@ def drive(service: Service, run_id: str, worker: str | None = None) -> None:
 def _follow(
     service: Service, robot: Robot, record: RobotRecord, run_id: str, worker: str | None, cancelled: Callable[[], bool]
 ) -> None:
-    while not (run := runs.get(service, run_id)).status.has_ended and worker in (None, run.worker):
-        order = link.take_from(service, run_id, new_id(), worker) if run.awaits_robot or run.is_due(now()) else None
+    while not (run := _patiently(runs.get, service, run_id)).status.has_ended and worker in (None, run.worker):
+        is_wanted = run.awaits_robot or run.is_due(now())
+        order = _patiently(link.take_from, service, run_id, new_id(), worker) if is_wanted else None
         if not isinstance(order, StepOrder):
             time.sleep(IDLE_SECONDS)
-        elif report := robot.perform(order, service.worlds.open(run.world).scene, cancelled):
-            link.report(service, record, run_id, order.number, report)
+        elif report := robot.perform(order, _patiently(service.worlds.open, run.world).scene, cancelled):
+            _patiently(link.report, service, record, run_id, order.number, report)
         else:
             return
+
+
+def _patiently(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Repeat a call through an outage. Its arguments stay the same, so one that did take effect has no second one."""
+    deadline = time.monotonic() + OUTAGE_SECONDS
+    while True:
+        try:
+            return call(*args, **kwargs)
+        except StorageError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(IDLE_SECONDS)
 
 
 class _Pulse:

@@ -4,12 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from backend.jobs.interface import Job, JobCancelled, JobFailed
 from backend.jobs.local import LocalExecutor
-from backend.messages.errors import NotFound
+from backend.messages.errors import NotFound, StorageError
 from backend.messages.history import FORETHOUGHT
 from backend.messages.robot import REAL
 from backend.messages.run import PLAN, Run, RunStatus
@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 class Supervisor:
     def __init__(self, service: Service) -> None:
         self._service = service.acting_as(FORETHOUGHT)
-        self._id, self._started = new_id(), now()
+        self._id = new_id()
+        self._listening_since: datetime | None = None
         self._executor = LocalExecutor(MAX_DRIVERS)  # its own, so that a long run never holds up a rehearsal
         self._drivers: dict[str, Job[None]] = {}
         self._stopped = threading.Event()
@@ -53,7 +54,12 @@ class Supervisor:
                     runner.update(worker=None)
 
     def watch_runs(self) -> None:
-        under_way = {run.id: run for run in runs.unsettled(self._service) if not run.status.has_ended}
+        try:
+            under_way = {run.id: run for run in runs.unsettled(self._service) if not run.status.has_ended}
+        except StorageError:
+            self._listening_since = None
+            raise
+        self._listening_since = self._listening_since or now()
         for run_id, job in list(self._drivers.items()):
             if job.wait(0):
                 self._bury(run_id, job)
@@ -104,11 +110,11 @@ class Supervisor:
                     runner.end(RunStatus.FAILED, why)
 
     def _is_lost(self, run: Run) -> bool:
-        """A robot cannot be heard while no server runs, so silence counts from this one's start."""
+        """A robot cannot be heard without a server and its database, so silence counts from when this had both."""
         if run.id in self._drivers:
             return False  # this process would know if its own worker died
         silence = timedelta(seconds=self._service.settings.heartbeat_seconds)
-        return run.status is RunStatus.SENT and now() - max(run.heard_at, self._started) > silence
+        return run.status is RunStatus.SENT and now() - max(run.heard_at, self._listening_since or now()) > silence
 
     def _lacks_driver(self, run: Run) -> bool:
         if run.kind != PLAN or run.robot_kind == REAL or run.id in self._drivers or run.status is not RunStatus.READY:
