@@ -132,7 +132,7 @@ class Mission:
             (navigator.judgements[node.id].score, storey, node.position)
             for storey, survey in navigator.surveys.items()
             for node in survey.candidates
-            if node.corrected is None and node.votes[survey.target] > 1
+            if node.corrected is None and node.votes.get(survey.target, 0) > 1
         ]
         if not doubtful:
             return []

@@ -73,7 +73,7 @@ class Simulator:
 
     def really_at(self, position: Point3, storey: str | None = None) -> str | None:
         """The category of the nearest real thing, if one is there at all."""
-        real = self._real(self.site.level(storey or self.storey))
+        real = self._real(storey or self.storey)
         near = [source for source in real if math.dist(source.position, position) < _SAME_SPOT]
         near.sort(key=lambda source: (source.category != self._target, math.dist(source.position, position)))
         return near[0].category if near else None
@@ -123,21 +123,21 @@ class Simulator:
         self.time += distance / SPEED
         return distance
 
-    def _real(self, level: Level) -> list[Source]:
+    def _real(self, storey: str) -> list[Source]:
         gone, hidden = self._staging
         real = [
             Source(priors().label(thing.category, self._target), position, max(thing.box.size))
-            for thing, position in level.things
+            for thing, position in self.site.level(storey).things
             if thing.box and thing.id not in gone
         ]
-        if hidden and hidden.storey == self.storey:
+        if hidden and hidden.storey == storey:
             real.append(Source(hidden.category, hidden.position, _HIDDEN_SIZE))
         return real
 
     def _camera(self, level: Level) -> tuple[Detector, Ints, Ints]:
         if self.storey not in self._cameras:
             seed = self._seed * 1000 + list(self.site.scene.storeys).index(self.storey)
-            real = self._real(level)
+            real = self._real(self.storey)
             sources = real + _phantoms(level, real, np.random.default_rng([seed, 1]))
             x, y, _ = np.array([source.position for source in sources]).reshape(-1, 3).T
             height, width = level.plan.cells.shape

@@ -70,7 +70,7 @@ class StopRule:
         doubt = max(0.0, 1 - views / (2 * p.sure_views))
         memory = sum(recall.effect for recall in context.recalls)
         return (
-            Term("Detector", scores / views, "its mean score for the target"),
+            Term("Detector", scores / views if views else 0.0, "its mean score for the target"),
             Term("Agreement", p.agreement * (views - 1), f"{views:.1f} views, counting repeats for less"),
             Term("Other labels", -p.dissent * dissent, f"{dissent:.1f} views called it something else"),
             Term("Missed", -p.absence * missed, f"{missed:.1f} close looks saw nothing there"),

@@ -12,8 +12,10 @@ from backend.messages.geometry import Pose
 from backend.messages.observation import Find, GiveUp, Observation, Patch, Scan, Waypoint
 from backend.navigation.briefing import Brief, Floor
 from backend.navigation.grid import FLOOR, UNKNOWN, WALL
+from backend.navigation.mission import Mission
 from backend.navigation.navigator import NOWHERE_LEFT, OUT_OF_TIME, Navigator
 from backend.navigation.parameters import Parameters, adjusted
+from backend.navigation.scope import checked
 from backend.navigation.sense import EmbeddedSense
 from backend.navigation.snapshot import belief_of, unpacked
 from backend.navigation.survey import Outlook
@@ -211,3 +213,21 @@ def test_a_closed_door_bars_the_way_even_if_the_range_finder_sees_through_it():
     terrain = Outlook(navigator.survey, EmbeddedSense()).terrain
     assert terrain.cells[terrain.frame.cell(1.5, 4)] == FLOOR
     assert not terrain.reachable[terrain.frame.cell(1.5, 5)]
+
+
+def test_a_candidate_can_be_judged_after_its_one_sighting_as_the_target_has_aged_out():
+    navigator = fresh()
+    for time, label in enumerate(["wallet", "keys", *["wallet"] * 30]):
+        navigator.observe(look_at(SPOT, 10, label, time=time))
+    (judgement,) = belief_of(navigator).judgements
+    assert judgement.verdict is Verdict.REJECT
+    assert "I opened no cupboards" in Mission(bungalow(), request(), frozenset(), simulated=False).account(navigator)
+
+
+def test_the_simulator_knows_its_hidden_target_from_another_storey():
+    scene = generate(0, objects=200, geometry=True)
+    scene = scene.updated(portals=[replace(portal, is_open=True) for portal in scene.portals.values()])
+    room = next(space.id for space in scene.spaces.values() if space.storey != scene.storey_of(scene.robot.id))
+    wanted = checked(scene, request(hide_in=room), frozenset(), simulated=True)
+    simulator = Mission(scene, wanted, frozenset(), simulated=True).simulator()
+    assert simulator.really_at(simulator.hidden.position, simulator.hidden.storey) == "keys"
