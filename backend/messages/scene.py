@@ -183,6 +183,13 @@ class Scene(Struct, frozen=True, dict=True):
             yield child
             yield from self.contents(child)
 
+    def in_plain_view(self, parent: str) -> list[Thing]:
+        """Its contents, less what cannot be seen without opening something."""
+        shut = parent in self.things and self.things[parent].is_shut
+        children = (self.things[child] for child in self.children(parent))
+        visible = [child for child in children if not (shut and child.placement is Placement.INSIDE)]
+        return visible + [inner for child in visible for inner in self.in_plain_view(child.id)]
+
     def portals_of(self, space: str) -> list[Portal]:
         return self._portals.get(space, [])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from backend.messages.errors import InputError
 from backend.messages.geometry import Point3
-from backend.messages.scene import Placement, Scene, Thing
+from backend.messages.scene import Scene, Thing
 from backend.navigation.floorplan import Floorplan, floorplan
 from backend.navigation.priors import priors
 from backend.world.naming import Names
@@ -97,11 +97,6 @@ def mapped_floor(scene: Scene, storey: str, searched: frozenset[str], no_go: fro
 
 def in_plain_view(scene: Scene, storey: str) -> list[Thing]:
     """The things of a storey that a camera can see without anything being opened."""
-
-    def shown(parent: str) -> list[Thing]:
-        shut = parent in scene.things and scene.things[parent].is_shut
-        children = (scene.things[child] for child in scene.children(parent))
-        visible = [child for child in children if not (shut and child.placement is Placement.INSIDE)]
-        return visible + [inner for child in visible for inner in shown(child.id)]
-
-    return [thing for space in scene.spaces.values() if space.storey == storey for thing in shown(space.id)]
+    return [
+        thing for space in scene.spaces.values() if space.storey == storey for thing in scene.in_plain_view(space.id)
+    ]

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import shapely
+from msgspec.structs import replace
 from scipy.spatial.transform import Rotation, Slerp
 
 from backend.formats.reading import read_scene
@@ -145,3 +146,14 @@ def test_the_robot_walks_round_the_corner_of_an_l_shaped_room(tmp_path):
 def test_invented_geometry_is_called_schematic():
     assert "Schematic" in Picture(generate(0, objects=60)).note
     assert Picture(generate(0, objects=60, geometry=True)).note == ""
+
+
+def test_a_shut_door_hides_what_is_behind_it_and_nothing_else(cottage_scene):
+    things = cottage_scene.things
+    moved = [
+        replace(things["bowl"], parent="oven"),
+        replace(things["red_mug"], placement=Placement.INSIDE, parent="bowl"),
+    ]
+    actors = Film(cottage_scene.updated(things=moved), FETCH).actors
+    assert "thing red_mug" in actors
+    assert "thing chicken" not in actors

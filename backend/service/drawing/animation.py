@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from backend.messages.geometry import Point3
 from backend.messages.plan import Plan
-from backend.messages.scene import Affordance, Placement, PortalKind, Scene
+from backend.messages.scene import Affordance, PortalKind, Scene
 from backend.messages.timeline import Actor, Chapter, Key, Level, Marker, Timeline
 from backend.service.drawing import figurines, scenery
 from backend.service.drawing.emphasis import Emphasis, of_plan
@@ -50,13 +50,10 @@ def _others(picture: Picture, spaces: Sequence[str], emphasis: Emphasis) -> set[
     """What can be seen: furniture before what lies on it, and rooms on the route first."""
     scene = picture.scene
     seen = [
-        thing
+        thing.id
         for space in spaces
-        for thing in scene.contents(space)
-        if not any(
-            holder.is_shut for holder in scene.holders(thing) if scene.things[thing].placement is Placement.INSIDE
-        )
-        and bottom(picture.box(thing)) < picture.level(space) + _ABOVE_HEAD
+        for thing in scene.in_plain_view(space)
+        if bottom(picture.box(thing.id)) < picture.level(space) + _ABOVE_HEAD
     ]
     seen.sort(key=lambda thing: (scene.place_of(thing) not in emphasis.visited, len(list(scene.holders(thing)))))
     return set(seen[:MOST_THINGS])
