@@ -57,6 +57,8 @@ def arm_model(name: str) -> ArmModel:
         raise InputError(f"{path} does not describe an arm: {error}") from error
     if len(model.home) != len(model.joints):
         raise InputError(f"{path}: `home` has {len(model.home)} values for {len(model.joints)} joints.")
+    if model.gripper.open == model.gripper.closed:
+        raise InputError(f"{path}: the gripper's `open` and `closed` are both {model.gripper.open:g}.")
     for folder in (path.parent, Path(pybullet_data.getDataPath())):
         if (folder / model.urdf).is_file():
             return msgspec.structs.replace(model, urdf=str(folder / model.urdf))

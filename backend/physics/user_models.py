@@ -48,6 +48,8 @@ def _obj(engine: Engine, file: str, size: Point3, hollow: bool) -> Form:
         return parts_of(engine, engine.createMultiBody(0, shape), -1)
 
     _, (w, d, h) = _bounds(parts((1.0, 1.0, 1.0)))
+    if not (w and d and h):
+        raise InputError(f"PyBullet finds no solid in the model {file}: it is flat.")
     scale = (size[0] / w, size[1] / d, size[2] / h)
     scaled = parts(scale)
     inward = Frame(_bounds(scaled)[0]).inverse()
@@ -75,7 +77,8 @@ def _urdf(engine: Engine, file: str, hollow: bool) -> Form:
         leaf = _moved(tuple(part for link in moving for part in placed[link]), pivot.inverse())
         handle = pivot.inverse().point(frames[handles[0]].position)
         axis = (pivot.inverse() @ frames[moving[0]]).axis(info[13])
-        travel = max(info[8:10], key=abs)
+        if not (travel := max(info[8:10], key=abs)):
+            raise InputError(f"The joint of the model {file} cannot move. Give it a `lower` or an `upper` limit.")
         joint = Joint(info[2] == bullet.JOINT_REVOLUTE, inward @ pivot, axis, travel, handle, leaf, moving[0])
     shape = (Shape.CABINET if joint.hinged else Shape.DRAWER) if joint else Shape.TRAY if hollow else Shape.BLOCK
     return Form(shape, size, fixed, _surfaces(size, hollow, joint), joint, file, anchor=inward @ frames[-1])

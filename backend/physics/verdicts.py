@@ -119,6 +119,8 @@ def _summary(
     verdict: Verdict, steps: list[StepVerdict], winner: Winner | None, search: Search, illustrative: bool
 ) -> str:
     failures = [step for step in steps if step.verdict is Verdict.FAILED]
+    if winner is None and not failures:
+        return "The search reached its limit before any plan had held."
     if winner is None:
         others = len(search.paths) - 1
         ending = ", and then the search reached its limit" * search.cut_short

@@ -53,6 +53,7 @@ def test_an_unknown_arm_lists_the_bundled_ones():
         ("franka_panda/panda.urdf", "mine.urdf", "mine.urdf is missing"),
         ("home: [0, ", "home: [", "6 values for 7 joints"),
         ("link: panda_hand", "link: claw", "has no claw"),
+        ("closed: 0", "closed: 0.04", "`open` and `closed`"),
     ],
 )
 def test_a_faulty_description_says_what_is_wrong(tmp_path, old, new, message):

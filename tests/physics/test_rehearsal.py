@@ -246,3 +246,9 @@ def test_what_was_asked_for_in_a_room_goes_on_the_floor_if_the_surface_cannot_ta
     assert "Put the can on the floor instead." in rehearsal.summary
     check(scene, rehearsal.plan)
     assert rehearse(scene, plan_for(scene, atom("isOntopOf", "can", "desk")), options=QUICK).blocks
+
+
+def test_a_search_that_reaches_its_limit_before_the_given_plan_has_failed_says_so(monkeypatch):
+    monkeypatch.setattr("backend.physics.search.MOST_CONFIRMATIONS", 0)
+    found = rehearse(workcell(1), plan_for(workcell(1), OPEN))
+    assert (found.verdict, found.summary) == (Verdict.FAILED, "The search reached its limit before any plan had held.")

@@ -47,10 +47,29 @@ def test_a_urdf_door_opens_by_its_own_hinge(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(None, "is missing"), ("not XML", "finds no solid"), (LOCKER.replace('"handle"', '"knob"'), "named “handle”")],
+    [
+        (None, "is missing"),
+        ("not XML", "finds no solid"),
+        (LOCKER.replace('"handle"', '"knob"'), "named “handle”"),
+        (LOCKER.replace('upper="1.3"', 'upper="0"'), "cannot move"),
+    ],
 )
 def test_a_model_that_cannot_be_used_says_why(tmp_path, text, message):
     if text:
         (tmp_path / "locker.urdf").write_text(text)
     with pytest.raises(InputError, match=message):
         twin_of(bench(tmp_path, LOCKER_THING))
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [
+        ((0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)),
+        ((0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 0, 0)),
+        ((0, 0, 0),) * 4,
+    ],
+)
+def test_a_mesh_without_volume_is_refused(tmp_path, corners):
+    (tmp_path / "part.obj").write_text("".join(f"v {x} {y} {z}\n" for x, y, z in corners) + "f 1 2 3\nf 2 4 3\n")
+    with pytest.raises(InputError, match="finds no solid"):
+        twin_of(bench(tmp_path, "{thing: toy, at: [0, 0.15], size: [0.04, 0.06, 0.05], body: {model: part.obj}}"))
