@@ -14,8 +14,8 @@ from backend.navigation.grid import Mask
 from backend.navigation.multiverse import Choice
 from backend.navigation.navigator import Navigator
 from backend.navigation.objects import OTHER, Node
+from backend.navigation.outlook import Outlook
 from backend.navigation.parameters import Parameters
-from backend.navigation.survey import Outlook
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,15 @@ class Marker(Struct, frozen=True, omit_defaults=True):
     radius: float = 0.0  # of a ball drawn at the point
 
 
+def thing_actor(thing: str) -> str:
+    return f"thing {thing}"
+
+
+def leaf_actor(entity: str) -> str:
+    """The door, lid or drawer of a thing or a portal."""
+    return f"leaf {entity}"
+
+
 class Chapter(Struct, frozen=True):
     """From `start` until the next chapter, the viewer's caption is `label`."""
 

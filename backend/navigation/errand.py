@@ -8,7 +8,7 @@ import numpy as np
 
 from backend.messages.geometry import Point2, Pose
 from backend.messages.observation import Waypoint
-from backend.navigation.objects import SECTORS, Node, sector
+from backend.navigation.objects import Node, sector
 from backend.navigation.terrain import Terrain
 
 _ARRIVED = 0.25  # metres
@@ -57,8 +57,7 @@ def to_new_angle(node: Node, terrain: Terrain, why: str) -> Errand | None:
     used = Counter(look.viewpoint for look in node.looks)
     spots = _spots(node, terrain, *_CLOSE_LOOK)
     costs = {
-        spot: terrain.distances[spot]
-        + _USED_ANGLE * used[sector(node.position, *terrain.frame.centre(*spot)) % SECTORS]
+        spot: terrain.distances[spot] + _USED_ANGLE * used[sector(node.position, *terrain.frame.centre(*spot))]
         for spot in spots
         if spot != terrain.start
     }

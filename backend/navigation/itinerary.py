@@ -5,8 +5,8 @@ import numpy as np
 from backend.messages.observation import Climb
 from backend.navigation.briefing import Brief, Wing
 from backend.navigation.grid import Mask
+from backend.navigation.outlook import Outlook
 from backend.navigation.parameters import Parameters
-from backend.navigation.survey import Outlook
 
 
 class Itinerary:

@@ -16,11 +16,12 @@ from backend.navigation.grid import Mask
 from backend.navigation.itinerary import Itinerary
 from backend.navigation.multiverse import Choice, Multiverse
 from backend.navigation.objects import OTHER, Node
+from backend.navigation.outlook import Outlook
 from backend.navigation.parameters import Parameters
 from backend.navigation.priors import priors
 from backend.navigation.sense import CommonSense, EmbeddedSense
 from backend.navigation.stopping import Context, StopRule
-from backend.navigation.survey import Outlook, Survey
+from backend.navigation.survey import Survey
 
 OUT_OF_TIME = "The time limit ran out."
 NOWHERE_LEFT = "There is nowhere left that I can reach and have not looked."

@@ -62,7 +62,8 @@ class OccupancyMap:
 
     def view_of(self, x: float, y: float) -> float:
         """The clarity with which the latest look covered this spot."""
-        return self._at(self._view, x, y, 0.0)
+        (row, column), (height, width) = self.frame.cell(x, y), self._view.shape
+        return float(self._view[row, column]) if 0 <= row < height and 0 <= column < width else 0.0
 
     def obstructs(self, path: tuple[Point2, ...]) -> bool:
         if not path:
@@ -80,10 +81,6 @@ class OccupancyMap:
         line = self.frame.cells(x + along * (target[0] - x), y + along * (target[1] - y))
         clear: Mask = ~(sample(self.cells, *line) == WALL).any(axis=0)
         return clear
-
-    def _at(self, grid: Floats, x: float, y: float, outside: float) -> float:
-        row, column = self.frame.cell(x, y)
-        return float(grid[row, column]) if 0 <= row < grid.shape[0] and 0 <= column < grid.shape[1] else outside
 
     def _readings(self, observation: Observation) -> Readings:
         pose, step = observation.pose, self.frame.step

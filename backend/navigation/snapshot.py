@@ -11,9 +11,9 @@ from backend.messages.observation import Climb, Find, GiveUp, Waypoint
 from backend.navigation.grid import UNKNOWN, Cells, Floats, Frame
 from backend.navigation.navigator import Navigator
 from backend.navigation.occupancy import OccupancyMap
+from backend.navigation.outlook import Outlook
 from backend.navigation.priors import priors
 from backend.navigation.sense import BESIDE
-from backend.navigation.survey import Outlook
 
 SEEN, BARRED = 4, 8  # added to a cell's kind
 _SMALLEST_ROOM = 1.5  # square metres

@@ -55,9 +55,7 @@ class Site(Struct, frozen=True):
         return place in self.arm_rooms and all(self.items[entity].measured for entity in entities)
 
     def outline(self, space: str) -> tuple[Point2, ...]:
-        outline = self.scene.spaces[space].outline
-        assert outline is not None
-        return outline.points
+        return _level(self.scene, space)[0]
 
 
 def site_of(scene: Scene, handled: Collection[str]) -> Site:

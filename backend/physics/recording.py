@@ -7,13 +7,13 @@ from functools import cache
 from msgspec.structs import replace
 
 from backend.messages.rehearsal import Clip, Track
-from backend.messages.timeline import Actor, Key, Part
+from backend.messages.timeline import Actor, Key, Part, leaf_actor, thing_actor
 from backend.physics.arm import Arm
 from backend.physics.arm_models import ArmModel
 from backend.physics.engine import Engine
 from backend.physics.frames import Frame, Z
 from backend.physics.outlines import link_frame, parts_of
-from backend.physics.replay import BASE, leaf_actor, thing_actor
+from backend.physics.replay import BASE
 from backend.physics.shapes import Shape, form_of
 from backend.physics.twin import OFFSTAGE, PEDESTAL, TICK, Twin
 from backend.world.naming import Names

@@ -12,13 +12,13 @@ from backend.messages.plan import Plan
 from backend.messages.rehearsal import Rehearsal, Verdict
 from backend.messages.reply import Assumption
 from backend.messages.scene import Scene
+from backend.messages.timeline import thing_actor
 from backend.physics.branches import Branch, Brancher
 from backend.physics.experience import Experience
 from backend.physics.items import Site, site_of
 from backend.physics.moves import moves_of
 from backend.physics.priors import MOST_INSTANCES, choices_in
 from backend.physics.recording import cast_of, highlighted
-from backend.physics.replay import thing_actor
 from backend.physics.search import Adviser, Options, Search
 from backend.physics.staging import stage
 from backend.physics.tree import Tree

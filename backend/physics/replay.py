@@ -13,14 +13,6 @@ CLOSE_UP = 3.2  # m
 ILLUSTRATIVE = "Illustrative: the arm or the geometry is assumed"
 
 
-def thing_actor(thing: str) -> str:
-    return f"thing {thing}"
-
-
-def leaf_actor(thing: str) -> str:
-    return f"leaf {thing}"
-
-
 def timeline_of(rehearsal: Rehearsal, node: int) -> Timeline:
     """From the first step to the end of `node`. Each step is a chapter, and each failure's contact is marked."""
     keys: dict[str, list[Key]] = defaultdict(list)

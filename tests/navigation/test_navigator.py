@@ -14,11 +14,11 @@ from backend.navigation.briefing import Brief, Floor
 from backend.navigation.grid import FLOOR, UNKNOWN, WALL
 from backend.navigation.mission import Mission
 from backend.navigation.navigator import NOWHERE_LEFT, OUT_OF_TIME, Navigator
+from backend.navigation.outlook import Outlook
 from backend.navigation.parameters import Parameters, adjusted
 from backend.navigation.scope import checked
 from backend.navigation.sense import EmbeddedSense
 from backend.navigation.snapshot import belief_of, unpacked
-from backend.navigation.survey import Outlook
 from backend.world.generator import generate
 from tests.navigation.bungalow import ALL_ROUND, bungalow, look_at, request, room_of, searched
 

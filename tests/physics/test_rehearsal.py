@@ -11,9 +11,10 @@ from backend.messages.goal import Constraint, Not, Or
 from backend.messages.plan import Step
 from backend.messages.rehearsal import Cause, Origin, Verdict
 from backend.messages.reply import Assumption
+from backend.messages.timeline import leaf_actor, thing_actor
 from backend.physics.moves import move_of
 from backend.physics.rehearsal import rehearse
-from backend.physics.replay import leaf_actor, thing_actor, timeline_of
+from backend.physics.replay import timeline_of
 from backend.physics.search import Options
 from backend.physics.wording import Words
 from backend.planning.replay import check

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from backend.messages.geometry import Point3
 from backend.messages.plan import Plan
 from backend.messages.scene import Affordance, PortalKind, Scene
-from backend.messages.timeline import Actor, Chapter, Key, Level, Marker, Timeline
+from backend.messages.timeline import Actor, Chapter, Key, Level, Marker, Timeline, leaf_actor, thing_actor
 from backend.service.drawing import figurines, scenery
 from backend.service.drawing.emphasis import Emphasis, of_plan
 from backend.service.drawing.figurines import Leaf, rounded, turned
-from backend.service.drawing.motion import ROBOT, Motion, thing_actor
+from backend.service.drawing.motion import ROBOT, Motion
 from backend.service.drawing.picture import Picture
 from backend.world.plane import Rect, bottom
 
@@ -76,7 +76,7 @@ def _thing(picture: Picture, id: str, motion: Motion, *, touched: bool = False) 
     yield Actor(name, figurines.parts_of(thing, box.size, colour, hollow=hollow), tuple(keys), label, level)
     if hollow:
         leaf = figurines.leaf_of(thing, box.size)
-        yield Actor(f"leaf {id}", (leaf.part,), _swings(leaf, id, name, picture.scene, motion), label, level)
+        yield Actor(leaf_actor(id), (leaf.part,), _swings(leaf, id, name, picture.scene, motion), label, level)
 
 
 def _door(picture: Picture, id: str, motion: Motion) -> Iterator[Actor]:
@@ -85,7 +85,7 @@ def _door(picture: Picture, id: str, motion: Motion) -> Iterator[Actor]:
         leaf = figurines.hinged(box.size[0], height, (-box.size[0] / 2, 0.0, height / 2))
         yield Actor(f"door {id}", (), (Key(0, (*box.centre[:2], level), turned(box.yaw)),), level=level)
         keys = _swings(leaf, id, f"door {id}", picture.scene, motion)
-        yield Actor(f"leaf {id}", (leaf.part,), keys, picture.names.short(id), level)
+        yield Actor(leaf_actor(id), (leaf.part,), keys, picture.names.short(id), level)
 
 
 def _swings(leaf: Leaf, id: str, frame: str, scene: Scene, motion: Motion) -> tuple[Key, ...]:

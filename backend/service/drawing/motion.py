@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from backend.messages.geometry import Box, Point3
 from backend.messages.scene import Placement, Scene
-from backend.messages.timeline import UPRIGHT, Key
+from backend.messages.timeline import UPRIGHT, Key, thing_actor
 from backend.service.drawing.beats import Beat, start_of
 from backend.service.drawing.figurines import SHOULDER_HEIGHT, rounded, turned
 from backend.service.drawing.picture import Picture, box_in
@@ -20,10 +20,6 @@ SPEED = 2.5  # metres a second: brisker than a real robot, so that a plan can be
 TURN, REACH, PAUSE = 0.15, 0.45, 0.2  # seconds
 LONGEST_REACH = 0.9
 ROBOT = "robot"
-
-
-def thing_actor(thing: str) -> str:
-    return f"thing {thing}"
 
 
 class Motion:
