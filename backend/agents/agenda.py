@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from backend.agents import abilities
 from backend.agents.abilities import Spot
 from backend.agents.describing import is_plain, members
 from backend.agents.matching import Catalogue, Matcher
@@ -85,6 +86,13 @@ class Agenda:
         prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
         places = self.later.spaces.keys() | self.later.storeys
         rivals = prominent if is_prominent else salience.latest_first
+        if theme.pronoun == "them" and not (absent.description.plural or absent.description.parts):
+            return False
+        if is_prominent and any(
+            r.description.at > absent.description.at and abilities.can_lift(self.later, r.ids[0])
+            for r in salience.referents
+        ):
+            return False  # "My backup is on the drive. Find it"
         return theme.pronoun in ("it", "them", "one") and all(r.ids[0] in places for r in rivals)
 
     def _put_down(self, id: str, spot: Spot) -> None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from backend.agents import describing
 from backend.agents.antecedents import Antecedents, is_plural, stated_count
 from backend.agents.describing import LOCATING, is_definite, is_one, is_plain, is_that_room, is_unresolved, locations
+from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
 from backend.agents.rewriting import descriptions, pinned
@@ -80,6 +81,8 @@ class Resolver:
             return _at(description, self._whereabouts.last_place(description, need))
         if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
             return replace(_at(description, self._whereabouts.same_rooms(description, need)), same=False)
+        if need and need.origin and is_that_room(description) and not self._salience.restricted:
+            return _at(description, self._whereabouts.same_rooms(description, need))
         if pronoun == "pair":  # "the door between them"
             return _at(description, self._whereabouts.pair())
         if pronoun in ("here", "start"):
@@ -149,6 +152,9 @@ class Resolver:
     def _need_of(self, relation: Relation, whole: Description) -> Need | None:
         """What "it" must be in "the pen on it", "the pen from it" and "the room next to it"."""
         scene, link = self._scene, relation.link
+        if link in LOCATING and relation.other.pronoun == "one" and whole.sort == Sort.THING and whole.noun:
+            things = self._matcher.find(describing.kind_of(whole))  # "the book out of one, the candle out of the other"
+            return Need(Role.ANCHOR, lambda id: not things.keys().isdisjoint(scene.contents(id)))
         if link == Link.ON:
             return Need(Role.ANCHOR, lambda id: id in scene.things and self._holds_something(id), holders_first=True)
         if link in (Link.IN, Link.FROM):
@@ -179,8 +185,17 @@ class Resolver:
         kinds = [(d.sort, d.noun) for d in alike] + kinds
         kinds = [(sort, noun if description.plural or noun == "stairs" else singular(noun)) for sort, noun in kinds]
         options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
-        fitting = (option for option in options if any(map(need.able if need else bool, self._matcher.find(option))))
-        return next(fitting, options[0] if options else description)
+        fitting = [option for option in options if any(map(need.able if need else bool, self._matcher.find(option)))]
+        fitting.sort(key=lambda option: min(self._matcher.find(option).values()) >= UNCHECKED)
+        held = {
+            id
+            for r in self._salience.referents
+            for whole in r.ids
+            if whole in things
+            for id in (whole, *self._scene.children(whole))
+        }
+        fitting.sort(key=lambda option: held.isdisjoint(self._matcher.find(option)) and bool(description.attributes))
+        return next(iter(fitting or options), description)
 
     def _without_the_known(self, description: Description) -> Description:
         fits = self._matcher.find(description)
@@ -192,6 +207,10 @@ class Resolver:
         visited = [
             replace(r, ids=self._whereabouts.rooms_of(r)) for r in referents if r.role in (Role.THEME, Role.HOLDER)
         ]
+        group = next((r.ids for r in referents if r.description.plural and fits.keys() >= set(r.ids)), ())
+        taken = {id for r in referents if len(r.ids) == 1 for id in r.ids}
+        if 0 < len(rest := [id for id in group if id not in taken]) < len(group):  # "one of the two... the other"
+            return replace(description, ids=tuple(rest))
         for spoken_of in (referents, visited, self._salience.earlier):
             if known := [id for r in spoken_of if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
                 return replace(description, excepting=(*description.excepting, pinned(description, known)))

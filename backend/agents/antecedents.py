@@ -93,6 +93,8 @@ class Antecedents:
             said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
         said = [r for r in said if self._is_luggage(r.ids[0]) or not (need and need.lifts)] or said
         in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
+        if need and need.lifts and len(in_hand) == 1 and not stated_count(pronoun) and len(said) > 1:
+            return replace(in_hand[0], description=replace(in_hand[0].description, plural=True))
         if len(in_hand) > 1:
             said = in_hand
         elif not said or (is_plural(said[-1]) and len(said[-1].ids) >= (pronoun.count or 1) and not _is_both(pronoun)):
@@ -106,7 +108,7 @@ class Antecedents:
     def _gathered(self, pronoun: Description, count: int, need: Need) -> Referent | None:
         """For "both" or "all three": the latest things that can play the part, if they come to just that number."""
         latest = self._salience.before[::-1]
-        for referents in ([r for r in latest if r.role in _PROMINENT], latest):
+        for referents in ([r for r in latest if r.role in _PROMINENT], latest, latest + self._salience.company):
             ids: dict[str, None] = {}
             for referent in referents:
                 able = [id for id in referent.ids if id not in self._scene.spaces and need.able(id)]

@@ -101,7 +101,9 @@ class Binder:
         is_misdescribed = bool(meant.noun and self._matcher.find(kind_of(meant))) and not self._matcher.find(meant)
         is_a_guess = restriction.state and restriction.subject and restriction.subject.pronoun == "one"
         is_firm = not restriction.implied and not is_a_guess
-        if (is_misdescribed and (is_firm or meant.sort != Sort.THING)) or (is_firm and meant.pronoun in ("it", "them")):
+        if (is_misdescribed and (is_firm or meant.sort != Sort.THING)) or (
+            is_firm and meant.pronoun in ("it", "them", "there")
+        ):
             rest = (s for s in self._request.statements if (type(s), s.words) != (Restriction, restriction.words))
             without = Option("Go on without that", request=self._request.with_statements(*rest))
             question = f"{text}. Which do you mean, or shall I go on without that?"

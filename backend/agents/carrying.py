@@ -38,7 +38,7 @@ class Carrying:
 
     def hold(self, task: Task, theme: Description) -> Iterator[Errand]:
         is_search, goal = task.verb == "find", self._next_spot(task)
-        need = Need() if is_search else self._lift
+        need = Need() if is_search and not goal else self._lift
         if goal:
             need = need._replace(useful=lambda id: not abilities.is_at(self._scene, id, goal))
         themes = self._agenda.themes(theme, need)
@@ -52,7 +52,8 @@ class Carrying:
             ones, others = ones[:1], ones[1:]
         if not others or (set(ones) & set(others) and not self._settler.chooser.points):
             raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"), doubtful=True)
-        for these, those in ((ones, others), (others, ones)):
+        halves = [(ones, others), (others, ones)]
+        for these, those in halves[bool(self._agenda.sent_to(ones)) :]:  # "take it away, then replace it with..."
             spot = Spot.of(self._scene.things[those[0]])
             self._destinations.require_fit(theme, these, [spot])
             yield from (Errand(replace(task, act=Act.MOVE), id, (spot,)) for id in these)

@@ -8,7 +8,7 @@ from backend.agents.needs import Need
 from backend.agents.settling import Settler
 from backend.agents.shared import Role
 from backend.language.wording import STATES, listed
-from backend.messages.request import Check, Quantity
+from backend.messages.request import Check, Description, Quantity
 from backend.world.naming import Names
 
 
@@ -18,6 +18,7 @@ class Checker:
     def __init__(self, settler: Settler, names: Names) -> None:
         self._settler, self._salience, self._names = settler, settler.salience, names
         self._truths: dict[Check, bool] = {}
+        self._pronouns: dict[Description, Description] = {}  # "if it is open... if it is shut" are about one thing
 
     def applies(self, when: tuple[Check, ...]) -> bool:
         return all(self._is_true(replace(check, negated=False)) != check.negated for check in when)
@@ -35,7 +36,11 @@ class Checker:
             verdicts = [self._holds(replace(check, subject=part)) for part in subject.parts]
             is_true = (any if subject.either else all)(verdict for verdict, _ in verdicts)
             return is_true, [id for _, ids in verdicts for id in ids]
+        subject = self._pronouns.get(subject, subject)
         meant, fits = self._settler.lookup(subject)
+        if subject.pronoun in ("it", "them") and meant.ids:
+            self._pronouns[subject] = meant
+        check = replace(check, subject=subject)
         ids, satisfying = tightest(fits, plural=True), self._settler.lookup(with_claim(check))[1]
         if subject.quantity == Quantity.THE and not subject.plural and (check.state or check.relation):
             meant, ids = replace(meant, quantity=Quantity.THE), self._salience.recalled(ids)

@@ -117,7 +117,16 @@ class Chooser:
 
     def _literal_first(self, meant: Description, ids: list[str], need: Need) -> list[str]:
         literal = set(self._called_so(meant, ids))
-        return sorted(self.effort.nearest_first(ids, need), key=lambda id: id not in literal)
+        holders = {
+            id
+            for relation in locations(meant)
+            for id in self._called_so(relation.other, list(self._matcher.find(relation.other)))
+        }
+        things = self._scene.things
+        return sorted(
+            self.effort.nearest_first(ids, need),
+            key=lambda id: (id not in literal, id not in things or things[id].parent not in holders),
+        )
 
     def _several(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
         count, ids = meant.count or 1, tightest(fits, plural=True)

@@ -57,7 +57,9 @@ def fitting(clue: Clue, ids: Sequence[str], matcher: Matcher) -> list[str]:
     for reading in _readings(clue):
         if fits := {id: fit for id, fit in matcher.within(reading, ids).items() if fit < UNCHECKED}:
             return tightest(fits, clue.subject.plural)
-    return []
+    loosely = tightest(matcher.within(replace(clue.subject, pronoun=""), ids), clue.subject.plural)
+    is_placed = any(relation.other.sort == Sort.SPACE for relation in clue.subject.relations)
+    return loosely if is_placed and len(loosely) < len(ids) else []  # "in the little room with two chairs"
 
 
 def _readings(clue: Clue) -> Iterator[Description]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from backend.agents import features
+from backend.agents.agenda import Errand
 from backend.agents.bounds import Bound
 from backend.agents.conditions import all_of, any_of, carried, in_state, robot_at
 from backend.agents.explorer import Grounding
@@ -34,7 +35,12 @@ class Constraints:
                 untouched = all_of([part for id in spared for part in self._untouched(id, restriction.limit)])
                 yield Constraint(untouched, f"Leave {called(restriction, spared, self._names, 'and')} alone")
             case Limit.KEEP if state := restriction.state:
-                yield from (self.keeping(id, state) for id in bound.ids if features.is_in_state(scene, id, state))
+                ids = [
+                    id
+                    for id in bound.ids
+                    if not any(lifts(bound, e) for e in self._grounding.errands if e.subject == id)
+                ]
+                yield from (self.keeping(id, state) for id in ids if features.is_in_state(scene, id, state))
             case Limit.FREE_HAND if len(scene.robot.hands) > 1:
                 yield self._free_hand(restriction.hand)
             case Limit.ONE_AT_A_TIME if len(self._loads) > 1:
@@ -79,6 +85,13 @@ class Constraints:
             yield in_state(self._scene, id, State.ON if thing.is_on else State.OFF)
         if limit == Limit.SPARE and Affordance.OPENABLE in thing.affordances:
             yield in_state(self._scene, id, State.OPEN if thing.is_open else State.CLOSED)
+
+
+def lifts(ban: Bound, errand: Errand) -> bool:
+    """Whether the ban holds only until the errand is done: "don't start it before the door is shut"."""
+    restriction = ban.restriction
+    is_opposed = restriction.state is not None and errand.task.state == restriction.state.opposite
+    return restriction.implied and is_opposed and errand.subject in ban.ids
 
 
 def called(restriction: Restriction, ids: Sequence[str], names: Names, joint: str) -> str:

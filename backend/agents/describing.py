@@ -57,8 +57,15 @@ def is_vague(description: Description) -> bool:
 
 
 def is_that_room(description: Description) -> bool:
-    is_bare = description.quantity == Quantity.THE and not description.noun and is_plain(description)
+    is_bare = (
+        description.quantity == Quantity.THE and not (description.noun or description.private) and is_plain(description)
+    )
     return description.sort == Sort.SPACE and not description.ids and (description.same or is_bare)
+
+
+def is_any_room(description: Description) -> bool:
+    """As a destination such as "upstairs" becomes."""
+    return description.sort == Sort.SPACE and description.quantity == Quantity.ANY and not description.noun
 
 
 def is_the_rest(description: Description) -> bool:

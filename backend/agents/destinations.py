@@ -1,5 +1,6 @@
 """Where things are to go: a spot that was named, a person's room, where they were, or a question."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from backend.agents.hints import Hints
 from backend.agents.needs import Need, to_lift
 from backend.agents.objections import Objection
 from backend.agents.recall import Recall
-from backend.agents.rewriting import substituted
+from backend.agents.rewriting import descriptions, substituted
 from backend.agents.shared import Option, Point, Role, SharedMemory
 from backend.language.unification import located
 from backend.language.wording import listed
@@ -21,6 +22,7 @@ from backend.messages.scene import Affordance, Placement
 from backend.world.prose import capitalised
 from backend.world.taxonomy import taxonomy
 
+_IN_ITS_PLACE = re.compile(r"\b(?:(?:its|their) (?:place|stead)|replace(?:ment| it| them))\b", re.IGNORECASE)
 _SAMPLE = 40
 _LEAVING = ("leave", "keep", "stay", "remain")
 _FLAT = ("table", "desk", "counter", "bench")
@@ -127,6 +129,8 @@ class Destinations:
             where = spot(id)
             if is_brought and where and later.place_of(id) == later.place_of(themes[0]):
                 return False  # "bring it up and put it on the sink": not the sink beside it
+            if is_that_room(place) and any(later.place_of(theme) == id for theme in themes):
+                return False  # it is not one that they come from
             if stays:
                 return where is not None and all(abilities.is_at(later, theme, where) for theme in themes)
             return where is not None and (place.sort == Sort.GROUND or abilities.serves(later, where, themes))
@@ -166,7 +170,8 @@ class Destinations:
     def _require_a_way_there(self, place: Description, spot: Spot, themes: list[str]) -> None:
         """Nobody says "carry it there" of the place where it is."""
         is_idle = all(abilities.is_at(self._agenda.later, id, spot) for id in themes)
-        if place.pronoun == "there" and themes and is_idle and not self._points:
+        is_guessed = any(said.pronoun == "there" or said.words == "him" for said in descriptions(place))
+        if is_guessed and themes and is_idle and not self._points:
             raise Objection(Point(f"Where do you mean by “{place.words}”?", place), doubtful=True)
 
     def _follows_a_vessel(self, place: Description, link: Link, themes: list[str]) -> bool:
@@ -184,7 +189,11 @@ class Destinations:
             rooms = self._salience.rooms[-1] if self._salience.rooms else ()
             return replace(place, ids=rooms if len(rooms) == 1 else (self._agenda.later.place_of(themes[0]),))
         absent = [r.description for r in self._agenda.unmet if r.description.sort in AREAS]
-        if place.pronoun == "there" and absent and not self._settler.matches(place):
+        if (
+            place.pronoun == "there"
+            and absent
+            and not any(r.ids[0] in self._scene.spaces for r in self._salience.referents)
+        ):
             return absent[-1]  # "The party is on the third floor. Take it there", in a house of two
         last = next(reversed(self._salience.before), None)
         if (
@@ -202,6 +211,8 @@ class Destinations:
 
     def _unsaid(self, task: Task, slot: Description, themes: list[str]) -> Spot:
         """A destination that the task itself does not give: the rest of the message may, or else the operator must."""
+        if vacated := self._vacated(task, themes):
+            return vacated
         is_for_someone = slot.sort == Sort.PERSON or slot.pronoun == "here" or not (slot.pronoun or task.back)
         place = self._hints.place_of(slot, themes) if is_for_someone else None
         if place := place or (self._hints.room_at_hand(slot, themes) if task.hither else None):
@@ -211,6 +222,11 @@ class Destinations:
         self._points.append(point)
         likeliest = point.options[0].ids[0]
         return abilities.spot(self._scene, Link.TO, likeliest) or Spot(self._scene.place_of(likeliest))
+
+    def _vacated(self, task: Task, themes: list[str]) -> Spot | None:
+        """For "take the lamp away and put the vase in its place"."""
+        moved = [errand.subject for errand in self._agenda.errands if errand.spots and errand.subject not in themes]
+        return Spot.of(self._scene.things[moved[-1]]) if moved and _IN_ITS_PLACE.search(task.words) else None
 
     def _misfits(self, ids: list[str], spots: list[Spot]) -> list[str]:
         return [id for id in ids if not any(abilities.has_room(self._scene, spot, id) for spot in spots)]

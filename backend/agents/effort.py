@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from backend.agents.needs import Need
 from backend.agents.shared import Role, SharedMemory
-from backend.messages.scene import Affordance, Scene
+from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.routes import Router
 
 _OPENING = 4  # and closing again
@@ -41,7 +41,8 @@ class Effort:
         thing = self._scene.things.get(id)
         if thing is None:
             return 0
-        shut = _OPENING * sum(holder.is_shut for holder in self._scene.holders(id))
+        around = zip(self._scene.holders(id), (thing, *self._scene.holders(id)), strict=False)
+        shut = _OPENING * sum(holder.is_shut and load.placement == Placement.INSIDE for holder, load in around)
         if need.role != Role.THEME or not thing.is_movable:
             return shut + _OPENING * thing.is_shut
         is_heavy = Affordance.UNIMANUAL not in thing.affordances

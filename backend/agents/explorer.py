@@ -11,10 +11,11 @@ from backend.agents.agenda import Agenda, Errand
 from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.checking import Checker
 from backend.agents.context import Context
-from backend.agents.describing import AREAS, anchors, is_one, with_claim
+from backend.agents.describing import AREAS, anchors, is_one, is_that_room, with_claim
 from backend.agents.destinations import Destinations
 from backend.agents.errands import Errands
 from backend.agents.matching import tightest
+from backend.agents.rewriting import descriptions
 from backend.agents.settling import Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
 from backend.agents.survey import Survey
@@ -23,6 +24,7 @@ from backend.language.wording import listed
 from backend.messages.events import Agent, ToolCall
 from backend.messages.reply import Assumption
 from backend.messages.request import (
+    ME,
     Description,
     Limit,
     Link,
@@ -85,6 +87,7 @@ class Explorer:
         if subject.sort == Sort.PERSON:
             for relation in (claim.relation,) if claim and claim.relation else subject.relations:
                 self.mention(Mention(relation.other))
+                self.salience.haunts += [tuple(self.settler.matches(relation.other))] * (subject.owner != ME)
             return
         role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
         claimed = with_claim(replace(claim, subject=subject)) if claim else subject
@@ -110,9 +113,9 @@ class Explorer:
                 Query(subject=Description() as subject) | Restriction(subject=Description(sort=Sort.PORTAL) as subject)
             ):
                 self.mention(Mention(subject, words=statement.words))
-            case Restriction(subject=Description(sort=Sort.SPACE) as room):
+            case Restriction(limit, Description(sort=Sort.SPACE) as room):
                 self.salience.restricted = tuple(self.settler.matches(room))
-                if self._is_taken_up(room):
+                if self._is_taken_up(room) or ((limit == Limit.PASS or statement.implied) and self._is_leant_on(room)):
                     self._noted(room, Role.ASIDE)
             case Restriction(subject=Description(sort=Sort.THING) as thing) if self._is_taken_up(thing):
                 self._noted(thing, Role.ASIDE)
@@ -122,6 +125,11 @@ class Explorer:
         later = [task.theme for task in self._request.tasks if task.theme and task.theme.at > subject.at][:1]
         said = later if subject.sort == Sort.THING else [anchor for theme in later for anchor in anchors(theme)]
         return any(description.pronoun in ("it", "them") for description in said)
+
+    def _is_leant_on(self, room: Description) -> bool:
+        """As in "go through the hall and switch on the lamp there"."""
+        later = [task for task in self._request.tasks if task.theme and task.theme.at > room.at][:1]
+        return any(said.pronoun in ("there", "its") or is_that_room(said) for said in descriptions(later))
 
     def _noted(self, description: Description, role: Role) -> bool:
         meant, fits = self.settler.lookup(description)

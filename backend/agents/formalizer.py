@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from backend.agents import abilities, features
 from backend.agents.abilities import Spot
 from backend.agents.agenda import Errand
 from backend.agents.bounds import Bound
 from backend.agents.conditions import any_of, carried, in_state, resting, robot_at
-from backend.agents.constraints import Constraints, called
+from backend.agents.constraints import Constraints, called, lifts
 from backend.agents.explorer import Grounding
 from backend.agents.routines import routine
 from backend.language.wording import ORDERS, duration, listed
@@ -53,7 +55,7 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     writer, limits = _Writer(scene, names), Constraints(grounding, scene, names)
     behind = [errand for errand in grounding.errands if errand.task.behind and errand.subject in scene.portals]
     kept = [errand for errand in grounding.errands if _is_upkeep(errand, grounding.errands, scene)]
-    errands = routine([errand for errand in grounding.errands if errand not in (*behind, *kept)], scene)
+    errands = routine([_put_off(e, grounding) for e in grounding.errands if e not in (*behind, *kept)], scene)
     deeds = writer.deeds(errands)
     _order(deeds)
     for bound in (bound for bound in grounding.bounds if bound.restriction.limit == Limit.PASS):
@@ -69,6 +71,12 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
         tuple(source for _, source in constraints),
         tuple(behind),
     )
+
+
+def _put_off(errand: Errand, grounding: Grounding) -> Errand:
+    last = 1 + max(other.task.stage for other in grounding.errands)
+    is_banned = any(lifts(bound, errand) for bound in grounding.bounds)
+    return errand._replace(task=replace(errand.task, stage=last)) if is_banned else errand
 
 
 def _is_upkeep(errand: Errand, errands: list[Errand], scene: Scene) -> bool:

@@ -65,7 +65,9 @@ def _with_branches(request: Request) -> list[Statement]:
     test: Task | None = None
     is_denied = False
     for statement in request.statements:
-        if isinstance(statement, Task):
+        if test and is_denied and isinstance(statement, Task) and statement.when == test.when:
+            statement, test = replace(statement, when=(replace(test.when[0], negated=not test.when[0].negated),)), None
+        elif isinstance(statement, Task):
             test, is_denied = statement if len(statement.when) == 1 else None, False
         elif test and isinstance(statement, Mention):  # the denial may have been read as a remark
             is_denied |= statement.subject.noun == test.when[0].subject.noun and not statement.claim
@@ -167,7 +169,8 @@ def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey)
     """It fits no task. Where it may have been meant to change one, the operator is asked."""
     subject = fragment.subject
     is_binding = fragment.corrects or (fragment.excludes and not subject.noun and subject.sort != Sort.GROUND)
-    is_present = not is_unresolved(subject) and survey.matcher.find(subject)
+    is_present = not all(map(is_unresolved, members(subject))) and survey.matcher.find(subject)
+    is_binding |= subject.pronoun == "one" and bool(subject.attributes) and not fragment.excludes
     is_aside = not is_last or subject.quantity == Quantity.ANY
     is_context = subject.sort in PLACES or fragment.excludes or (is_aside and not fragment.urges)
     unclear = (fragment.words,) if is_binding or (is_present and not is_context) else ()

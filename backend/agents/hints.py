@@ -41,7 +41,9 @@ class Hints:
     def whereabouts(self, person: str) -> Description | None:
         for mention in reversed(self._mentions):
             subject = mention.subject
-            is_them = subject.sort == Sort.PERSON and (subject.owner in (person, "") or not person)
+            is_them = subject.sort == Sort.PERSON and (
+                not (person and subject.owner) or _name(subject.owner) == _name(person)
+            )
             relation = (mention.claim and mention.claim.relation) or next(iter(subject.relations), None)
             if is_them and relation:
                 return relation.other
@@ -52,7 +54,7 @@ class Hints:
         scene, names, person = self._scene, self._survey.names, _person(slot)
         what = listed([names.of(id) for id in themes], most=3)
         if slot.sort == Sort.PERSON:
-            whom = "are you" if person == ME else f"is {person}" if person else "are they"
+            whom = "are you" if person == ME else f"{'are' if slot.plural else 'is'} {person}" if person else "are they"
             text = f"Where {whom}? I need to know where to {f'bring {what}' if themes else 'go'}."
         elif is_for_someone:
             text = f"Where should I take {what}?"
@@ -94,6 +96,11 @@ class Hints:
 
 def _person(recipient: Description) -> str:
     return recipient.owner if recipient.sort == Sort.PERSON else ME
+
+
+def _name(person: str) -> str:
+    """The same for "Grandma" and "your grandma"."""
+    return person.split()[-1].casefold()
 
 
 def _places(description: Description) -> list[Description]:

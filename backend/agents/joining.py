@@ -34,7 +34,11 @@ def _placed(request: Request, first: Task, second: Task, survey: Survey) -> Requ
             request.replacing(second, replace(second, stage=first.stage)) if first.stage < second.stage == 0 else None
         )
     room, spot = first.target.other, _without_there(target.other)
-    if room.sort == Sort.SPACE and spot.sort in (Sort.THING, Sort.GROUND) and not (room.parts or is_unresolved(room)):
+    if (
+        room.sort in (Sort.SPACE, Sort.STOREY)
+        and spot.sort in (Sort.THING, Sort.GROUND)
+        and not (room.parts or is_unresolved(room))
+    ):
         spot = located(spot, Link.AT, room)
         if not survey.matcher.find(spot):
             return None

@@ -10,7 +10,7 @@ from backend.agents.conversing import Conversation
 from backend.agents.fragments import revised
 from backend.agents.intents import clarified
 from backend.agents.proceeding import Turn, asked, proceed
-from backend.agents.rewriting import shifted
+from backend.agents.rewriting import descriptions, shifted, substituted
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import survey
 from backend.language.embedded import interpret
@@ -73,7 +73,7 @@ class _Orchestrator:
         said = self._read(self._context.recall.reworded(message, self._survey))
         if said.foreign:
             return Reply(Kind.ERROR, _FOREIGN), self._memory
-        self._learn(said)
+        said = self._learn(said)
         memory = self._memory
         if not said.statements and not said.speaker and {Signal.CANCEL, Signal.NEITHER, Signal.NO} & set(said.signals):
             return self._withdraw(said)
@@ -117,13 +117,17 @@ class _Orchestrator:
         self._memory = replace(memory, read=memory.read + max(len(message), said.extent) + 1)
         return self._context.recall.named(shifted(said, memory.read), self._survey)
 
-    def _learn(self, said: Request) -> None:
-        """Who is speaking and where they are lasts for the conversation."""
+    def _learn(self, said: Request) -> Request:
+        """Who is speaking and where they are lasts for the conversation, and says where "the sofa here" is."""
         claims = (m.claim for m in said.all(Mention) if m.subject.sort == Sort.PERSON and m.subject.owner == ME)
         places = [self._memory.whereabouts, *(claim.relation.other for claim in claims if claim and claim.relation)]
         self._memory = replace(self._memory, speaker=said.speaker or self._memory.speaker, whereabouts=places[-1])
         if said.speaker:
             self._survey = survey(self._survey.scene, said.speaker)
+        anchors = (relation.other for whole in descriptions(said.statements) for relation in whole.relations)
+        for here in [anchor for anchor in anchors if anchor.pronoun == "here" and anchor.words == "here"]:
+            said = substituted(said, here, places[-1] or here)
+        return said
 
     def _begin(self, said: Request, memory: SharedMemory) -> Turn:
         request = revised(said, self._survey, memory.bindings)
@@ -174,7 +178,7 @@ class _Orchestrator:
         if not request.tasks:
             text = f"{puzzle} Could you put it another way? Say “help” to hear what I can do."
             return Reply(Kind.QUESTION, text), self._memory
-        without = Option("Go on without it", request=replace(request, unclear=()))
+        without = Option("Go on without it", request=replace(request, unclear=(), stressed=()))
         text = f"{puzzle} Say the whole request another way, or shall I go on without that part?"
         point = Point(text, options=(without,), objects=True)
         return asked([point]), replace(self._memory, request=request, points=(point,), plan=None)

@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from backend.agents.accounting import unaccounted
 from backend.agents.context import Context
 from backend.agents.explorer import Explorer, Grounding
 from backend.agents.formalizer import formalize
 from backend.agents.manager import Attempt, Manager
 from backend.agents.objections import Objection
-from backend.agents.shared import Point, SharedMemory
+from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.lexicon import lexicon
+from backend.language.wording import quoted
 from backend.messages.events import Agent, Note
 from backend.messages.goal import Goal, Subgoal, atoms
 from backend.messages.plan import NoPlan, Plan
 from backend.messages.reply import Choice, Kind, Reply
-from backend.messages.request import Act, Limit, Request, Restriction
+from backend.messages.request import Act, Description, Limit, Request, Restriction
 from backend.planning.explain import outline_text
 
 Turn = tuple[Reply, SharedMemory]
@@ -27,10 +29,10 @@ HIGHLIGHTED = 60
 
 
 def proceed(request: Request, memory: SharedMemory, survey: Survey, context: Context) -> Turn:
-    request = _with_known_processes(request, context)
+    stressed, request = request.stressed, replace(_with_known_processes(request, context), stressed=())
     memory = replace(memory, request=request, points=(), plan=None)
     try:
-        return _Proceeding(request, memory, survey, context).run()
+        return _Proceeding(request, memory, survey, context).run(stressed)
     except Objection as objection:
         context.emit(Note(Agent.ORCHESTRATOR, "This cannot be done as it stands."))
         reply = asked([objection.point], Kind.QUESTION if objection.doubtful else Kind.INFEASIBLE)
@@ -67,9 +69,10 @@ class _Proceeding:
         self._request, self._memory, self._survey, self._context = request, memory, survey, context
         self._manager = Manager(memory, context, survey.names)
 
-    def run(self) -> Turn:
+    def run(self, stressed: Sequence[Description]) -> Turn:
         """Under restrictions it plans before it asks, so that no question is put about what cannot be done anyway."""
         grounding = self._ground(self._memory)
+        self._require_an_account(stressed, grounding)
         if grounding.points and not (self._request.all(Restriction) or self._context.rules):
             return self._ask(grounding)
         first = last = self._try(grounding)
@@ -84,6 +87,13 @@ class _Proceeding:
     def _ground(self, memory: SharedMemory, narrowly: bool = False) -> Grounding:
         self._context.emit(Note(Agent.EXPLORER, "Looking up what each description means."))
         return Explorer(self._request, memory, self._survey, self._context).ground(narrowly=narrowly)
+
+    def _require_an_account(self, stressed: Sequence[Description], grounding: Grounding) -> None:
+        if lost := unaccounted(stressed, self._request, grounding, self._survey):
+            what = quoted([*dict.fromkeys(said.words for said in lost)])
+            text = f"I cannot tell what you want done about {what}. Say it all another way, or shall I go on without?"
+            without = Option("Go on without it", request=self._request)
+            raise Objection(Point(text, options=(without,)), doubtful=True)
 
     def _try(self, grounding: Grounding) -> _Try:
         formal = formalize(grounding, self._survey.scene, self._survey.names)

@@ -118,6 +118,8 @@ class Reviser:
 
     def _excluding(self, fragment: Fragment) -> Request | None:
         subject = replace(fragment.subject, pronoun="")
+        if subject.other and not subject.noun and is_plain(replace(subject, other=False)):
+            return self._request  # "not the others"
         for task, slot in self._slots():
             if (
                 task.theme
@@ -229,7 +231,13 @@ class Reviser:
             if ids and is_an_example:
                 return None
             is_telling = len(ids) < len(self._matcher.find(slot)) or subject.noun
-            if ids and (is_telling or slot is slots[-1] or (subject.private and slot.quantity == Quantity.ANY)):
+            is_the_only_choice = all(len(self._matcher.find(other)) == 1 for other in slots if other is not slot)
+            if ids and (
+                is_telling
+                or is_the_only_choice
+                or (slot is slots[-1] and ids[1:])
+                or (subject.private and slot.quantity == Quantity.ANY)
+            ):
                 features = replace(subject, pronoun="", noun="", sort=Sort.ANY)
                 merged = unify(replace(slot, quantity=Quantity.BARE), features)
                 return substituted(self._request, slot, merged or pinned(slot, ids))

@@ -94,4 +94,6 @@ def _uses(errand: Errand, container: str, scene: Scene) -> bool:
         return False
     was_inside = any(holder.id == container for holder in scene.holders(errand.subject))
     is_run = bool(errand.task.theme and errand.task.theme.pronoun)
+    if errand.subject == container:
+        return False
     return was_inside or is_run or any(spot.holder == container for spot in errand.spots)

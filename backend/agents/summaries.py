@@ -24,6 +24,10 @@ def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -
         return request.replacing(task, mention)
     moves = [other for other in request.tasks if other.act == Act.MOVE and has_a_destination(other)]
     if task.act == Act.SWAP and len(moves) > 1 and (task is request.tasks[0] or theme.pronoun == "them"):
+        is_plain_enough = len(survey.matcher.best(theme)) == 2 and not task.target
+        only_explain = is_plain_enough and all(move.theme and move.theme.pronoun == "one" for move in moves)
+        if only_explain:  # "swap the vases: the white one goes..."
+            return request.with_statements(*(statement for statement in request.statements if statement not in moves))
         return request.replacing(task, mention)
     if not moves or not (task.act == Act.CLEAR or "away" in task.verb):
         return request

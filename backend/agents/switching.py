@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, features
 from backend.agents.agenda import Agenda, Errand
-from backend.agents.describing import is_definite, kind_of
+from backend.agents.describing import is_definite, is_several, kind_of
 from backend.agents.needs import Need
 from backend.agents.objections import Objection
 from backend.agents.shared import Option
@@ -31,9 +31,13 @@ class Switching:
         if state == State.CLOSED and (doors := self._doors_on_the_way(task, theme, need)) is not None:
             return doors
         try:
-            return [Errand(replace(task, behind=False), id) for id in self._agenda.themes(theme, need)]
+            errands = [Errand(replace(task, behind=False), id) for id in self._agenda.themes(theme, need)]
         except Objection as objection:
             raise self._with_the_other_state(objection, task, theme) from None
+        if state == State.CLOSED and theme.sort == Sort.PORTAL and is_several(theme) and theme.states == (State.OPEN,):
+            shut = self._settler.matches(replace(theme, states=(State.CLOSED,)))  # the route may open these
+            errands += [Errand(replace(task, behind=True, verb="open"), id) for id in shut]
+        return errands
 
     def _need(self, task: Task, state: State) -> Need:
         scene, done = self._scene, self._agenda.errands
@@ -53,6 +57,7 @@ class Switching:
         """Just after the oven was loaded, "the door" is the oven's."""
         is_a_lid, is_a_door = theme.noun == "lid", theme.sort == Sort.PORTAL and not task.behind
         is_placed = any(relation.other.pronoun != "its" for relation in theme.relations)
+        is_a_door &= not any(errand.task.act in (Act.LEAVE, Act.GO) for errand in self._agenda.errands[-1:])
         if not (is_a_lid or is_a_door) or is_placed or theme.ids or theme.plural:
             return None
         things, wanted = self._scene.things, {Affordance.OPENABLE, Affordance.CONTAINMENT}
@@ -82,6 +87,7 @@ class Switching:
         ids = (id for errand in self._agenda.errands for id in errand.involves)
         visited = [scene.place_of(id) for id in ids if id not in scene.portals]
         named = {room for rooms in self._settler.salience.rooms for room in rooms} | set(visited[-1:])
+        named = {e.subject for e in self._agenda.errands[-1:] if e.task.act == Act.LEAVE} or named
         sides = {room for id in doors for room in scene.portals[id].spaces}
         rooms = [room for room in visited if room in sides and (theme.relations or room in named)]
         if not rooms or (len(doors) == 1 and not task.behind):

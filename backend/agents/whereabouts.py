@@ -32,7 +32,7 @@ class Whereabouts:
         scene, salience = self._scene, self._salience
         kind = self._matcher.find(describing.kind_of(description)) if description.noun else scene.spaces
         themes = (r for r in reversed(salience.referents) if r.role == Role.THEME)
-        around = (self.rooms_of(r) for r in (*themes, *(salience.latest_first if description.noun else ())))
+        around = (self.rooms_of(r) for r in (*themes, *salience.latest_first))
         spoken_of = (*reversed(salience.rooms), *around, salience.restricted)
         fitting = [found for rooms in spoken_of if (found := tuple(room for room in rooms if room in kind))]
         if need and need.origin:  # not where the thing to be taken there is already
@@ -94,6 +94,8 @@ class Whereabouts:
             is_a_room = is_that_room(other) and not other.noun and is_plain(other)
             if relation.link in LOCATING and (is_a_room or (other.pronoun == "there" and not other.ids)):
                 for ids in self._places_spoken_of(rooms_only=is_a_room):
+                    if description.sort == Sort.SPACE and ids[0] not in self._scene.storeys:
+                        continue  # "the dining room down there"
                     there = replace(relation, other=replace(other, pronoun="", same=False, ids=ids))
                     relations = (there if r is relation else r for r in description.relations)
                     if self._matcher.find(placed := replace(description, relations=tuple(relations))):
@@ -110,13 +112,17 @@ class Whereabouts:
         plain = replace(description, relations=tuple(r for r in description.relations if r is not its))
         referents, before = self._salience.latest_first[:REACH], self._salience.before
         referents = [referent for referent in referents if referent.ids[0] not in self._scene.storeys]
-        for referent in sorted(referents, key=lambda referent: (referent not in before, referent.role == Role.ANCHOR)):
+        is_a_persons = its.other.words == "him"
+        haunts = self._salience.haunts if is_a_persons else []
+        for referent in sorted(referents, key=lambda r: (r.ids not in haunts, r not in before, r.role == Role.ANCHOR)):
+            if plain.sort == Sort.SPACE and referent.ids in haunts and self._matcher.within(plain, referent.ids):
+                return replace(plain, ids=referent.ids)
             owner = Description("it", sort=referent.description.sort, ids=referent.ids)
             of_a_thing = (Link.WITH,) if plain.sort == Sort.SPACE else (Link.AT, Link.WITH)
             for link in of_a_thing if referent.ids[0] in self._scene.things else (Link.AT,):
                 if self._matcher.find(owned := located(plain, link, owner)):
                     return owned
-        return plain
+        return replace(plain, private=description.words) if is_a_persons and plain.sort == Sort.SPACE else plain
 
     def _as_restricted(self, room: Description) -> Description:
         """In "stay out of the study and close the door to that room", the study."""
@@ -128,12 +134,18 @@ class Whereabouts:
 
     def _places_spoken_of(self, rooms_only: bool) -> Iterator[tuple[str, ...]]:
         scene, recent = self._scene, self._salience.latest_first
+        last = next(reversed(self._salience.before), None)
+        if last and last.role == Role.HOLDER and rooms_only:  # "put it on the desk, and light the lamp in that room"
+            yield self.rooms_of(last)
         for referent in recent:
+            if referent.ids[0] in scene.spaces and describing.is_any_room(referent.description) and not rooms_only:
+                yield (scene.storey_of(referent.ids[0]),)
             is_a_holder = referent.role == Role.HOLDER and referent.ids[0] in scene.things
             is_a_storey = referent.ids[0] in scene.storeys and referent.role != Role.ANCHOR
             if referent.ids[0] in scene.spaces or ((is_a_holder or is_a_storey) and not rooms_only):
                 yield referent.ids
         yield from (self.rooms_of(referent) or referent.ids for referent in recent)
+        yield from [] if rooms_only else ((scene.storey_of(r.ids[0]),) for r in recent if r.ids[0] not in scene.storeys)
 
     def rooms_of(self, referent: Referent) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._scene.place_of(id) for id in referent.ids if id not in self._scene.storeys))

@@ -72,7 +72,8 @@ def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Reques
 def _says_where_it_is(wish: Task, order: Task) -> bool:
     """As in "The mug should be on the desk. Bring it to me"."""
     is_sent_there = order.target is not None and order.target.other.pronoun == "there"
-    return wish.target is not None and "should" in wish.words.lower() and not is_sent_there
+    has_a_source = order.theme is not None and bool(locations(order.theme))
+    return wish.target is not None and "should" in wish.words.lower() and not (is_sent_there or has_a_source)
 
 
 def _with_a_place(wish: Task, theme: Description, order: Task) -> Task:

@@ -22,7 +22,8 @@ def restriction(stretch: Stretch) -> Restriction | None:
     caution = _Caution(stretch, (named or pronouns)[0])
     if (limit := caution.limit()) is None:
         return None
-    return Restriction(limit, caution.subject.value, implied=limit == Limit.LEAVE, words=stretch.words)
+    is_implied = limit == Limit.LEAVE or (limit == Limit.AVOID and not caution.refuses)
+    return Restriction(limit, caution.subject.value, implied=is_implied, words=stretch.words)
 
 
 def upkeep(stretch: Stretch) -> Task | None:
@@ -45,9 +46,7 @@ class _Caution:
         self._stretch, self.subject, words = stretch, subject, stretch.lattice.words
         self._said = {*words[stretch.start : subject.start], *words[subject.end : stretch.end]}
         refusals = (cue for cue in self._cues("NEVER", "AVOID", "BARRED") if cue.cost < 1)
-        self._refuses = any(
-            not self._is_a_detour(cue) and "," not in words[cue.end : subject.start] for cue in refusals
-        )
+        self.refuses = any(not self._is_a_detour(cue) and "," not in words[cue.end : subject.start] for cue in refusals)
 
     def limit(self) -> Limit | None:
         described = self.subject.value
@@ -61,11 +60,21 @@ class _Caution:
         return Limit.LEAVE if sorts == {Sort.THING} and self._is_spared() else None
 
     def _of_a_place(self) -> Limit | None:
-        if not self._refuses:
-            return Limit.PASS if self._said & _PASSING else None
+        if not self.refuses:
+            return Limit.PASS if self._said & _PASSING else Limit.AVOID if self._is_being_worked_on() else None
         is_about_the_robot = self._said & {"you", "your"} or self._cues("AVOID", "BARRED") or not self._cues("BE")
         is_a_ban = self._said & _ENTERING or (is_about_the_robot and "nothing" not in self._said)
         return Limit.AVOID if is_a_ban else None  # unlike "nothing should be on show in the hall"
+
+    def _is_being_worked_on(self) -> bool:
+        """As in "the door has just been lacquered"."""
+        stretch, subject = self._stretch, self.subject
+        is_passive = {"been", "being"} & self._said and any(word.endswith("ed") for word in self._said)
+        return (
+            bool(is_passive)
+            and subject.start == stretch.opening
+            and stretch.opinion.belief("N", subject.start, stretch.end) > _BELIEVED
+        )
 
     def _is_spared(self) -> bool:
         stretch, subject = self._stretch, self.subject
@@ -73,7 +82,7 @@ class _Caution:
             return False
         is_told = subject.start == stretch.opening and stretch.lattice.at(subject.end, "MUST", '"stays"')
         is_believed = stretch.opinion.belief("N", subject.start, subject.end) > _BELIEVED
-        return is_believed if self._refuses else bool(self._said & _STAYING and (is_told or is_believed))
+        return is_believed if self.refuses else bool(self._said & _STAYING and (is_told or is_believed))
 
     def _is_a_detour(self, cue: Edge) -> bool:
         """As in "go round through the hall"."""

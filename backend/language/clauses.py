@@ -18,6 +18,7 @@ from backend.messages.request import Link
 
 _CONSTRUCTIONS = (
     commands.COMMAND,
+    commands.BELONGING,
     commands.ROUTE,
     commands.EXIT,
     hands.HANDLING,
@@ -109,7 +110,9 @@ class _Search:
         notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
         links = frame.links | ({"standing"} if frame.is_standing else set())
         for reading in construction.read(frame, self._judge):
-            cost = reading.cost + (self._misplacing(frame, reading.goal) if construction is commands.COMMAND else 0.0)
+            cost = reading.cost + (
+                self._misplacing(frame, reading.goal) if construction.read is commands.COMMAND.read else 0.0
+            )
             if self._is_answer and construction is fragments.FRAGMENT:
                 cost = max(cost - 1.0, 0.0)
             elif self._is_answer and construction is questions.QUESTION and not frame.lattice.asks:

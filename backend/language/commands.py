@@ -68,7 +68,7 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
 def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
     belongs = "MUST" in frame and "belong" in frame.words.lower() and task.target is not None
-    return "DN" if task.stays else "DR" if belongs else ""
+    return "DN" if task.stays else "DR" if belongs else "D"
 
 
 def _is_left_so(frame: Frame) -> bool:
@@ -125,6 +125,8 @@ def _route(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 
 def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    if "leaving" in frame and not frame.start and "EXIT" not in frame:  # "When you leave the study, ..."
+        yield Reading((Task(Act.LEAVE, frame.one("leaving"), words=frame.words),), links=frozenset({"then"}))
     if "EXIT" in frame and not frame.links & {"if", "unless", "before", "after"}:
         yield Reading((Task(Act.LEAVE, Description("the room", frame.at, pronoun="nearby"), words=frame.words),))
 
@@ -133,5 +135,6 @@ _POLITE = {"PLEASE": 3, "preamble": 1, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "r
 _WISHED = {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "HEDGE": 1}
 _SAID = {"STATE": 1, "np": 2, "modifier": 4, "a process": 1, "duration": 1, "BEHIND": 2, "leaving": 1, "handling": 2}
 COMMAND = Construction("D", ("VERB", "GUESS", "STATE", "np"), _POLITE | _WISHED | _SAID, _command)
+BELONGING = COMMAND._replace(kinds="DR", triggers=('"belong"', '"belongs"'))
 ROUTE = Construction("ND", ("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _route)
-EXIT = Construction("D", ("EXIT",), {"PLEASE": 2, "EXIT": 1}, _exit)
+EXIT = Construction("D", ("EXIT", "leaving"), {"PLEASE": 2, "EXIT": 1, "leaving": 1}, _exit)

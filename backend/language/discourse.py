@@ -1,5 +1,6 @@
 """From a run of clauses to one request: conditions, corrections and what was left unsaid."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from backend.messages.request import (
     Check,
     Description,
     Fragment,
+    Limit,
     Link,
     Mention,
     Query,
@@ -27,6 +29,7 @@ from backend.messages.request import (
 Links = frozenset[str]
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
 _OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
+_UNTIL = re.compile(r"(?:before|until|till)\b", re.IGNORECASE)
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
@@ -65,6 +68,8 @@ class _Discourse:
         self._when = ()
         for index, reading in enumerate(sentence):
             links = self._links_of(reading)
+            if index and _UNTIL.match(reading.background or next((s.words for s in reading.statements), "")):
+                self.script.limit_in_time()
             if reading.checks:
                 self._condition(reading.checks, links, sentence[index + 1 :])
             elif "after" in links and all(isinstance(statement, Mention) for statement in reading.statements):
@@ -153,7 +158,8 @@ class _Discourse:
             else:
                 self.script.statements.append(statement)
         if not any(isinstance(statement, Task | Fragment) for statement in statements):
-            self._carried = links & {"correction"}
+            is_a_way = any(isinstance(s, Restriction) and s.limit == Limit.PASS for s in statements)
+            self._carried = links & {"correction", *(["first"] * is_a_way)}
 
     def _is_about_the_hand(self, restriction: Restriction) -> bool:
         """As in "your right gripper is sticky, so don't use it"."""
@@ -181,6 +187,7 @@ class _Discourse:
             script.add(replace(task, when=self._when), links)
         elif _only_explains(task, last, links):
             self.purposes.append(task.words)
+            script.statements += [Mention(task.theme, words=task.words)] if task.act == Act.HOLD and task.theme else []
         elif task.act == Act.WAIT:
             script.change_last(replace(last, seconds=task.seconds))
             script.pause()
@@ -206,6 +213,9 @@ class _Discourse:
         last, corrects = self.script.last, (fragment.corrects or "correction" in links) and "adding" not in links
         if last and last.act == Act.SWAP and last.theme and last.theme.plural and "where" in fragment.words.lower():
             return  # "swap the bowls, the red one where the blue one is"
+        if fragment.order == "first" and fragment.link == Link.TO and "way" in fragment.words:  # "on your way to..."
+            self._carried = frozenset({"first"})
+            return
         only_orders = fragment.order and not links & {"and", "then"}
         if last and self._when and last.when != self._when and not only_orders:  # "otherwise on the bed"
             target = Relation(fragment.link, fragment.subject) if fragment.link else last.target

@@ -51,7 +51,8 @@ def repeated(last: Task, fragment: Fragment) -> Task | None:
         return replace(last, theme=replace(subject, relations=tuple(relations)), target=target, words=fragment.words)
     if fragment.link is None or last.act == Act.GO:
         return replace(last, theme=fragment.subject, words=fragment.words)
-    if last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM:
+    is_sent_on = last.act == Act.SET and fragment.link == Link.TO and last.theme is None
+    if (last.act in (Act.MOVE, Act.HOLD, Act.PROCESS) and fragment.link != Link.FROM) or is_sent_on:
         return Task(
             Act.MOVE, _it(fragment.subject.at - 1), Relation(fragment.link, fragment.subject), words=fragment.words
         )

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from backend.language import stress
 from backend.language.clauses import clauses
 from backend.language.discourse import compose
 from backend.language.frames import Judge
@@ -9,7 +10,7 @@ from backend.language.lattice import Lattice, lattices_of
 from backend.language.spelling import is_english
 from backend.language.tagger import opinions
 from backend.language.vocabulary import Vocabulary
-from backend.messages.request import Request
+from backend.messages.request import Description, Request
 
 _FOREIGN_SHARE = 0.5
 
@@ -21,8 +22,11 @@ def interpret(message: str, vocabulary: Vocabulary, judge: Judge, *, is_answer: 
         return Request()
     if _is_foreign(lattices, vocabulary):
         return Request(unclear=(message,), foreign=True)
-    tagged = zip(lattices, opinions(lattices), strict=True)
-    request = compose([clauses(lattice, opinion, judge, is_answer) for lattice, opinion in tagged])
+    sentences, stressed = [], list[Description]()
+    for lattice, opinion in zip(lattices, opinions(lattices), strict=True):
+        sentences.append(clauses(lattice, opinion, judge, is_answer))
+        stressed = [] if stress.withdraws(sentences[-1]) else [*stressed, *stress.stressed(lattice, opinion)]
+    request = replace(compose(sentences), stressed=tuple(stressed))
     corrections = [f"I read “{typed}” as “{word}”." for lattice in lattices for typed, word in lattice.corrections()]
     return replace(request, notes=tuple(dict.fromkeys((*corrections, *request.notes))))
 

@@ -87,6 +87,10 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading(speaker=frame.one("NAME").owner)
     elif "SPEAKER" in frame or "NAME" in frame or "PLACE" in frame:
         return
+    elif (
+        "SIGNAL" in frame and "skip" in frame and frame.opinion.belief("DN", frame.start, frame.end) > 0.8 and frame.at
+    ):
+        return  # "and leave it in his" cancels nothing
     elif "SIGNAL" in frame:
         yield Reading(signal=Signal(frame.one("SIGNAL")), cost=-0.15)
     else:

@@ -99,9 +99,11 @@ class Frame:
 
     def may_pass_over(self, skipped: Edge) -> bool:
         """Whether a word that was skipped need only be noted. Any other must be asked about."""
+        at, position = self.lattice.at, skipped.start
+        if self.opinion.topic[position] > 0.8 and ("np" not in self or at(position, "UNKNOWN")) and "STATE" not in self:
+            return False  # it is part of what the clause is about
         if skipped.cost <= _MINOR_SKIP or skipped.symbol == "idle":
             return True
-        at, position = self.lattice.at, skipped.start
         is_a_skill = any(lexicon().meanings(edge.value.lemma) - {"go", "via", "enter"} for edge in at(position, "VERB"))
         is_a_joint = any(
             edge.value in ("if", "unless", "before", "after", "otherwise") for edge in at(position, "LINK")

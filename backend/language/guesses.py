@@ -8,14 +8,20 @@ from backend.language.opinion import Opinion
 from backend.messages.request import Sort, State
 
 _LONGEST_COURTESY = 12  # words
-_A_RUN = ("cycle", "spin", "run", "blast", "go", "turn")
+_A_RUN = ("cycle", "spin", "run", "blast", "go", "turn", "test", "try")
 _HANDLING = {"put", "bring", "get", "find", "hold"}
 _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
 def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
     for start in range(len(lattice) - 1):
-        guesses = (*_verb(lattice, start), *_process(lattice, start), *_link(lattice, start), *_manner(lattice, start))
+        guesses = (
+            *_verb(lattice, start, opinion),
+            *_purpose(lattice, start),
+            *_process(lattice, start),
+            *_link(lattice, start),
+            *_manner(lattice, start),
+        )
         for edge in (*guesses, *_courtesies(lattice, start, opinion.beliefs("D"))):
             lattice.add(edge)
     for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
@@ -30,10 +36,18 @@ def _idle(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
         yield Edge("idle", start, start + 1, "", 1.6 + 2.0 * bool(lattice.at(start, "VERB")))
 
 
-def _verb(lattice: Lattice, start: int) -> Iterator[Edge]:
+def _purpose(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "(lay it on top) where guests will see it"."""
+    for end in range(start + 3, start + 5) if lattice.words[start] == "where" else ():
+        if lattice.words[end - 1 : end] in (["will"], ["can"], ["could"], ["would"]):
+            yield Edge("REASON", start, end, "")
+
+
+def _verb(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
     """As in "schlep the chair"."""
     word = lattice.words[start]
     is_unknown = lattice.at(start, "UNKNOWN") and not lattice.at(start, "VERB", "ADJECTIVE")
+    is_unknown = is_unknown and not (opinion.topic[start] > 0.7 and lattice.at(start + 1, "NOUN"))  # "bunsen burner"
     if is_unknown and not word.endswith(("ing", "ed", "ly", "s")) and lattice.words[start - 1 : start] != ["by"]:
         yield Edge("GUESS", start, start + 1, word)
 

@@ -39,9 +39,15 @@ def _handling(run: tuple[Edge, ...], lattice: Lattice, words: str, is_a_remark: 
     hands = [edge for edge in run if edge.symbol in ("HAND", "SIDE")]
     if "SINGLY" in kinds or ("DOUBLY" in kinds and "NEVER" in kinds):
         return None if hands else Restriction(Limit.ONE_AT_A_TIME, words=words)  # a hand is a limit of its own
+    said = set(lattice.words[run[0].start : run[-1].end])
+    if (
+        not hands
+        and "NEVER" in kinds
+        and lattice.words[run[-1].end - 2 : run[-1].end] in (["with", "it"], ["in", "it"])
+    ):
+        hands = [edge for start in range(run[0].start) for edge in lattice.at(start, "HAND")][-1:]
     if len(hands) != 1:
         return None
-    said = set(lattice.words[run[0].start : run[-1].end])
     denied = "NEVER" in kinds and not said & {"but", "except", "than"}
     if (hand := hands[0].value) == "both":
         return Restriction(Limit.FREE_HAND if denied else Limit.BOTH_HANDS, words=words)

@@ -82,7 +82,15 @@ class Lattice:
         self.words = [vocabulary.correct(token.word) for token in self.tokens]
         self._vocabulary, self.named = vocabulary, named
         self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
-        for find in (self._lexical, self._nouns, self._third_person, self._figures, self._unknown, self._private):
+        for find in (
+            self._lexical,
+            self._usual,
+            self._nouns,
+            self._third_person,
+            self._figures,
+            self._unknown,
+            self._private,
+        ):
             for start in range(len(self.words)):
                 for edge in find(start):
                     self.add(edge)
@@ -153,6 +161,16 @@ class Lattice:
                 for kind in kinds.keys() & _IDIOMS[idiom.symbol]:
                     kinds[kind] = [_splintered(edge, idiom) for edge in kinds[kind]]
 
+    def _usual(self, start: int) -> Iterator[Edge]:
+        """As in "where they normally live"."""
+        has_a_habit = False
+        for end in range(start + 2, len(self) + 1) if self.words[start] == "where" else ():
+            if not (words := self.at(end - 1, "USUAL")):
+                return
+            has_a_habit |= words[0].value == "habit"
+            if has_a_habit and not {"it", "they", "them"}.isdisjoint(self.words[start:end]):
+                yield Edge("PLACE", start, end, DESCRIBING["PLACE"]("usual", ""))
+
     def _third_person(self, start: int) -> Iterator[Edge]:
         """To say "her backpack" is first of all to mean that of the person last named."""
         word = self.words[start]
@@ -178,7 +196,7 @@ class Lattice:
                 yield from (Edge("NOUN", start, end, *noun) for noun in vocabulary.nouns((*phrase[2:], phrase[0])))
         word = self.words[start]
         if word.endswith("s") and (owner := vocabulary.owners.get((word[:-1],))):
-            yield Edge("OWNERS", start, start + 1, Description(owner=owner))
+            yield Edge("OWNERS", start, start + 1, Description(owner=owner), -0.3)
 
     def _figures(self, start: int) -> Iterator[Edge]:
         word = self.words[start]
@@ -200,8 +218,10 @@ class Lattice:
             yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 0.2)
         if word[0].isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
             yield Edge("UNKNOWN", start, start + 1, word, 0.8 if word in lexicon().words else 0.0)
-            if word.endswith("s") and self.at(start + 1, "NOUN", "COLOUR") and not is_english(word):
-                yield Edge("OWNERS", start, start + 1, Description(owner=word[:-1].title()), 0.6)
+            if word.endswith("s") and self.at(start + 1, "NOUN", "COLOUR"):
+                yield Edge(
+                    "OWNERS", start, start + 1, Description(owner=word[:-1].title()), 0.6 + 1.4 * is_english(word)
+                )
             if start and self.text(start, start + 1).istitle():
                 yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 1.0)
 

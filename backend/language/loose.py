@@ -17,7 +17,7 @@ from backend.messages.request import Description, Link, Sort
 
 _COST = 3.0
 _COST_IF_ABSENT = 4.6  # more than a description that the scene disagrees with, which must come to light
-_OPENERS = ("THAT", '"where"', "SUBJECT", "UNKNOWN", "VERB", "HEDGE")
+_OPENERS = ("THAT", "SOMEONE", '"where"', "SUBJECT", "UNKNOWN", "VERB", "HEDGE")
 _AGREED = 0.9
 
 
@@ -36,7 +36,7 @@ def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> It
     head = max(heads, key=lambda edge: edge.end - 2 * (edge.cost + edge.misfit))
     rest = Stretch(lattice, opinion, head.end, end)
     is_a_clause = rest.opens_with(*_OPENERS) and not rest.opens_with("NOUN", "PREPOSITION", "BETWEEN", "CONJUNCTION")
-    if not is_a_clause or rest.within("EXCEPT", "NEVER"):
+    if not is_a_clause or rest.within("EXCEPT", "NEVER") or rest.opens_with("REASON"):
         return
     subject = _subject(head) or Description()
     for hint in rest.present:

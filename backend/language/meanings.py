@@ -21,6 +21,7 @@ _GENERIC = {
 }
 _POSSESSED = {
     "its": Description(quantity=Quantity.THE, relations=(Relation(Link.AT, Description("it", pronoun="its")),)),
+    "his": Description(quantity=Quantity.THE, relations=(Relation(Link.AT, Description("him", pronoun="its")),)),
     "others": Description(quantity=Quantity.THE, other=True),
 }
 _ROBOT = Description(sort=Sort.ROBOT)
@@ -31,6 +32,7 @@ DESCRIBING: dict[str, Callable[[str, str], Description]] = {  # by category, fro
     "PRONOUN": lambda meaning, _: Description(pronoun=meaning, plural=meaning == "them", quantity=Quantity.THE),
     "PLACE": lambda meaning, _: Description(pronoun=meaning, quantity=Quantity.THE),
     "PERSON": lambda meaning, _: Description(sort=Sort.PERSON, owner=meaning),
+    "SOMEONE": lambda meaning, said: Description(sort=Sort.PERSON, owner=said, plural=meaning == "several"),
     "ROBOT": lambda *_: _ROBOT,
     "ONE": lambda meaning, _: Description(pronoun="one", plural=meaning == "ones"),
     "GENERIC": lambda meaning, _: _GENERIC[meaning],

@@ -9,7 +9,7 @@ from backend.language.lattice import Edge
 from backend.language.lexicon import lexicon
 from backend.language.stretch import Stretch
 from backend.language.unification import located
-from backend.messages.request import Description, Fragment, Link, Mention, Quantity, Sort
+from backend.messages.request import ME, Check, Description, Fragment, Link, Mention, Quantity, Relation, Sort
 
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _LOCATING = ("in", "inside", "into", "on", "onto", "from", "at", "under", "over")
@@ -19,7 +19,7 @@ _AGREED = 0.5  # the most that the scene may object to a thing being where a rem
 
 def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
     """A mention has words if it is what the remark is about."""
-    if whereabouts := _whereabouts(stretch):
+    if whereabouts := _whereabouts(stretch) or _speaker(stretch):
         yield whereabouts
         return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
@@ -28,10 +28,12 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
     )
     things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
     holders = [edge for edge in things[1:] if stretch.word_before(edge) in _LOCATING]
-    for edge in edges:
-        if edge in topics and edge not in holders:
+    for edge in stretch.spoken_of:
+        if edge not in edges:
+            yield from (Mention(place, is_a_place=True) for place in _areas(edge.value))
+        elif edge in topics and edge not in holders:
             yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
-        elif not edge.is_absent or (edge.value.owner and not stretch.present):
+        elif not edge.is_absent or edge.value.level or (edge.value.owner and not stretch.present):
             is_a_place = stretch.word_before(edge) in _LOCATING and edge.value.sort != Sort.STOREY
             yield Mention(edge.value, is_a_place=is_a_place)
 
@@ -57,6 +59,22 @@ def _whereabouts(stretch: Stretch) -> Fragment | None:
     relation = place.value.relations[0] if place else None
     is_a_location = relation and relation.link in (Link.IN, Link.ON, Link.AT)
     return Fragment(relation.other, relation.link, words=stretch.words) if relation and is_a_location else None
+
+
+def _speaker(stretch: Stretch) -> Mention | None:
+    """As in "I am marking essays in the study"."""
+    is_about_me = stretch.lattice.words[stretch.opening : stretch.opening + 2] in (["i", "am"], ["we", "are"])
+    rooms = [edge for edge in stretch.present if edge.value.sort == Sort.SPACE and stretch.word_before(edge) == "in"]
+    if not is_about_me or not rooms or stretch.present != rooms[:1] or stretch.within("NEVER"):
+        return None
+    me = Description("I", stretch.lattice.tokens[stretch.opening].start, Sort.PERSON, owner=ME)
+    return Mention(me, Check(me, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
+
+
+def _areas(described: Description) -> list[Description]:
+    """Of "the man in the study", the study."""
+    others = (relation.other for relation in described.relations if relation.link in (Link.IN, Link.ON))
+    return [other for other in others if other.sort in (Sort.SPACE, Sort.STOREY) and (other.noun or other.level)]
 
 
 def _credible(stretch: Stretch) -> list[Edge]:
@@ -98,7 +116,11 @@ def _likeliest(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
 def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> Description:
     """In "five bowls have piled up in the study", the bowls that are in the study."""
     described: Description = thing.value
-    names = [name.value.owner for name in stretch.within("NAME") if stretch.lattice.at(name.end, "RECALL")]
+    names = [
+        name.value.owner
+        for name in stretch.within("NAME")
+        if any(name.end <= verb.start for verb in stretch.within("RECALL") if verb.end == thing.start)
+    ]
     theirs = replace(described, owner=names[-1]) if names and described.quantity == Quantity.ANY else None
     if theirs and judge.of_description(theirs) < _AGREED:  # "Sam left a book on the desk"
         described = theirs

@@ -91,7 +91,11 @@ def unknown_feature(word: str, nominal: Description) -> Readings:
 def compound(name: Description, nominal: Description) -> Readings:
     """As in "the kitchen table", "the desk drawer", "the Floor B bathroom", "the TV room"."""
     is_named = (
-        name.noun or name.ids or name.sort == Sort.STOREY or (name.sort, nominal.sort) == (Sort.SPACE, Sort.PORTAL)
+        name.noun
+        or name.ids
+        or name.relations
+        or name.sort == Sort.STOREY
+        or (name.sort, nominal.sort) == (Sort.SPACE, Sort.PORTAL)
     )
     if not is_named or nominal.sort in (Sort.STOREY, Sort.BUILDING) or (name.plural and name.sort == Sort.THING):
         return
@@ -207,9 +211,11 @@ def itself() -> Readings:
 
 
 def others(possessive: Description) -> Readings:
-    """As in "everyone else's"."""
+    """As in "everyone else's", "leave it in his"."""
     if possessive.other:
         yield replace(possessive, pronoun="one", plural=True), 0.5
+    elif any(relation.other.words == "him" for relation in possessive.relations):
+        yield replace(possessive, pronoun="one"), 1.6
 
 
 def another() -> Readings:
@@ -264,6 +270,13 @@ def unmarked_owner(person: Description, nominal: Description) -> Readings:
     """As in "Ines phone"."""
     if nominal.sort == Sort.THING and nominal.noun:
         yield from costing(unify(Description(owner=person.owner, quantity=Quantity.THE), nominal), 1.2)
+
+
+def someone(*children: Description) -> Readings:
+    """As in "grandma", "my sister", "the guests". The owner is what a reply calls them."""
+    determiner, person = children[0], children[-1]
+    called = person.owner.title() if determiner is person else f"the {person.owner}"
+    yield replace(person, owner=f"your {person.owner}" if determiner.owner == ME else called), 0.1
 
 
 def stranger(name: str) -> Readings:

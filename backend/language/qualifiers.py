@@ -155,16 +155,23 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
     is_odd = {Sort.SPACE, Sort.PORTAL} <= {part.sort for part in parts}
     yield (
         Description(parts=parts, either=joint == "or"),
-        0.2 + 3.0 * mixed + 1.2 * is_odd + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun,
+        0.2 + 3.0 * mixed + 1.2 * is_odd + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun + 1.0 * bool(one.excepting),
     )
 
 
 def enumeration(one: Description, other: Description) -> Readings:
     """A comma between two descriptions continues a list, or says more of the first."""
+    if one.plural and one.noun and other.parts and all(part.pronoun == "one" for part in other.parts):
+        kind = replace(
+            one, words="", plural=False, count=None, quantity=Quantity.BARE
+        )  # "both vases, the red and the blue"
+        yield from costing(unify(replace(other, parts=tuple(replace(p, pronoun="") for p in other.parts)), kind), 0.1)
     is_open = one.parts and {"and", "+", "&"}.isdisjoint(one.words.split())
     for description, cost in coordinate(one, "or" if other.either else "and", other):
         is_left_out = bool(other.parts) and not one.relations and all(part.relations for part in other.parts)
         yield description, cost + 0.2 * is_left_out + (0.0 if other.parts else 0.4 if is_open else 3.4)
+    if (one.sort, other.sort, other.quantity) == (Sort.THING, Sort.SPACE, Quantity.BARE):  # "pink chair, dining room"
+        yield from ((description, cost + 2.4) for description, cost in attach(one, related(Link.AT, other)))
     yield from _apposed(one, other)
 
 

@@ -7,7 +7,19 @@ from msgspec.structs import replace
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge
 from backend.language.unification import located, unify
-from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Query, Sort, State, Topic
+from backend.messages.request import (
+    ME,
+    Check,
+    Description,
+    Fragment,
+    Link,
+    Mention,
+    Quantity,
+    Query,
+    Sort,
+    State,
+    Topic,
+)
 
 EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Quantity.ALL)
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
@@ -69,6 +81,10 @@ def _claim(frame: Frame, judge: Judge) -> Iterator[Reading]:
         return
     if not (check := _check(frame)) or check.subject.sort == Sort.ROBOT:
         return
+    if "correction" in frame.links and "skip" in frame:
+        return  # "no wait, the sofa is better"
+    if check.negated and {"should", "must"} & set(frame.lattice.words[frame.start : frame.end]):
+        check = replace(check, negated=False)  # "it should not be on the floor", where it is
     if check.subject.sort == Sort.PERSON and (
         check.subject.relations or not check.relation or check.relation.link == Link.NEAR
     ):
@@ -158,11 +174,13 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
     if topic in _ANSWERED_ALONE:
         has_more = phrases or relations or "aside" in frame
         return None if has_more or topic == Topic.WHY else Query(topic, words=frame.words)
+    if len(phrases) == 2 and phrases[1].sort == Sort.PERSON and topic == Topic.COUNT:  # "how many keys has Sam got"
+        phrases = [phrases[0] if phrases[1].owner == ME else replace(phrases[0], owner=phrases[1].owner)]
     if len(phrases) == 2 and phrases[0].sort in (Sort.PERSON, Sort.ROBOT):
         if frame.precedes("np", "ASK"):
             return None  # "Ben can't find his keys" asks nothing
         phrases.pop(0)
-    if len(phrases) > 1:
+    if len(phrases) > 1 or (topic == Topic.LIST and phrases and phrases[0].sort == Sort.PERSON):
         return None
     if relations and relations[0].link == Link.AT and frame.precedes("modifier", "ASK"):  # "of all the mugs, which..."
         phrases = [relations.pop(0).other]
@@ -175,7 +193,11 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         return None
     subject = phrases[0] if phrases else EVERYTHING
     for relation in (relation for relation in relations if relation.link not in (Link.FOR, Link.TO)):
-        subject = unify(subject, Description(relations=(relation,))) or subject
+        place = replace(relation.other, excepting=()) if not relation.other.plural else relation.other
+        excepting = relation.other.excepting[len(place.excepting) :]  # "are in the hall, not counting the stool"
+        subject = (
+            unify(subject, Description(relations=(replace(relation, other=place),), excepting=excepting)) or subject
+        )
     for part in frame.all("STATE", "RANK", "COLOUR"):
         is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
         subject = subject if is_stranded else unify(subject, part.value) or subject

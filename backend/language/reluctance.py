@@ -20,6 +20,8 @@ _ANYWHERE = {
     ("LINK", "by"): 0.8,
     ("IDLE", "on"): 0.5,
     ("MADE", "from"): 0.3,
+    **{("FILLER", said): 0.6 for said in ("i think", "i believe", "i reckon", "i guess")},
+    **{("FILLER", said): 0.6 for said in ("is better", "would be better", "would be best")},
     ("PLEASE", "do"): 0.4,
     ("PLEASE", "go"): 0.3,
 }
@@ -78,6 +80,9 @@ _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "FILLER": lambda it: _is_a_quantity(it) or (it.said.endswith(" here") and it.next not in ("in", "on")),
     "GROUND": _is_a_storey,
     "SIGNAL": _is_a_ban,
+    "PERSON": lambda it: it.said == "them" and it.next not in ("the", "a", "an", "some", "two"),  # "bring them the pen"
+    "SOMEONE": lambda it: it.next == "'s" and not "".join(it.after[1:]).endswith("ing"),
+    "STATE": lambda it: it.said == "going" and it.next in ("in", "inside", "into", "to", "through", "up", "down"),
     "OTHER": lambda it: it.before == "each",
     "NEVER": lambda it: it.said == "not" and it.before == "if",  # "if not, ..."
     "EXCEPT": lambda it: it.said == "save" and it.before == "to",

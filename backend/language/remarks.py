@@ -29,7 +29,9 @@ def readings(stretch: Stretch, judge: Judge, is_answer: bool) -> Iterator[tuple[
     if task := gists.impossibility(stretch):
         yield "D", Reading((task,), _GIST_COST + 1.5 + swallowing)
     if restriction := cautions.restriction(stretch):
-        is_mild = restriction.implied and not stretch.within("NEVER", "AVOID", "BARRED")  # "the bottle can stay"
+        is_mild = restriction.limit == Limit.LEAVE and not stretch.within(
+            "NEVER", "AVOID", "BARRED"
+        )  # "the bottle can stay"
         yield ("NR" if is_mild else "N"), Reading((restriction,), (1.5 if is_mild else _GIST_COST) + swallowing)
     cost = _UNCLEAR_COST + absence + swallowing / 2 + 0.3 * length
     links = frozenset({"statement"} if _may_lead_up(stretch) else ())
@@ -51,8 +53,14 @@ def _hazards(stretch: Stretch) -> Iterator[Restriction]:
     at = stretch.lattice.at
     for place in (edge for edge in stretch.present if edge.value.sort in (Sort.SPACE, Sort.PORTAL)):
         is_the_subject = stretch.word_before(place) in ("", "since", "as", "because", *JOINTS)
-        if is_the_subject and any(at(verb.end, "BARRED") for verb in at(place.end, "BE")):
+        is_barred = any(at(verb.end, "BARRED") for verb in at(place.end, "BE"))
+        if is_the_subject and (is_barred or (len(stretch.present) == 1 and _ends_in_a_ban(stretch))):
             yield Restriction(Limit.AVOID, place.value, implied=True, words=stretch.words)
+
+
+def _ends_in_a_ban(stretch: Stretch) -> bool:
+    """As in "that door squeaks and must not be used"."""
+    return any(edge.value == "firm" and edge.end - edge.start > 2 for edge in stretch.within("BARRED"))
 
 
 def _may_lead_up(stretch: Stretch) -> bool:

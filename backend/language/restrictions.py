@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import STATE_VERBS, Form, lexicon
-from backend.language.roles import PLACES
+from backend.language.roles import DIRECTED, PLACES
 from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Quantity, Restriction, Sort, Task
 
 _ENTERING = ("enter", "go", "walk", "pass", "step")
@@ -25,16 +25,24 @@ def add_rejections(lattice: Lattice) -> None:
                 lattice.add(Edge("rejection", start, edge.end, value, 0.4 + edge.cost + edge.misfit))
 
 
-def _prohibition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+def _prohibition(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if not _may_forbid(frame):
         return
     subjects = [*frame.phrases, *(relation.other for relation in frame.relations)]
+    if not subjects and _forbids_entry(frame):
+        subjects = [Description("that room", frame.at, Sort.SPACE, same=True, quantity=Quantity.THE)]
     kinds = "" if "BARRED" in frame else "ND"  # only "the hall is wet" and the like may be remarks
     if len(subjects) == 2 and len(frame.phrases) == 1:
         if "NEVER" in frame and frame.meanings & {"put", "bring", "leave"}:
             yield from (reading._replace(kinds=kinds) for reading in _not_there(frame))
     elif len(subjects) == 1 and subjects[0].sort not in (Sort.PERSON, Sort.ROBOT, Sort.BUILDING):
-        yield from (reading._replace(kinds=kinds) for reading in _of_one_subject(frame, subjects[0]))
+        yield from (reading._replace(kinds=kinds) for reading in _of_one_subject(frame, subjects[0], judge))
+
+
+def _forbids_entry(frame: Frame) -> bool:
+    """As in "but don't go in", "without entering"."""
+    is_inward = frame.lemma == "enter" or "SET_FOOT" in frame or frame.one("PARTICLE") == "in"
+    return "NEVER" in frame and "skip" not in frame and is_inward and ("enter" in frame.meanings or not frame.lemma)
 
 
 def _may_forbid(frame: Frame) -> bool:
@@ -43,6 +51,8 @@ def _may_forbid(frame: Frame) -> bool:
     if "FREE" in frame and not (frame.meanings & _LEAVING and [it.pronoun for it in frame.phrases] == ["it"]):
         return False  # only "keep it free", of a hand
     if "NEVER" not in frame:
+        if frame.precedes("modifier", "BARRED") and frame.relations[0].link in DIRECTED:
+            return False  # "to the workshop to be fixed"
         is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
         after = (frame.lattice.words[part.end : part.end + 1] for part in frame.all("AVOID"))
         is_a_way = any(word in (["through"], ["via"], ["by"]) for word in after)  # "go round through the hall"
@@ -52,17 +62,18 @@ def _may_forbid(frame: Frame) -> bool:
         )  # "leave the oven for last"
         return not (is_told or is_a_way or is_an_order or is_put_off)
     is_a_plain_no = frame.precedes("NEVER", "pause") and frame.precedes("pause", "np")  # "no, the kitchen"
-    return not (is_a_plain_no or frame.precedes("modifier", "NEVER"))
+    is_ordered_first = frame.precedes("VERB", "np") and frame.precedes("np", "NEVER")  # "close it without going in"
+    return not (is_a_plain_no or is_ordered_first or frame.precedes("modifier", "NEVER"))
 
 
-def _of_one_subject(frame: Frame, subject: Description) -> Iterator[Reading]:
+def _of_one_subject(frame: Frame, subject: Description, judge: Judge) -> Iterator[Reading]:
     is_denied, is_place = "NEVER" in frame, _is_a_place(frame, subject)
     is_shunned = "AVOID" in frame or "avoid" in frame.meanings or "HANDS_OFF" in frame
     is_a_double_negative = is_shunned and any(part.end - part.start > 1 for part in frame.all("NEVER"))
     if subject.sort == Sort.STOREY and not is_denied and {"round", "around"} & set(frame.words.lower().split()):
         return  # to "go round the top floor" is to tour it
     if is_denied and not is_shunned and (statement := _left_as_it_is(frame, subject)):
-        yield Reading((statement,))
+        yield Reading((statement,), 2.0 * judge.of_task(Task(Act.SET, subject, state=statement.state)))
     elif "STATE" in frame or is_a_double_negative:
         return
     elif frame.precedes("np", "BARRED") and not is_denied:
@@ -110,7 +121,7 @@ def _left_as_it_is(frame: Frame, subject: Description) -> Task | Restriction | N
     """As in "don't open the fridge", or "don't leave it on"."""
     implied = (state for meaning, state in STATE_VERBS.items() if meaning in frame.meanings)
     state = frame.one("STATE").states[0] if "STATE" in frame else next(implied, None)
-    has_states = "np" in frame and subject.sort not in (Sort.SPACE, Sort.STOREY)
+    has_states = "np" in frame and subject.sort not in (Sort.SPACE, Sort.STOREY) and subject.pronoun != "there"
     if state is None or state not in STATE_VERBS.values() or not has_states:
         return None
     said = frame.lattice.words[frame.start : frame.end]

@@ -78,7 +78,9 @@ def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
             yield lemma, plain, others
         elif particle == "for" and "go" in plain:  # "come back for the pan"
             yield lemma, {"get"}, others
-        elif particle in ("back", "away") and plain & {"none", "bring"}:
+        elif (particle == "back" and plain & {"none", "bring"}) or (
+            particle == "away" and (plain & {"none", "bring"} or lemma == "fold")
+        ):
             yield lemma, {"return" if particle == "back" else "stow"}, others
 
 
@@ -99,7 +101,11 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         is_the_errand = theme is None and other.sort == Sort.THING and "go" in frame.meanings  # "go back for the pen"
         yield sharing._replace(cost=cost + 0.2 + 0.7 * (link != Link.FOR) + 3.0 * is_the_errand)
         return
-    if goal and other.sort in PLACES and link in (*DIRECTED, Link.IN, Link.AT, Link.ON):  # "upstairs to the study"
+    if goal and goal.other.sort in PLACES and other.pronoun == "there":  # "to the dining room down there"
+        yield sharing._replace(goal=replace(goal, other=located(goal.other, Link.AT, other)), cost=cost + 1.2)
+    if (
+        goal and not goal.other.pronoun and other.sort in PLACES and link in (*DIRECTED, Link.IN, Link.AT, Link.ON)
+    ):  # "upstairs to the study"
         within = located(goal.other, Link.AT, other)
         yield sharing._replace(goal=replace(goal, other=within), cost=cost + 0.9 + _strain(goal.other, within, judge))
     follows_the_goal = goal_part is not None and part.start > goal_part.start

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.messages.request import Act, Description, Mention, Statement, Task
+from backend.messages.request import Act, Description, Limit, Mention, Restriction, Statement, Task
 
 _HANDLING = {Act.MOVE, Act.HOLD}
 
@@ -48,6 +48,11 @@ class Script:
         is_first = not self.sentence_has_a_task
         self.statements.append(replace(task, stage=self._stage_for(links)))
         self._stage += "after" in links and is_first
+
+    def limit_in_time(self) -> None:
+        """To say "don't start it until it is closed" is no ban on starting it."""
+        if isinstance(last := next(reversed(self.statements), None), Restriction) and last.limit == Limit.KEEP:
+            self.statements[-1] = replace(last, implied=True)
 
     def pause(self) -> None:
         """What comes next is done after all that went before."""

@@ -3,7 +3,7 @@
 Reading an order as a remark would drop it in silence, so a remark that looks like an order is dear.
 """
 
-from backend.language import gists
+from backend.language import cautions, gists
 from backend.language.lexicon import Form
 from backend.language.opinion import KINDS
 from backend.language.roles import DIRECTED
@@ -79,11 +79,18 @@ def is_a_deadline(stretch: Stretch) -> bool:
 
 
 def _likeness_to_an_order(stretch: Stretch) -> float:
-    barred = stretch.within("BARRED") if stretch.present else []
-    if _is_about_a_hand(stretch) or _qualifies_what_went_before(stretch) or _is_a_bare_switch(stretch):
+    barred = stretch.within("BARRED") if stretch.present or stretch.opens_with("BARRED", "MUST") else []
+    if (
+        _is_about_a_hand(stretch)
+        or _is_a_second_thought(stretch)
+        or _qualifies_what_went_before(stretch)
+        or _is_a_bare_switch(stretch)
+    ):
         return _LIKE_AN_ORDER
     if any(edge.value == "firm" and edge.end - edge.start > 2 for edge in barred):  # "... must not be used"
-        return _EXPLICIT
+        return _EXPLICIT - 4.0 * _gives_a_reason(stretch)
+    if cautions.upkeep(stretch):
+        return _LIKE_AN_ORDER
     if stretch.present and any(stretch.orders_at(edge.end) for edge in stretch.opens_with("PLEASE")):
         return _EXPLICIT
     if _gives_a_reason(stretch) or _is_a_time(stretch):
@@ -94,6 +101,12 @@ def _likeness_to_an_order(stretch: Stretch) -> float:
     is_news = any(edge.value == "sight" for edge in stretch.opens_with("RECALL"))  # "I left my wallet on the desk"
     subjectless = 0.0 if stretch.opens_with("SUBJECT", '"for"', '"to"') else 0.4 + 0.5 * len(stretch.present)
     return 1.6 + 1.4 * bool(is_loaded or is_news) + 3.0 * _sounds_imperative(stretch) + subjectless
+
+
+def _is_a_second_thought(stretch: Stretch) -> bool:
+    """As in "no, sorry, Sam's"."""
+    corrects = any(edge.value == "correction" and edge.end <= stretch.opening for edge in stretch.within("LINK"))
+    return corrects and any((edge.start, edge.end) == (stretch.opening, stretch.end) for edge in stretch.within("np"))
 
 
 def _is_about_a_hand(stretch: Stretch) -> bool:
@@ -119,7 +132,8 @@ def _is_a_bare_switch(stretch: Stretch) -> bool:
     musts = (must for pronoun in stretch.within("PRONOUN") for must in lattice.at(pronoun.end, "MUST"))
     is_wished = any(edge.start == must.end and not lattice.at(edge.end, "np") for must in musts for edge in states)
     subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
-    is_terse = any(lattice.words[edge.end : edge.end + 2] in (["on", "in"], ["off", "in"]) for edge in subjects)
+    after = (lattice.words[edge.end : min(edge.end + 2, stretch.end)] for edge in subjects)
+    is_terse = any(words in (["on"], ["off"], ["on", "in"], ["off", "in"]) for words in after)
     return is_bare or is_terse or (is_wished and stretch.opinion.belief("R", stretch.start, stretch.end) < _SURE)
 
 

@@ -42,6 +42,9 @@ def _set(roles: Roles) -> Tasks:
     agrees = roles.state in implied or (roles.state == State.OFF and State.CLOSED in implied)  # "shut it off"
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
     stated = [roles.state] if roles.state and roles.state in STATE_VERBS.values() and takes_a_state else []
+    is_cut_off = (
+        theme and frame.precedes("STATE", "pause") and frame.precedes("pause", "np") and "adding" in frame.links
+    )
     is_bare = not (roles.verb or "PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
     missing = 0.0 if theme else _NO_THEME * (2 if is_bare else 1 if roles.verb else 0.5)
     verb = "keep" if "keep" in roles.meanings else "" if roles.state else roles.verb
@@ -52,7 +55,7 @@ def _set(roles: Roles) -> Tasks:
         theme = located(theme, Link.AT, frame.one("leaving"))
     for state in stated if roles.state else implied:
         task = Task(Act.SET, theme, state=state, verb=verb, stays=stays, behind=behind)
-        yield task, missing + 0.1 * (not roles.state)
+        yield task, missing + 0.1 * (not roles.state) + 3.0 * bool(is_cut_off)
 
 
 def _move(roles: Roles) -> Tasks:
@@ -64,7 +67,7 @@ def _move(roles: Roles) -> Tasks:
         if goal is None:
             yield from ((task, cost + extra) for task, extra in _move_unsaid(roles, meanings))
         elif _may_be_a_goal(goal, roles) and (theme or roles.verb or "MUST" in frame):
-            target = Relation(Link.TO, goal.other) if goal.link == Link.FOR else goal
+            target = Relation({Link.FOR: Link.TO, Link.WITH: Link.NEAR}.get(goal.link, goal.link), goal.other)
             task = Task(Act.MOVE, theme, target, verb=roles.verb, back="return" in meanings)
             own += _OF_THE_SOURCE * _may_describe_the_source(goal, roles) * (1 + (goal.other.sort != Sort.STOREY))
             yield task, cost + own + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
@@ -100,7 +103,11 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
     if second is None or second.sort == Sort.ROBOT or (second.sort == Sort.PERSON and roles.goal):
         yield roles.goal, 0.0
     elif second.sort == Sort.PERSON:
-        yield Relation(Link.TO, second), 0.0
+        is_late = roles.frame.phrases[0] is not second  # "take the album out for the guests to see"
+        says_where = (
+            "WANT" in roles.frame and roles.theme and any(r.link in (Link.IN, Link.ON) for r in roles.theme.relations)
+        )
+        yield Relation(Link.TO, second), 3.0 * is_late + 1.2 * bool(says_where)
     elif roles.goal or meanings <= {"hold", "find"}:
         return
     elif second.sort != Sort.ANY or (second.pronoun == "it" and "bring" in meanings):
@@ -134,7 +141,15 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         )
     if roles.meanings & _MOVING <= {"hold", "find"} and not (roles.second or goal.other.pronoun):
         return goal.link in DIRECTED  # "pick up the chair in the kitchen" says where it is, even if it is not there
-    return goal.link in _DESTINATIONS
+    is_company = (
+        goal.link == Link.WITH
+        and not goal.negated
+        and goal.other.quantity == Quantity.THE
+        and goal.other.pronoun in ("", "one")
+    )
+    return goal.link in _DESTINATIONS or (
+        is_company and roles.verb in ("put", "place", "leave") and goal.other.sort != Sort.PERSON
+    )
 
 
 def _goal_cost(goal: Relation, meanings: set[str], has_a_recipient: bool) -> float:
@@ -146,6 +161,7 @@ def _goal_cost(goal: Relation, meanings: set[str], has_a_recipient: bool) -> flo
     is_only_fetched = other.pronoun == "there" and "bring" not in meanings  # "fetch the hat from the dresser there"
     if not meanings & _PUTTING and (is_only_fetched or not other.pronoun):
         cost += 0.4 if has_a_recipient else 1.1  # "get the mug on the desk" says where it is
+    cost += 1.5 * (goal.link == Link.WITH)  # "put it with the other gloves"
     is_vague = goal.link in (Link.NEAR, Link.UNDER, Link.AT) or other.sort in PLACES
     return cost + 0.3 * is_vague + 2.5 * (other.sort == Sort.STOREY and goal.link != Link.AT)
 
@@ -192,7 +208,7 @@ def _hold(roles: Roles) -> Tasks:
 def _go(roles: Roles) -> Tasks:
     is_met = roles.theme and roles.theme.sort in SOMEONE and roles.verb != "take"  # "meet me in the hall"
     theme, goal, verb = None if is_met else roles.theme, roles.goal, roles.verb
-    if roles.second or roles.state:
+    if roles.second or roles.state or ("VERB" in roles.frame and roles.frame.one("VERB").form == Form.THIRD_PERSON):
         return
     if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
         yield Task(Act.LEAVE, theme), 0.2
@@ -215,7 +231,13 @@ def _process(roles: Roles) -> Tasks:
         return
     is_an_appliance = goal is None or (goal.link in _USING and (goal.other.either or not goal.other.parts))
     if verb and is_an_appliance and not roles.state and (roles.second is None or roles.second.sort == Sort.PERSON):
-        yield Task(Act.PROCESS, roles.theme, goal, verb=verb), 0.1 + (0.0 if roles.theme else _NO_THEME)
+        is_an_aside = not goal and any(
+            part.is_absent and part.value.quantity == Quantity.BARE for part in roles.frame.all("np")
+        )
+        yield (
+            Task(Act.PROCESS, roles.theme, goal, verb=verb, tentative=is_an_aside),
+            0.1 + (0.0 if roles.theme else _NO_THEME),
+        )
 
 
 def _process_verb(roles: Roles) -> str:
@@ -231,7 +253,7 @@ def _process_verb(roles: Roles) -> str:
 
 def _swap(roles: Roles) -> Tasks:
     theme, goal = roles.theme, roles.goal
-    if "swap" not in roles.meanings or roles.state or roles.second:
+    if "swap" not in roles.meanings or roles.state or (roles.second and roles.second.sort != Sort.PERSON):
         return
     if theme is None:
         yield from [(Task(Act.SWAP), _NO_THEME - 0.5)] * (goal is None)
@@ -266,6 +288,7 @@ def _unknown(roles: Roles) -> Tasks:
     runs_on = frame.precedes("VERB", "pause") and frame.all("pause")[-1].end < frame.end
     has_more = roles.state or runs_on or (roles.second and roles.second.sort != Sort.PERSON)
     is_a_noun = "VERB" in frame and frame.one("VERB").form == Form.THIRD_PERSON  # "books", "drinks"
+    is_a_noun |= any(frame.opinion.is_a_destination(verb.start, verb.end) for verb in frame.all("VERB"))
     is_a_noun |= any(
         frame.lattice.at(verb.end, "PREPOSITION", "STOREY") and _is_present(frame, verb) for verb in frame.all("VERB")
     )
@@ -274,7 +297,7 @@ def _unknown(roles: Roles) -> Tasks:
     )
     if roles.meanings & {"unknown", "guess"} and not (has_more or is_a_noun or is_chatter):
         is_a_purpose = "MUST" in frame or "purpose" in frame.links or frame.lattice.words[frame.start] == "let"
-        is_a_purpose |= frame.is_a_heading or frame.opinion.belief("R", frame.start, frame.end) > 0.25
+        is_a_purpose |= frame.is_a_heading or frame.opinion.belief("R", frame.start, frame.end) > 0.15
         is_directed = roles.goal is not None and roles.goal.link in DIRECTED  # "hoover to the hall" may be a noun
         sending = 0.5 * bool(roles.goal) + is_directed * (1.5 if theme else 3.0)
         task = Task(Act.UNKNOWN, theme, verb=roles.verb, tentative=is_a_purpose)

@@ -57,17 +57,25 @@ class Stretch:
             or self.forbids_at(position)
             or bool(lattice.at(position, "AVOID"))
             or lattice.words[position - 1 : position + 1] == ["then", "off"]
+            or self._is_switched_at(position)
             for position in range(self.opening + 1, self.end)
             if lattice.words[position - 1] in JOINTS or lattice.words[position - 2 : position] == ["before", "you"]
         )
         return 3.0 * sum(begins) + 1.0 * lattice.words[self.opening : self.end - 1].count(",")
+
+    def _is_switched_at(self, position: int) -> bool:
+        """As in "... so telly on"."""
+        last = self.lattice.words[self.end - 1]
+        return last in ("on", "off") and any((e.start, e.end) == (position, self.end - 1) for e in self.present)
 
     def _after_the_joints(self) -> int:
         """The first word after any "and", "well" or comma."""
         at, position = self.lattice.at, self.start
         while position < self.end - 1 and not at(position, "REASON"):
             skipped = [edge.end for edge in at(position, "LINK", "FILLER", '","', '"("') if edge.end < self.end]
-            if not skipped or any(edge.value in ("if", "unless", "purpose") for edge in at(position, "LINK")):
+            if not skipped or any(
+                edge.value in ("if", "unless", "purpose") or edge.cost > 2 for edge in at(position, "LINK")
+            ):
                 break
             position = max(skipped)
         return position
@@ -97,7 +105,11 @@ class Stretch:
         is_headless = (
             edge.start > 0 and self.opinion.topic[edge.start - 1] > 0.5 and not self._opens_a_phrase(edge.start)
         )
-        return max(length - 1.3 * (edge.cost + edge.misfit) - 0.4 - 0.2 * is_headless, 0.35) - 4.0 * crossing
+        is_uncounted = edge.start > 0 and bool(self.lattice.at(edge.start - 1, "NUMBER"))
+        return (
+            max(length - 1.3 * (edge.cost + edge.misfit) - 0.4 - 0.2 * is_headless - 0.6 * is_uncounted, 0.35)
+            - 4.0 * crossing
+        )
 
     def _opens_a_phrase(self, position: int) -> bool:
         return bool(self.lattice.at(position, *_DETERMINING, "PRONOUN", "PERSON", "PLACE", "STOREY", "NAME", "VERB"))

@@ -54,6 +54,8 @@ class Vocabulary:
         if len(phrase) == 1 and (phrase[0] in _PORTAL_WORDS or lexicon().categories(phrase[0]) & _NOT_NOUNS):
             return
         noun, key = " ".join(phrase), _key(phrase)
+        if (noun.removesuffix("s"),) in self.owners and key not in self._categories:
+            return  # "all except taylors"
         costs = {Sort.SPACE if concept.is_room else Sort.THING: 0.1 for concept in taxonomy().lookup(noun)}
         if len(phrase) > 1 and any(concept.is_room for concept in taxonomy().lookup(" ".join(phrase[:-1]))):
             costs = {
@@ -61,6 +63,9 @@ class Vocabulary:
             }  # "the office desk" is in it
         if len(phrase) > 1 or noun not in lexicon().words:
             costs = dict.fromkeys(self._heads.get(key, ()), 0.3) | costs
+        costs = {
+            sort: cost + 1.4 * ("COLOUR" in lexicon().categories(noun)) for sort, cost in costs.items()
+        }  # "the green"
         costs |= dict.fromkeys(self._categories.get(key, ()), 0.0)
         plural = singular(phrase[-1]) != phrase[-1] and tuple(phrase) not in self._as_written
         for sort, cost in costs.items():

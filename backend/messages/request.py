@@ -232,6 +232,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     corrects: bool = False  # "actually": it replaces the last task of that request
     background: tuple[str, ...] = ()
     unclear: tuple[str, ...] = ()  # might be a step or a restriction
+    stressed: tuple[Description, ...] = ()  # what it seems to be about, so that a plan without one is suspect
     notes: tuple[str, ...] = ()  # liberties taken with the words: corrected spellings, skipped words
     foreign: bool = False  # not English
     extent: int = 0  # the furthest position given to a description, where that is past the end of the message

@@ -33,7 +33,7 @@ def said(service, words):
 def carried(scene, turn):
     """What the plan picks up, and where it puts it."""
     thing = scene.things[next(step for step in turn.reply.plan.steps if step.action.startswith("pick")).args[-1]]
-    target = turn.reply.plan.steps[-1].args[-1]
+    target = scene.place_of(turn.reply.plan.steps[-1].args[-1])
     return thing.owner or thing.category, scene.spaces[target].label or scene.spaces[target].category
 
 

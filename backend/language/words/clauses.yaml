@@ -43,7 +43,8 @@ WANT:
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
     i would rather have, would like, would love, i will want, i wanna, i am craving, i feel like, wants, needs,
     has asked for, asked for, is asking for, has requested, would prefer, could use, could do with, fancies, is after, is waiting for,
-    i am needing, we are needing, i am wanting, i would be wanting, i will be needing, i require, we require, i should like, i should love, i would quite like, i would really like, i really need, i just need, i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with, i am dying for, i would appreciate
+    i am needing, we are needing, i am wanting, i would be wanting, i will be needing, i require, we require, i should like, i should love, i would quite like, i would really like, i really need, i just need, i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with, i am dying for, i would appreciate,
+    's asking for, 's after
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -229,7 +230,8 @@ LINK:
     nah, better yet, better still, change that to, change it to, belay that, ignore that, my mistake, my bad, second thoughts,
     scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it,
     i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with,
-    what am i saying
+    what am i saying,
+    i tell a lie, tell a lie
   instead: instead
   mutual: vice versa, the other way round, the other way around
   purpose: to, in order to
@@ -257,6 +259,7 @@ TRAILER:
   instead: instead
   adding: too, as well, also
   otherwise: otherwise
+  if_so: if so, if it is, if they are
   mutual: and vice versa, vice versa
   so: though, then, however, while you are at it, while you are there, at the same time
 SOONER:
@@ -280,8 +283,7 @@ REASON:
     before anyone, before people, before my, before our, for when, until, till, ready for, in time for, or it will, or i will,
     or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to,
     including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose,
-    where i can, where i will, where he can, where he will, where she can, where she will, where we can, where they can,
-    where they will, where it will, where it can, where nobody, where no one, where everyone can, before the kids, before the children
+    where nobody, where no one, before the kids, before the children
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-
@@ -355,7 +357,9 @@ FILLER:
     in each other's places, in each other's place, in each other's spots, in each others places, in each others spots, in one another's places,
     a sec, a second, a moment, a tick, a minute, down here, up here, in here,
     in either case, in any case, in both cases, regardless, all told, in each other ones spots, in each other ones places,
-    x, xx, xxx
+    x, xx, xxx,
+    a quick, i think, i believe, i reckon, i guess,
+    is better, would be better, would be best, is best, will be better, makes more sense
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -406,7 +410,8 @@ ASK:
     where would i find, where do i find, where will i find, where did i leave, where did i put, where do we keep, where have i left,
     where have i put, i can not find, can not find, i have lost, i lost, i am looking for, looking for, i have misplaced, where to find,
     i seem to have mislaid, i have mislaid, i seem to have lost, where is it that, where did, where would, where do, where has, where have,
-    location, position of
+    location, position of,
+    wherever has, wherever is, wherever did, wherever have
   count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of
   list: >-
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,
@@ -422,7 +427,8 @@ ASK:
     of who, of whom, to whom
   describe: >-
     what colour, what color, which colour, which color, what material, describe, tell me about, the colour of, the color of,
-    colour of, color of, what is the colour of, what is the color of, how big
+    colour of, color of, what is the colour of, what is the color of, how big,
+    made of what
   route: >-
     how do you get, how do i get, how would you get, how would i get, how can i get, how can you get, how to get, how does one get,
     route, the route, what is the route, the way, what is the way, which way, directions, the shortest route, the quickest way,
@@ -446,4 +452,5 @@ IDLE:
     is, are, was, were, 's, be, been, do, does, did, has, have, got, there, we, i, it, in, on, at, to, kept, stored, located, live, lives, left,
     gone, go, hiding, sitting, lying, put, keep, find, found, total, in total, altogether, in all, all told, made of, made from, belong to,
     belong, or not, can, could, would, will, you, get to, reach, one, exist, around, anywhere, own, end up, ended up, might, look like, of,
-    the, us, that, available, lurking, somebody, someone, anyone, away, see, by any chance, standing, placed, stashed, present, inside
+    the, us, that, available, lurking, somebody, someone, anyone, away, see, by any chance, standing, placed, stashed, present, inside,
+    got to

@@ -59,7 +59,8 @@ ORDINAL:
   "10": tenth
 POSSESSIVE:
   me: my, my own, our
-  its: its, its own, their, their own, his, her, his own, her own
+  its: its, its own, their, their own
+  his: his, her, his own, her own, hers
   others: everyone else's, everybody else's, anyone else's, anybody else's, other people's, the others'
   "": your, someone's, somebody's, everyone's, everybody's
 PRONOUN:
@@ -81,23 +82,32 @@ PLACE:
     where you started, where you began, your starting point, your starting position, the start, where you came from,
     your original position, your starting place, your starting location, the room you started in, your starting room
   usual: >-
-    where it was, where they were, where it belongs, where they belong, where it originally was,
-    where they originally were, where it was before, where they were before, where it came from, where they came from,
-    where you found it, where you found them, where it goes, where they go, where it lives, where they live,
     its place, their place, their places, its spot, its home, its original place, their original place,
     their original places, its original position, its original spot, its original location, their original positions,
     its usual place, their usual place, its usual spot, their usual spot, the usual spot, the usual place, usual spot,
     usual place, its proper place, their proper place, its rightful place, the right place, the original place,
-    where it usually goes, where it normally goes, where it should be, where it should go, where you got it,
-    where you got it from, where i keep it, where i usually keep it, where we keep it, where it usually is,
-    where i left it, where i like it, where i always keep it, the normal place, its normal place, its normal spot,
-    where it is kept, where they are kept, where it is normally kept, where it is usually kept, where they are usually kept, where it normally lives, where it usually lives, where it was originally, my usual spot, my favourite spot,
-    where it used to be, where they used to be, where it used to live, where it used to go,
-    where we usually keep it, where we usually keep them, where we keep them, where i keep them, where i usually keep them, where we normally keep it, where we normally keep them, where we always keep it, where they usually go, where they normally go
+    the normal place, its normal place, its normal spot, my usual spot, my favourite spot
 PERSON:
   me: me, us, myself, where i am, i, we,
     wherever i am
-  "": him, her, he, she
+  "": him, her, he, she, them
+# People who are spoken of by what they are.
+SOMEONE:
+  one: >-
+    mother, mum, mom, mummy, mommy, father, dad, daddy, grandma, grandmother, granny, gran, nan, nana, grandpa, grandad,
+    granddad, grandfather, sister, brother, son, daughter, wife, husband, partner, aunt, auntie, uncle, niece, nephew,
+    cousin, grandson, granddaughter, baby, toddler, child, kid, boy, girl, friend, guest, visitor, neighbour, neighbor,
+    lodger, tenant, roommate, flatmate, housemate, colleague, boss, client, customer, patient, resident, student, pupil,
+    teacher, tutor, nurse, doctor, physio, carer, nanny, babysitter, plumber, electrician, decorator, painter, inspector
+  several: >-
+    parents, grandparents, children, kids, boys, girls, twins, grandchildren, grandkids, family, friends, guests,
+    visitors, neighbours, neighbors, colleagues, clients, customers, students, pupils, builders, painters, decorators
+# The words of "where it usually goes" and "where you found them". One of them must be a `habit`.
+USUAL:
+  habit: >-
+    was, were, belongs, belong, goes, go, lives, live, came, found, got, keep, kept, store, stored, left, like, should,
+    used, usually, normally, always, originally, generally, supposed, meant
+  "": it, they, them, i, we, you, is, are, 's, be, to, from, before, earlier, sits, sit, stands, stand, put, have, had
 ROBOT:
   "": you, yourself, the robot
 ONE:
@@ -173,7 +183,8 @@ ADJECTIVE:
     free, regular, ordinary, normal,
     fancy, wee, electric, built in, full, messy, cluttered, dusty, original
   idle: >-
-    nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted, chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear, very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy
+    nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted, chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear, very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy,
+    en suite, ensuite
 COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
@@ -238,13 +249,15 @@ PREPOSITION:
     connected only to, connected just to, connected solely to, connects only to, opens only onto, only connected to, directly connected with, accessed from, accessed through, entered from,
     touches, adjoin,
     along, joins on to, joining on to, joined on to, backs onto,
-    round, around
+    round, around,
+    on the other side of, on the far side of, beyond
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
     with, containing, contains, contain, holding, holds, having, has, have, has got, have got, got, featuring, housing,
     houses, equipped with,
-    using, together with, along with
+    using, together with, along with,
+    full of, filled with
   without: without, lacking, lacks, with no, has no, having no, containing no, contains no
   nearest: nearest, nearest to, closest to, closest, closer to, nearer to, nearer
   farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
@@ -304,7 +317,8 @@ HELD:
     in it, on it, in them, on them, inside, inside it, inside of it, on top, on top of it, in, on, in there, sitting on it,
     lying on it, standing in it, attached, attached to it, next to it, off it,
     around it, round it, around them, at it, beside it, in front of it,
-    of its own, of their own
+    of its own, of their own,
+    near it, by it, close to it
 # "The room where the piano stands".
 STANDS:
   "": kept, stored, located, sits, stands, lives, lies, sitting, standing, lying, hangs, placed, live, sit, stand

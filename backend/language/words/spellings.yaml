@@ -83,3 +83,5 @@ yer: your
 kinda: kind of
 wots: what 's
 git: get
+ukelele: ukulele
+"no.": number

@@ -24,7 +24,8 @@ VERB:
   keep: keep, maintain, remain, stay
   go: >-
     go, come, head, walk, move, travel, proceed, navigate, drive, return, report, run, pop, nip, get, roll, wait, stand,
-    end up, finish, park, hurry, climb, visit, enter, reach, meet, step, stay, end, take
+    end up, finish, park, hurry, climb, visit, enter, reach, meet, step, stay, end, take,
+    continue, carry on
   via: >-
     go, pass, cut, travel, walk, come, head, route, cross, traverse, stop by, swing by, drop by, stop in, stop off,
     call in, look in, detour, visit, use, take, move, get, stop, check on, pop in, loop, climb
@@ -33,7 +34,8 @@ VERB:
   touch: touch, move, disturb, handle, take, use, shift, lift, pick, bring, carry, grab, remove, bother, fetch, get, mess, knock
   open: open, open up, unlatch, uncover, reopen, crack open, unclose, unseal
   close: close, shut, close up, seal, slam, reclose, latch, secure, fasten, zip, zip up
-  switch: turn, switch, power, flip, flick, toggle, click, put, set, get, pop, stick, pull, push, swing, prop, throw, whack, bung, make, slide, crack, cut
+  switch: turn, switch, power, flip, flick, toggle, click, put, set, get, pop, stick, pull, push, swing, prop, throw, whack, bung, make, slide, crack, cut,
+    give
   "on": >-
     start, activate, boot, light, wake, run, preheat, launch, restart, ignite, enable, operate, power, start up, boot up,
     power up, fire up, light up, wake up, crank up, spin up, kick off, set off, turn up, energise, energize, illuminate, play,
