@@ -65,7 +65,10 @@ def _goes_inside(holder: Thing, link: Link) -> bool:
     if link in (Link.IN, Link.INTO) or not supports:
         return True
     concept = taxonomy().classify(holder.category, room=False)
-    is_a_table = any(taxonomy().is_a(holder.category, kind) for kind in ("table", "desk", "counter"))
+    is_a_table = any(
+        taxonomy().is_a(holder.category, kind)
+        for kind in ("table", "desk", "counter", "dresser", "sideboard", "nightstand")
+    )
     return (closes and not is_a_table) or bool(concept and concept.shape in _VESSELS)
 
 
@@ -93,6 +96,14 @@ def fits_in(thing: Thing, container: Thing) -> bool:
         return True
     is_measured = all((it.size or it.box) and "size" not in it.assumed for it in (thing, container))
     has_a_lid = Affordance.OPENABLE in container.affordances
+    kind = taxonomy().classify(thing.category, room=False)
+    if (
+        not has_a_lid
+        and not is_measured
+        and kind
+        and any(taxonomy().is_a(container.category, it) for it in kind.near[:1])
+    ):
+        return True  # flowers are bigger than their vase
     slack = (1.0, 1.0, 1.0) if is_measured else _ASSUMED_SLACK if has_a_lid else _ASSUMED_SLACK[:1] * 2
     bounds = sorted(outer)[0 if has_a_lid else 1 :]
     return all(side <= bound * give for side, bound, give in zip(sorted(inner), bounds, slack, strict=False))

@@ -56,8 +56,9 @@ class Agenda:
         visiting, self.visiting = self.visiting, None
         absent = (r for r in reversed(self.unmet) if members(r.description)[0].sort == Sort.THING)
         latest = min(absent, key=lambda referent: referent.role != Role.MENTIONED, default=None)
-        if latest and is_plain(replace(theme, states=())) and self._harks_back(theme, latest):
-            return latest.description
+        is_bare = is_plain(replace(theme, states=(), relations=() if theme.pronoun == "it" else theme.relations))
+        if latest and is_bare and self._harks_back(theme, latest):
+            return replace(latest.description, relations=theme.relations or latest.description.relations)
         return located(theme, Link.AT, visiting) if visiting and not theme.parts else theme
 
     def following(self, task: Task) -> Task | None:

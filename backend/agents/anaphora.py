@@ -5,15 +5,14 @@ from msgspec.structs import replace
 from backend.agents import describing
 from backend.agents.antecedents import Antecedents, is_plural, stated_count
 from backend.agents.describing import LOCATING, is_definite, is_one, is_plain, is_that_room, is_unresolved, locations
-from backend.agents.features import UNCHECKED
+from backend.agents.kinds import Kinds
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.agents.whereabouts import REACH, Whereabouts
-from backend.messages.request import Description, Link, Quantity, Relation, Sort
-from backend.world.nouns import singular
+from backend.messages.request import ME, Description, Link, Quantity, Relation, Sort
 
 
 class Resolver:
@@ -22,6 +21,7 @@ class Resolver:
     def __init__(self, salience: Salience, matcher: Matcher, said: list[Description]) -> None:
         self._salience, self._matcher, self._scene, self._said = salience, matcher, matcher.scene, said
         self._antecedents, self._whereabouts = Antecedents(salience, matcher), Whereabouts(salience, matcher, said)
+        self._kinds = Kinds(salience, matcher, said)
 
     def resolved(self, description: Description, need: Need | None = None) -> Description:
         """The description with whatever leans on the conversation replaced by ids, at every depth."""
@@ -71,14 +71,16 @@ class Resolver:
         pronoun, robot = _pronoun(description), self._scene.robot
         if pronoun == "one":
             is_a_position = is_plain(description) and (description.rank.isdigit() or description.rank == "last")
-            return self._in_the_list(description) if is_a_position else self._with_a_noun(description, need)
+            return self._in_the_list(description) if is_a_position else self._kinds.filled(description, need)
         if description.noun and (description.rank.isdigit() or description.rank == "last"):
             return self._in_turn(description)
         if pronoun in ("it", "them"):
             antecedent = self._antecedents.of(replace(description, pronoun=pronoun), need)
             return _standing_for(description, antecedent) if antecedent else description
         if pronoun == "there":
-            return _at(description, self._whereabouts.last_place(description, need))
+            is_an_anchor = need is not None and need.role == Role.ANCHOR  # "the sofa in there" must be reported missing
+            places = self._whereabouts.last_place(description, need)
+            return _at(description, places or (self._whereabouts.last_place(description, None) if is_an_anchor else ()))
         if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
             return replace(_at(description, self._whereabouts.same_rooms(description, need)), same=False)
         if need and need.origin and is_that_room(description) and not self._salience.restricted:
@@ -126,12 +128,15 @@ class Resolver:
         other = relation.other
         if relation.link == Link.WITH and other.pronoun == "them" and other.count:  # "the room that has six of them"
             other = replace(other, pronoun="one")
+        if relation.link == Link.WITH:  # "the bedroom with its own bathroom"
+            other = replace(other, relations=tuple(r for r in other.relations if r.other.pronoun != "its"))
         if describing.is_the_same_storey(other) and not other.ids:
             other = replace(other, ids=self._whereabouts.same_storey(relation, whole))
         other = self.resolved(other, self._need_of(relation, whole))
         if relation.other.pronoun in ("it", "them") and whole.noun and not relation.negated:
             return self._fitting(replace(relation, other=other), whole)
         is_narrowable = is_definite(other) and not (other.count or other.parts or other.other or is_unresolved(other))
+        is_narrowable &= other.owner != ME or bool(other.noun)
         if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
             if len(known := self._salience.recalled(ids)) < len(ids):
                 other = replace(other, ids=tuple(known), same=True)
@@ -168,35 +173,6 @@ class Resolver:
         is_a_destination = any(r.role == Role.HOLDER and id in r.ids for r in self._salience.referents)
         return is_a_destination or bool(self._scene.children(id))
 
-    def _with_a_noun(self, description: Description, need: Need | None) -> Description:
-        """The last kind spoken of that has a red one, for "the red one": a thing before its holder or a place."""
-        holders = {relation.other for said in self._said for relation in said.relations}
-        if need and need.role == Role.THEME:
-            destinations = {r.description.at for r in self._salience.referents if r.role == Role.HOLDER}
-            holders |= {said for said in self._said if said.at in destinations}
-        before = sorted((d for d in self._said if d.at < description.at), key=lambda d: (d in holders, -d.at))
-        earlier, things = self._salience.earlier[::-1], self._scene.things
-        kinds = [(d.sort, d.noun) for d in (*before, *(r.description for r in earlier)) if d.noun]
-        kinds += [(Sort.THING, things[r.ids[0]].category) for r in earlier if r.ids[0] in things]
-        kinds.sort(key=lambda kind: kind[0] != Sort.THING)
-        if need and need.role == Role.HOLDER and need.origin in things:  # a chair is not put in "the other chair"
-            kinds.sort(key=lambda kind: need.origin in self._matcher.find(Description(sort=kind[0], noun=kind[1])))
-        alike = (d for d in sorted(before, key=lambda d: -d.at) if d.noun and _marks(d) & _marks(description))
-        kinds = [(d.sort, d.noun) for d in alike] + kinds
-        kinds = [(sort, noun if description.plural or noun == "stairs" else singular(noun)) for sort, noun in kinds]
-        options = [replace(description, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
-        fitting = [option for option in options if any(map(need.able if need else bool, self._matcher.find(option)))]
-        fitting.sort(key=lambda option: min(self._matcher.find(option).values()) >= UNCHECKED)
-        held = {
-            id
-            for r in self._salience.referents
-            for whole in r.ids
-            if whole in things
-            for id in (whole, *self._scene.children(whole))
-        }
-        fitting.sort(key=lambda option: held.isdisjoint(self._matcher.find(option)) and bool(description.attributes))
-        return next(iter(fitting or options), description)
-
     def _without_the_known(self, description: Description) -> Description:
         fits = self._matcher.find(description)
         others = [r for r in self._salience.referents if r.description.other and fits.keys() >= set(r.ids)]
@@ -222,6 +198,7 @@ def loosened(description: Description) -> Description:
     relations = tuple(
         replace(r, other=loosened(replace(r.other, ids=(), same=False) if r.other.same and r.other.noun else r.other))
         for r in description.relations
+        if not (description.noun and r.link == Link.NEAR and r.other.words in ("next door", "it"))
     )
     return replace(description, relations=relations)
 
@@ -232,12 +209,6 @@ def _pronoun(description: Description) -> str:
     if unfeatured == Description(pronoun="one") and description.quantity in (Quantity.THE, Quantity.ALL):
         return "them" if description.plural else "it"
     return description.pronoun
-
-
-def _marks(description: Description) -> set[str]:
-    """What "the empty one" and "the downstairs one" have in common with the words that they echo."""
-    by_storey = any(r.other.sort == Sort.STOREY and r.link == Link.AT for r in description.relations)
-    return {*description.states, *description.attributes, *([Sort.STOREY] * by_storey)}
 
 
 def _at(description: Description, ids: tuple[str, ...]) -> Description:

@@ -50,6 +50,12 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
     """The pending request with the answer written in, or nothing if the message settles no point."""
     if (request := memory.request) is None:
         return None
+    if (
+        len(reply.tasks) > 1
+        and all(task.target for task in reply.tasks)
+        and [t.act for t in request.tasks] == [Act.CLEAR]
+    ):
+        return request.with_statements(*request.statements, *reply.statements)  # each thing has a place of its own
     for point, clues in zip(memory.points, shared_out(reply, memory.points, survey.matcher), strict=True):
         request = _Answering(request, point, survey, reply).settle(clues) or request
     for task in reply.tasks:

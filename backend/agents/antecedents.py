@@ -32,12 +32,17 @@ class Antecedents:
 
     def _latest(self, pronoun: Description, need: Need | None) -> Referent | None:
         """The latest thing that agrees in number and can play the part."""
-        own = self._salience.before or ([] if need else self._salience.referents)  # "to the room where it is kept"
+        is_an_anchor = need is None or need.role == Role.ANCHOR
+        own = self._salience.before or (
+            self._salience.referents if is_an_anchor else []
+        )  # "to the room where it is kept"
         recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
         last = next((r for r in reversed(own) if r.role in (Role.THEME, Role.EXCEPTED)), None)
         if last and last.role == Role.EXCEPTED and pronoun.words.lower() in _POINTING:
             return last  # "all but the pear. That one goes in the bin"
+        if own and pronoun.words.lower() == "which" and own[-1].role == Role.ASIDE:
+            return own[-1]
         recent = [referent for referent in recent if referent.role != Role.EXCEPTED]
         best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
         is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])

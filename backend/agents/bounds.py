@@ -86,6 +86,8 @@ class Binder:
             self._let_go(restriction, meant)
             return []
         is_any_stairs = meant.noun == "stairs" and not meant.relations
+        if subject.private and is_one(subject) and len(ids) > 1 and restriction.limit == Limit.AVOID:
+            return self._asked(subject, need)
         if not ids or (self._narrowly and is_one(subject) and len(ids) > 1 and not is_any_stairs):
             return self._narrowed(subject, need, ids)
         if is_one(subject) and subject.words and (restriction.state or _is_pointed_at(subject, restriction)):
@@ -128,6 +130,9 @@ class Binder:
     def _narrowed(self, subject: Description, need: Need, ids: list[str]) -> list[str]:
         if 0 < len(here := self._on_the_storey_at_hand(ids)) < len(ids):
             return here
+        return self._asked(subject, need)
+
+    def _asked(self, subject: Description, need: Need) -> list[str]:
         try:
             return self._settler.settle(subject, need)
         except Objection as objection:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.agents import abilities, asking
 from backend.agents.abilities import Spot
 from backend.agents.agenda import Agenda, Errand
-from backend.agents.describing import is_unsaid
+from backend.agents.describing import is_each, is_unsaid
 from backend.agents.destinations import Destinations
 from backend.agents.intents import assembly
 from backend.agents.needs import Need, to_lift
@@ -23,9 +23,13 @@ class Carrying:
         self._survey, self._scene = agenda.survey, agenda.survey.scene
         self._lift = to_lift(self._scene)
 
-    def move(self, task: Task, theme: Description) -> Iterator[Errand]:
+    def move(self, task: Task, theme: Description, *, is_a_share: bool = False) -> Iterator[Errand]:
         self._offer_assembly(task)
-        meant, need = self._agenda.meant(theme), self._lift
+        if shares := self._shares(task, theme):
+            for share in shares:
+                yield from self.move(share, share.theme or theme, is_a_share=True)
+            return
+        meant, need = self._agenda.meant(theme), self._lift._replace(fresh=is_a_share)
         spots = self._destinations.foreseen(task, theme, meant)
         goal = spots[0].holder if len({spot.holder for spot in spots}) == 1 else ""
         if goal:
@@ -77,6 +81,37 @@ class Carrying:
             self._settler.notes.append(
                 f"There is nothing to clear from {listed([*map(self._survey.names.of, holders)])}."
             )
+
+    def _shares(self, task: Task, theme: Description) -> list[Task]:
+        """To "put a fork on each bed" is one move for each bed."""
+        target = task.target
+        if target and (ends := target.other.parts) and not target.other.either:
+            is_in_turn = len(theme.parts) == len(ends) and "respectively" in task.words.lower()
+            themes = (
+                theme.parts
+                if is_in_turn
+                else [replace(theme, at=end.at - 1) for end in ends if theme.quantity == Quantity.ANY]
+            )
+            return [
+                replace(task, theme=it, target=replace(target, other=end))
+                for it, end in zip(themes, ends, strict=False)
+            ]
+        if (
+            target is None
+            or not is_each(target.other)
+            or not (theme.quantity == Quantity.ANY or theme.count or theme.plural)
+        ):
+            return []
+        places = self._settler.matches(target.other, Need(Role.HOLDER))
+        if theme.quantity in (Quantity.THE, Quantity.ALL):  # "put the two chairs in different bedrooms"
+            theme = replace(theme, quantity=Quantity.ANY, plural=False, count=1)
+            places = places[: len(self._settler.matches(theme))]
+        return [
+            replace(task, theme=replace(theme, at=theme.at - 1000 * n), target=replace(target, other=place))
+            for n, place in enumerate(
+                (Description(target.other.words, -n, ids=(id,)) for n, id in enumerate(places, 5000)), 1
+            )
+        ]
 
     def _sent(self, task: Task, themes: list[str]) -> Iterator[Errand]:
         return (Errand(task, id, spots) for id, spots in self._destinations.of(task, themes))

@@ -2,20 +2,21 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import with_claim
+from backend.agents.describing import is_unresolved, with_claim
 from backend.agents.matching import tightest
 from backend.agents.needs import Need
 from backend.agents.settling import Settler
 from backend.agents.shared import Role
+from backend.agents.survey import Survey
 from backend.language.wording import STATES, listed
 from backend.messages.request import Check, Description, Quantity
-from backend.world.naming import Names
 
 
 class Checker:
     """Each check is made once, and what it found is noted for the reply."""
 
-    def __init__(self, settler: Settler, names: Names) -> None:
+    def __init__(self, settler: Settler, survey: Survey) -> None:
+        self._matcher, names = survey.matcher, survey.names
         self._settler, self._salience, self._names = settler, settler.salience, names
         self._truths: dict[Check, bool] = {}
         self._pronouns: dict[Description, Description] = {}  # "if it is open... if it is shut" are about one thing
@@ -41,7 +42,8 @@ class Checker:
         if subject.pronoun in ("it", "them") and meant.ids:
             self._pronouns[subject] = meant
         check = replace(check, subject=subject)
-        ids, satisfying = tightest(fits, plural=True), self._settler.lookup(with_claim(check))[1]
+        claimed = self._settler.lookup(with_claim(check))[0]
+        ids, satisfying = tightest(fits, plural=True), {} if is_unresolved(claimed) else self._matcher.find(claimed)
         if subject.quantity == Quantity.THE and not subject.plural and (check.state or check.relation):
             meant, ids = replace(meant, quantity=Quantity.THE), self._salience.recalled(ids)
             if len({id in satisfying for id in ids}) != 1:  # only then does it matter which is meant

@@ -64,6 +64,8 @@ class Chooser:
         taken = self._salience.acted_on if need.role == Role.THEME else set()
         fresh = [id for id in ids if id not in taken]
         pool = fresh if len(fresh) >= count else ids
+        if need.role == Role.THEME and need.fresh and len(fresh) < count:
+            raise objections.too_few(replace(slot, count=len(ids) - len(fresh) + count), ids)
         nearby = [id for id in self._salience.recalled(pool) if need.useful(id) and id not in self._memory.shunned]
         ranked = self.effort.nearest_first(pool, need)
         is_pointed_at = not {"those", "these"}.isdisjoint(slot.words.lower().split())  # "three of those bowls"
@@ -74,7 +76,9 @@ class Chooser:
         return chosen
 
     def _the_one(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
-        ids = tightest(fits, plural=True)
+        ids = tightest(
+            fits, plural=meant.sort != Sort.SPACE
+        )  # "the hall" is not the landing, though that is a kind of hall
         is_private = bool(meant.private) or (meant.owner == ME and not self._matcher.knows_the_operator)
         spoken_of = [id for id in self._salience.singled_out() if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids

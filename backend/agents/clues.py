@@ -33,7 +33,11 @@ class Clue(NamedTuple):
 
 def shared_out(reply: Request, points: Sequence[Point], matcher: Matcher) -> list[list[Clue]]:
     """Each clue goes to the point whose candidates it names, or else to an open destination, or else to all."""
-    clues = [clue for statement in reply.statements for clue in _clues(statement)]
+    corrections = [
+        at for at, it in enumerate(reply.statements) if isinstance(it, Fragment) and it.corrects and not it.excludes
+    ]
+    said = reply.statements[max(corrections, default=0) if len(points) == 1 else 0 :]
+    clues = [clue for statement in said for clue in _clues(statement)]
     clues += [Clue(Description(reply.speaker, pronoun="one", owner=reply.speaker))] if reply.speaker else []
     shares: list[list[Clue]] = [[] for _ in points]
     latest: list[int] = []

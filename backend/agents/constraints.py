@@ -35,12 +35,9 @@ class Constraints:
                 untouched = all_of([part for id in spared for part in self._untouched(id, restriction.limit)])
                 yield Constraint(untouched, f"Leave {called(restriction, spared, self._names, 'and')} alone")
             case Limit.KEEP if state := restriction.state:
-                ids = [
-                    id
-                    for id in bound.ids
-                    if not any(lifts(bound, e) for e in self._grounding.errands if e.subject == id)
-                ]
+                ids = () if any(lifts(bound, errand, scene) for errand in self._grounding.errands) else bound.ids
                 yield from (self.keeping(id, state) for id in ids if features.is_in_state(scene, id, state))
+                yield from (self._unused(id) for id in ids if state == State.CLOSED and self._is_shut_first(id))
             case Limit.FREE_HAND if len(scene.robot.hands) > 1:
                 yield self._free_hand(restriction.hand)
             case Limit.ONE_AT_A_TIME if len(self._loads) > 1:
@@ -51,6 +48,16 @@ class Constraints:
 
     def keeping(self, id: str, state: State) -> Constraint:
         return Constraint(in_state(self._scene, id, state), f"Keep {self._names.of(id)} {STATES.get(state, state)}")
+
+    def _is_shut_first(self, id: str) -> bool:
+        """As in "close the door and don't open it again"."""
+        first = next(iter(self._grounding.errands), None)
+        return (
+            id in self._scene.portals and first is not None and (first.subject, first.task.state) == (id, State.CLOSED)
+        )
+
+    def _unused(self, door: str) -> Constraint:
+        return Constraint(Not(robot_at(self._scene, door)), f"Do not use {self._names.of(door)}")
 
     def _free_hand(self, side: str) -> Constraint:
         hands = [hand.id for hand in self._scene.robot.hands]
@@ -87,11 +94,13 @@ class Constraints:
             yield in_state(self._scene, id, State.OPEN if thing.is_open else State.CLOSED)
 
 
-def lifts(ban: Bound, errand: Errand) -> bool:
+def lifts(ban: Bound, errand: Errand, scene: Scene) -> bool:
     """Whether the ban holds only until the errand is done: "don't start it before the door is shut"."""
     restriction = ban.restriction
     is_opposed = restriction.state is not None and errand.task.state == restriction.state.opposite
-    return restriction.implied and is_opposed and errand.subject in ban.ids
+    opened = {*errand.involves[1:], *(holder.id for holder in scene.holders(errand.subject))} if errand.spots else set()
+    needs_it_open = restriction.state == State.CLOSED and not opened.isdisjoint(ban.ids)
+    return restriction.implied and (needs_it_open or (is_opposed and errand.subject in ban.ids))
 
 
 def called(restriction: Restriction, ids: Sequence[str], names: Names, joint: str) -> str:

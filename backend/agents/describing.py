@@ -45,10 +45,22 @@ def is_one_from_each(description: Description) -> bool:
     return is_definite(description) and any(r.other.quantity == Quantity.ALL for r in locations(description))
 
 
+def is_each(place: Description) -> bool:
+    """Of a destination: "on every bed", "in both bedrooms", "in different rooms"."""
+    is_apart = place.plural and not {"different", "separate"}.isdisjoint(place.words.lower().split())
+    return (place.quantity == Quantity.ALL or is_apart) and place.sort != Sort.BUILDING and not place.parts
+
+
 def is_plain(description: Description) -> bool:
     """Whether nothing but its noun, if it has one, narrows it."""
     d = description
     return not (d.attributes or d.relations or d.owner or d.states or d.ids or d.other or d.use or d.parts)
+
+
+def is_a_number(description: Description) -> bool:
+    """As in "(all but) one", "two"."""
+    is_bare = is_plain(description) and not (description.noun or description.rank or description.private)
+    return is_bare and description.quantity != Quantity.THE and description.pronoun in ("", "one")
 
 
 def is_vague(description: Description) -> bool:

@@ -23,6 +23,7 @@ from backend.world.prose import capitalised
 from backend.world.taxonomy import taxonomy
 
 _IN_ITS_PLACE = re.compile(r"\b(?:(?:its|their) (?:place|stead)|replace(?:ment| it| them))\b", re.IGNORECASE)
+_TOO = re.compile(r"\b(?:too|as well|also)\b", re.IGNORECASE)
 _SAMPLE = 40
 _LEAVING = ("leave", "keep", "stay", "remain")
 _FLAT = ("table", "desk", "counter", "bench")
@@ -72,7 +73,7 @@ class Destinations:
     def place_to_go(self, place: Description) -> str:
         if place.sort == Sort.PERSON:
             return self._spots(Task(Act.GO), Relation(Link.TO, place), [])[0].holder
-        need = Need(Role.HOLDER, useful=lambda id: id != self._scene.robot.place)
+        need = Need(Role.HOLDER, useful=lambda id: id != (self._agenda.last_room() or self._scene.robot.place))
         return self._settler.settle(place, need, self._as_a_room(place, []))[0]
 
     def _homes(self, task: Task, themes: list[str]) -> dict[str, Spot]:
@@ -96,6 +97,9 @@ class Destinations:
         if place.either and not any(map(is_unresolved, place.parts)):
             present = [part for part in place.parts if self._settler.matches(part)] or place.parts[:1]
             return tuple(spot for part in present for spot in self._spots(task, Relation(target.link, part), themes))
+        if target.link == Link.NEAR and place.sort == Sort.SPACE and "outside" in task.words.lower():
+            outside = Description(f"outside {place.words}", place.at - 1, Sort.SPACE, quantity=Quantity.THE)
+            return self._spots(task, Relation(Link.TO, located(outside, Link.NEAR, place)), themes)
         if place.parts:
             which = listed([part.words for part in place.parts], "or")
             raise Objection(
@@ -138,7 +142,9 @@ class Destinations:
         what = listed([self._names.of(id) for id in themes], most=2)
         why_not = f"cannot hold {what} {'on top of' if link in (Link.ON, Link.ONTO) else 'inside'} it"
         need = Need(Role.HOLDER, lambda id: spot(id) is not None, why_not, serves, next(iter(themes), ""))
-        need = need._replace(holders_first=not self._follows_a_vessel(place, link, themes))
+        need = need._replace(
+            holders_first=bool(_TOO.search(task.words)) or not self._follows_a_vessel(place, link, themes)
+        )
         id = self._settler.settle(place, need, self._as_a_room(place, themes))[0]
         where = Spot(id, Placement.FLOOR) if place.sort == Sort.GROUND else spot(id) or Spot(id)
         if place.pronoun == "there" and target.link == Link.AT:  # as the last thing was put there

@@ -17,12 +17,19 @@ def spelt_in_full(request: Request, survey: Survey) -> Request:
             is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
             if kind := _of_a_kind(echo, request, survey):
                 request = substituted(request, echo, kind)
-            elif is_known and echo.count and is_vague(echo) and _before(echo, request):  # "these two things"
-                request = substituted(request, echo, replace(echo, sort=Sort.ANY, pronoun="them"))
+            elif is_known and _is_only_a_pointer(echo, survey) and _before(echo, request):
+                pronoun = "them" if echo.plural else "it"
+                request = substituted(request, echo, replace(echo, sort=Sort.ANY, attributes=(), pronoun=pronoun))
             elif is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
                 meant = _longer(echo, task, request, survey) or _measured(echo, request, survey)
                 request = substituted(request, echo, meant) if meant else request
     return request
+
+
+def _is_only_a_pointer(echo: Description, survey: Survey) -> bool:
+    """As in "these two things", "the blessed thing"."""
+    is_an_oath = bool(echo.attributes) and not survey.matcher.find(echo)
+    return is_vague(replace(echo, attributes=()) if is_an_oath else echo) and bool(echo.count or is_an_oath)
 
 
 def _longer(echo: Description, task: Task, request: Request, survey: Survey) -> Description | None:
@@ -54,7 +61,11 @@ def _of_a_kind(echo: Description, request: Request, survey: Survey) -> Descripti
 
 def _measured(echo: Description, request: Request, survey: Survey) -> Description | None:
     is_a_measure = ("MEASURE" in lexicon().categories(echo.noun) or echo.noun == "lids") and is_plain(echo)
-    if is_a_measure and not survey.matcher.find(echo) and any(d.noun != echo.noun for d in _before(echo, request)):
+    before, found = _before(echo, request), survey.matcher.find(echo)
+    is_pointed_at = echo.words.lower().startswith("that ") and all(
+        found.keys().isdisjoint(survey.matcher.find(d)) for d in before
+    )
+    if is_a_measure and (is_pointed_at or not found) and any(d.noun != echo.noun for d in before):
         return replace(echo, noun="", sort=Sort.ANY, pronoun="them" if echo.plural else "it", same=True)
     return None
 

@@ -43,6 +43,7 @@ class Errands:
         salience.horizon = len(salience.referents)
         errands = list(self._makers[task.act](task, task.theme or Description(at=-1)))
         salience.horizon = None
+        self._require_one_place(task, errands)
         self._agenda.add(errands)
 
     def require_empty_hands(self) -> None:
@@ -53,6 +54,21 @@ class Errands:
         if stranded and errands[-1].task.act != Act.GO and not self._settler.chooser.points:
             text = f"I cannot tell where {listed(stranded, most=3)} should go. Please say the request another way."
             raise Objection(Point(text), doubtful=True)
+
+    def _require_one_place(self, task: Task, errands: list[Errand]) -> None:
+        """A thing is not sent to a second place by a clause that names neither it nor a time."""
+        if task.act != Act.MOVE or task.theme is None or not (task.theme.same and task.theme.at < 0):
+            return
+        sent = {
+            e.subject: e.spots for e in self._agenda.errands if (e.task.act, e.task.stage) == (Act.MOVE, task.stage)
+        }
+        places = {
+            self._agenda.later.place_of(spots[0].holder) for spots in (*sent.values(), *(e.spots for e in errands))
+        }
+        if any(errand.subject in sent for errand in errands) and len(places) > 1 and not self._settler.chooser.points:
+            raise Objection(
+                Point(f"I cannot tell what is meant by “{task.words}”. Please say it another way."), doubtful=True
+            )
 
     def _process(self, task: Task, theme: Description) -> Iterable[Errand]:
         process = self._appliances.process_of(task)

@@ -58,7 +58,7 @@ class Explorer:
         self._request, self._survey, self._scene, self._context = request, survey, survey.scene, context
         self.settler = Settler(request, memory, survey, self._suggest)
         self.salience = self.settler.salience
-        self._agenda, self._checker = Agenda(request, survey, self.settler), Checker(self.settler, survey.names)
+        self._agenda, self._checker = Agenda(request, survey, self.settler), Checker(self.settler, survey)
         self._errands = Errands(self._agenda, Destinations(self._agenda, memory, context.recall))
 
     def ground(self, *, narrowly: bool = False) -> Grounding:
@@ -117,7 +117,9 @@ class Explorer:
                 self.salience.restricted = tuple(self.settler.matches(room))
                 if self._is_taken_up(room) or ((limit == Limit.PASS or statement.implied) and self._is_leant_on(room)):
                     self._noted(room, Role.ASIDE)
-            case Restriction(subject=Description(sort=Sort.THING) as thing) if self._is_taken_up(thing):
+            case Restriction(subject=Description(sort=Sort.THING) as thing) if statement.state or self._is_taken_up(
+                thing
+            ):
                 self._noted(thing, Role.ASIDE)
 
     def _is_taken_up(self, subject: Description) -> bool:

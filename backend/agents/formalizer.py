@@ -55,7 +55,7 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     writer, limits = _Writer(scene, names), Constraints(grounding, scene, names)
     behind = [errand for errand in grounding.errands if errand.task.behind and errand.subject in scene.portals]
     kept = [errand for errand in grounding.errands if _is_upkeep(errand, grounding.errands, scene)]
-    errands = routine([_put_off(e, grounding) for e in grounding.errands if e not in (*behind, *kept)], scene)
+    errands = routine([_put_off(e, grounding, scene) for e in grounding.errands if e not in (*behind, *kept)], scene)
     deeds = writer.deeds(errands)
     _order(deeds)
     for bound in (bound for bound in grounding.bounds if bound.restriction.limit == Limit.PASS):
@@ -73,9 +73,9 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     )
 
 
-def _put_off(errand: Errand, grounding: Grounding) -> Errand:
+def _put_off(errand: Errand, grounding: Grounding, scene: Scene) -> Errand:
     last = 1 + max(other.task.stage for other in grounding.errands)
-    is_banned = any(lifts(bound, errand) for bound in grounding.bounds)
+    is_banned = any(lifts(bound, errand, scene) for bound in grounding.bounds)
     return errand._replace(task=replace(errand.task, stage=last)) if is_banned else errand
 
 

@@ -26,6 +26,7 @@ from backend.messages.request import (
     Sort,
     Statement,
     Task,
+    Topic,
 )
 
 _OTHERWISE = re.compile(r"\b(?:otherwise|if not|else|failing)\b", re.IGNORECASE)
@@ -38,6 +39,8 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
         is_last = not any(isinstance(later, Task) for later in statements[index:])
         if not isinstance(statement, Fragment):
             done = done.with_statements(*done.statements, statement)
+        elif not done.tasks and statement.corrects and (asked := done.all(Query)[-1:]) and asked[0].subject:
+            done = substituted(done, asked[0].subject, statement.subject)
         elif not done.tasks and (narrowed := _excepted(statement, done, survey)):
             done = narrowed
         elif not done.tasks:
@@ -55,7 +58,7 @@ def _is_never_taken_up(fragment: Fragment, request: Request, survey: Survey) -> 
     """A thing named as if it were to be fetched, which no task goes on to mention."""
     subject, found = fragment.subject, survey.matcher.find(fragment.subject)
     is_a_load = fragment.urges and not fragment.link and found and not is_a_place(subject, survey.matcher)
-    later = [said for said in descriptions(request.tasks) if said.at > subject.at]
+    later = [said for said in descriptions(request.tasks) if not 0 <= said.at <= subject.at]
     return bool(is_a_load) and not any(it.pronoun or found.keys() & survey.matcher.find(it).keys() for it in later)
 
 
@@ -90,6 +93,10 @@ def _with_replacements(statements: list[Statement]) -> list[Statement]:
         match joined[-1:], statement:
             case [Fragment(excludes=True, corrects=True, link=None) as old], Fragment(excludes=False, link=None) as new:
                 joined[-1] = replace(new, corrects=True, replaces=old.subject)
+            case [Fragment(corrects=True, excludes=False, link=None) as new], Fragment(
+                excludes=True, link=None
+            ) as old if old.subject.noun:
+                joined[-1] = replace(new, replaces=old.subject)
             case _:
                 joined.append(statement)
     return joined
@@ -117,6 +124,8 @@ def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, surv
     order = None if fragment.excludes else _sending(fragment, before, is_last, survey)
     if is_last and not order and not fragment.excludes:
         order = _list_and_place(fragment, survey) or _thing_and_place(fragment, survey)
+    if is_last and not order and "contents" in fragment.words.lower():
+        return Query(Topic.LIST, fragment.subject, words=fragment.words)
     is_a_spot = fragment.link is not None and fragment.subject.sort == Sort.THING
     return order or Mention(fragment.subject, words="" if is_a_spot else fragment.words, is_a_place=is_a_spot)
 

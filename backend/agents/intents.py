@@ -9,6 +9,7 @@ from backend.agents.describing import has_a_destination, is_several, is_unresolv
 from backend.agents.echoes import spelt_in_full
 from backend.agents.joining import with_moves_joined
 from backend.agents.rewriting import descriptions
+from backend.agents.sparing import without_the_spared
 from backend.agents.summaries import without_summaries
 from backend.agents.survey import Survey
 from backend.agents.wishes import is_about, weighed
@@ -37,7 +38,7 @@ _UNSAID = -1000  # positions of slots that stand for no words count down from he
 
 def clarified(request: Request, survey: Survey) -> Request:
     """Only what is asked for is still a task, and each has the slots that it needs, if only unsaid ones."""
-    request = spelt_in_full(request, survey)
+    request = without_the_spared(spelt_in_full(request, survey), survey)
     for before, task in pairwise(request.tasks):
         request = request.replacing(task, _switched_too(task, before, survey))
     for task in request.tasks:

@@ -20,6 +20,7 @@ class Need(NamedTuple):
     onward: str = ""  # and on to here
     holders_first: bool = False  # for "it"
     lifts: bool = False
+    fresh: bool = False  # one that an earlier task took cannot be taken again
     everywhere: bool = False  # a plural takes in all rooms without asking
 
 

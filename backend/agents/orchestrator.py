@@ -75,7 +75,9 @@ class _Orchestrator:
             return Reply(Kind.ERROR, _FOREIGN), self._memory
         said = self._learn(said)
         memory = self._memory
-        if not said.statements and not said.speaker and {Signal.CANCEL, Signal.NEITHER, Signal.NO} & set(said.signals):
+        is_taken_back = Signal.CANCEL in said.signals and len(said.all(Mention)) == len(said.statements)
+        is_only_a_no = is_taken_back or not said.statements
+        if is_only_a_no and not said.speaker and {Signal.CANCEL, Signal.NEITHER, Signal.NO} & set(said.signals):
             return self._withdraw(said)
         is_a_question = said.all(Query) and not said.tasks
         if memory.points and not is_a_question and not answers.is_new(said, memory, self._survey):
@@ -168,7 +170,11 @@ class _Orchestrator:
         if slot and not cancels:
             point = Point(f"Then describe what you mean by “{slot.words}” another way, or say “cancel”.", slot)
             return asked([point]), replace(memory, points=(point,))
-        text = "Cancelled. Nothing will be done about it." if memory.request else "There is nothing waiting to cancel."
+        text = (
+            "Cancelled. Nothing will be done about it."
+            if memory.request or said.statements
+            else "There is nothing waiting to cancel."
+        )
         reply = Reply(Kind.ANSWER, text, withdraws=cancels or memory.plan is not None)
         return reply, replace(memory.afresh(), waiting=())
 

@@ -33,7 +33,14 @@ class Plausibility:
 
     def of_description(self, description: Description) -> float:
         if description.parts:
-            return sum(map(self.of_description, description.parts))
+            last = description.parts[-1]  # "the salt and pepper shakers"
+            is_shared = (
+                last.plural
+                and last.quantity == Quantity.BARE
+                and " " in last.noun
+                and len(self._strict.find(last)) == 1
+            )
+            return sum(map(self.of_description, description.parts)) + _TOO_FEW * is_shared
         relations = description.relations
         is_held = any(r.link in (Link.IN, Link.ON) and r.other.sort == Sort.THING for r in relations)
         if description.pronoun == "one" and is_held:
@@ -46,6 +53,12 @@ class Plausibility:
             return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
         if description.excepting and found == self._strict.find(replace(description, excepting=())):
             return _UNABLE  # the exception is more likely from something else
+        if (
+            relations
+            and relations[-1].negated
+            and found == self._strict.find(replace(description, relations=relations[:-1]))
+        ):
+            return _PARTLY_SO  # in "the room by the kitchen that has no table", it is not the kitchen that has none
         return _LOOSE * (min(found.values()) & ~NARROWER) + _TOO_FEW * (len(found) < (description.count or 1))
 
     def of_task(self, task: Task) -> float:
@@ -70,7 +83,8 @@ class Plausibility:
             return 0.0
         if not (spots := [spot for id in targets if (spot := abilities.spot(scene, target.link, id))]):
             return _UNABLE
-        things = [id for id in themes if id in scene.things and target.link not in DIRECTED]
+        is_unknown = bool(target.other.owner) and len(targets) > 1  # "my room"
+        things = [id for id in themes if id in scene.things and target.link not in DIRECTED and not is_unknown]
         are_there = [any(abilities.is_at(scene, id, spot) for spot in spots) for id in things]
         return any(are_there) * (_ALREADY_SO if all(are_there) else _PARTLY_SO)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from backend.agents import abilities
-from backend.agents.describing import is_plain, is_several, is_unresolved, kind_of, members
+from backend.agents.describing import is_a_number, is_plain, is_several, is_unresolved, kind_of, members
 from backend.agents.matching import Matcher, tightest
 from backend.agents.rewriting import pinned, substituted
 from backend.agents.shared import Referent
@@ -100,6 +100,8 @@ class Reviser:
         subject, stages = fragment.subject, [task.stage for task in self._request.tasks]
         stage = min(stages) - 1 if fragment.order == "first" else max(stages) + 1
         task, slot = next((pair for pair in self._slots() if self._of_its_kind(subject, pair[1])), (None, None))
+        if subject.pronoun == "one" and subject.rank and (parts := self._last.theme.parts if self._last.theme else ()):
+            task, slot = self._last, parts[-1 if subject.rank == "last" else 0]  # "the latter first"
         them = next((t for t in reversed(self._request.tasks) if t.theme and t.theme.pronoun == "them"), None)
         if them and them.theme and (task is None or task.target is None):
             return self._split(them, subject, _but(them.theme, subject), stage)
@@ -133,6 +135,9 @@ class Reviser:
             if slot.pronoun == fragment.subject.pronoun == "one":
                 return self._request
             is_them = slot is task.theme and slot.pronoun and (is_several(slot) or slot.same) and not fragment.link
+            fetched = (other.theme for other in self._request.tasks if other.act == Act.HOLD and other.theme)
+            if is_them and (whole := next((it for it in fetched if self._among(subject, it)), None)):
+                slot = whole  # it is not to be picked up either
             if is_them or (not is_unresolved(slot) and (task.act == Act.CLEAR or self._among(subject, slot))):
                 return substituted(self._request, slot, replace(slot, excepting=(*slot.excepting, *members(subject))))
         if not subject.noun and any(self._of_its_kind(subject, slot) for _, slot in self._slots()):
@@ -145,6 +150,8 @@ class Reviser:
         before = self._request.statements[-1]
         if isinstance(before, Restriction) and before.limit == Limit.AVOID and subject.pronoun == "one":
             return self._request  # "those stairs are wet, so use the other ones"
+        if theme and theme.count and subject.count and is_a_number(subject):  # "no, two"
+            return substituted(self._request, theme, replace(theme, count=subject.count))
         if theme and theme.parts and subject.parts and not (fragment.link or fragment.replaces):  # a list for a list
             return substituted(self._request, theme, subject)
         if fragment.link == Link.FROM and theme:
@@ -159,6 +166,14 @@ class Reviser:
 
     def _instead_of(self, slot: Description, subject: Description) -> Description:
         """As a correction, "the grey one" keeps the noun, and the place too if there is a grey one there."""
+        both = replace(slot, relations=slot.relations + subject.relations)
+        if (
+            subject.relations
+            and not subject.attributes
+            and 0 < len(self._matcher.find(both)) < len(self._matcher.find(slot))
+            and subject.sort == Sort.PORTAL
+        ):
+            return both  # it only says which of them
         if subject.pronoun == "one":
             ids = () if slot.noun else tuple(self._kind(slot))
             subject = replace(subject, pronoun="", sort=slot.sort, noun=slot.noun, ids=ids)
@@ -216,7 +231,11 @@ class Reviser:
 
     def _sending(self, link: Link | None, place: Description) -> Request:
         task = self._last
-        target = Relation(link or (Link.IN if task.act == Act.PROCESS else Link.TO), place)
+        as_before = task.target.link if task.target and place.sort == Sort.THING else None
+        is_able = as_before and any(abilities.spot(self._scene, as_before, id) for id in self._matcher.best(place))
+        target = Relation(
+            link or (as_before if is_able and as_before else Link.IN if task.act == Act.PROCESS else Link.TO), place
+        )
         return self._request.replacing(
             task, replace(task, act=Act.MOVE if task.act == Act.HOLD else task.act, target=target)
         )
@@ -229,7 +248,8 @@ class Reviser:
             is_an_example = slot.quantity == Quantity.ALL and not subject.plural  # "including the one on the tray"
             ids = [] if link or fragment.adds else self._among(subject, slot)
             if ids and is_an_example:
-                return None
+                is_all_there_is = not {"just", "only"}.isdisjoint(fragment.words.lower().split())
+                return substituted(self._request, slot, pinned(subject, ids)) if is_all_there_is else None
             is_telling = len(ids) < len(self._matcher.find(slot)) or subject.noun
             is_the_only_choice = all(len(self._matcher.find(other)) == 1 for other in slots if other is not slot)
             if ids and (

@@ -39,6 +39,16 @@ def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
         task, appliance, later = errand.task, errand.subject, errands[index + 1 :]
         resting = {earlier.subject: earlier for earlier in result if earlier.spots}
         loads = [load for load in resting.values() if load.spots[0].holder == appliance]
+        inside = (
+            [id for id in scene.children(appliance) if scene.things[id].placement == Placement.INSIDE]
+            if task.verb in ("run", "start")
+            else []
+        )
+        loads = loads or [
+            Errand(task, id, (Spot.of(scene.things[id]),))
+            for id in inside
+            if any(other.subject == id for other in later)
+        ]
         is_unloaded = any(
             other.task.act != Act.SET and other.subject == load.subject for other in later for load in loads
         )

@@ -9,6 +9,7 @@ from backend.agents.matching import Matcher
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Link, Sort
+from backend.messages.scene import Space
 from backend.world.taxonomy import taxonomy
 
 _PASSAGES = ("hallway", "staircase")
@@ -57,7 +58,7 @@ class Salience:
         self.referents.append(Referent(description, ids, role))
         points_to_a_room = description.relations or description.ids or ids[0] in scene.spaces
         if points_to_a_room and ids[0] not in scene.storeys and not is_old_news:
-            self.rooms.append(tuple(dict.fromkeys(scene.place_of(id) for id in ids if id not in scene.portals)))
+            self.rooms.append(tuple(dict.fromkeys(room for id in ids for room in self._rooms_shown_by(id))))
             self.restricted = ()
 
     def join(self, description: Description, ids: Iterable[str], role: Role) -> None:
@@ -119,6 +120,12 @@ class Salience:
                         [Referent(thing, tuple(ids), Role.ASIDE)] if ids and (thing.plural or not ids[1:]) else []
                     )
 
+    def _rooms_shown_by(self, id: str) -> list[str]:
+        """A door between a room and a corridor is that room's."""
+        spaces = self._scene.spaces
+        rooms = [room for room in self._places(id) if id not in self._scene.portals or not _is_a_passage(spaces[room])]
+        return rooms if len(rooms) == 1 else []
+
     def _places(self, id: str) -> tuple[str, ...]:
         portal = self._scene.portals.get(id)
         return portal.spaces if portal else (self._scene.place_of(id),)
@@ -128,3 +135,7 @@ class Salience:
         yield self._scene.storey_of(id)
         if id in self._scene.things:
             yield from (holder.id for holder in self._scene.holders(id))
+
+
+def _is_a_passage(space: Space) -> bool:
+    return any(taxonomy().is_a(space.category, kind) for kind in _PASSAGES)

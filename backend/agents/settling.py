@@ -7,7 +7,15 @@ from msgspec.structs import replace
 from backend.agents import objections
 from backend.agents.anaphora import Resolver, loosened
 from backend.agents.choosing import Chooser
-from backend.agents.describing import in_the_room_with, is_several, is_unresolved, is_vague, kind_of, locations
+from backend.agents.describing import (
+    in_the_room_with,
+    is_a_number,
+    is_several,
+    is_unresolved,
+    is_vague,
+    kind_of,
+    locations,
+)
 from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher, tightest
 from backend.agents.needs import Need
@@ -47,7 +55,7 @@ class Settler:
             ids = self._each(items, need)
             self.salience.join(replace(slot, parts=tuple(item for item, _ in items)), ids, need.role)
         else:
-            meant, fits = self.candidates(slot, need, meant)
+            meant, fits = self.candidates(slot, need, self._share_of(meant or slot))
             ids = self.chooser.choose(slot, meant, self._still_there(meant, fits), need)
             self._note_unchecked(slot, ids, fits)
             self.salience.note(meant, ids, need.role)
@@ -97,8 +105,18 @@ class Settler:
         if not able or (able.keys().isdisjoint(closest) and min(able.values()) >= UNCHECKED):
             kin = self._survey.lenient.find(kind_of(meant)) if meant.noun else {}
             raise objections.unable(slot, closest, need.why_not, self._survey, rank(list(kin)))
-        self._require_the_exceptions(slot, tightest(able, plural=True))
+        self._require_the_exceptions(slot if meant.excepting else meant, tightest(able, plural=True))
         return meant, able
+
+    def _share_of(self, whole: Description) -> Description:
+        """Of four chairs, "all but one" is any three and "half" is any two."""
+        some = [it for it in whole.excepting if is_a_number(it)]
+        if not some and whole.rank != "half":
+            return whole
+        every = replace(whole, rank="", excepting=tuple(it for it in whole.excepting if it not in some))
+        total = len(self.matches(every))
+        count = total - (some[0].count or 1) if some else total // 2
+        return replace(every, quantity=Quantity.ANY, count=count) if count > 0 else whole
 
     def _require_a_theme(self, slot: Description, meant: Description, need: Need) -> None:
         if meant.sort in (Sort.PERSON, Sort.ROBOT):

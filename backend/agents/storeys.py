@@ -1,5 +1,7 @@
 """Which storey "Floor B", "the second floor" or "upstairs" is."""
 
+import re
+
 from backend.agents.features import STRETCHED
 from backend.language.tokens import words
 from backend.messages.scene import Scene
@@ -14,6 +16,9 @@ def storeys_at(scene: Scene, level: str) -> dict[str, int]:
     ground = next((index for index, id in enumerate(ids) if "ground" in names[id] and "lower" not in names[id]), None)
     if level[:1].isdigit():
         return _numbered(ids, names, int(float(level.removesuffix("th"))), ground)
+    if away := re.fullmatch(r"(above|below) (\d+)", level):
+        there = here + int(away[2]) * (1 if away[1] == "above" else -1)
+        return {ids[there]: 0} if 0 <= there < len(ids) else {}
     if named := {id: 0 for id in ids if level in names[id] or f"{level}stairs" in names[id]}:
         return named
     tight, loose = {
@@ -25,8 +30,6 @@ def storeys_at(scene: Scene, level: str) -> dict[str, int]:
         "middle": (ids[1:-1], []),
         "up": (ids[here + 1 :] or ids[1:][-1:], ids[1:]),
         "down": (ids[:here] or ids[:-1][:1], ids[:-1]),
-        "above": (ids[here + 1 : here + 2], []),
-        "below": (ids[max(here - 1, 0) : here], []),
     }.get(level, ([], []))
     return dict.fromkeys(loose, STRETCHED) | dict.fromkeys(tight, 0)
 

@@ -93,7 +93,9 @@ class Whereabouts:
             other = relation.other
             is_a_room = is_that_room(other) and not other.noun and is_plain(other)
             if relation.link in LOCATING and (is_a_room or (other.pronoun == "there" and not other.ids)):
-                for ids in self._places_spoken_of(rooms_only=is_a_room):
+                for ids in self._places_spoken_of(
+                    rooms_only=is_a_room, storeys_too=relation.link == Link.AT and not is_a_room
+                ):
                     if description.sort == Sort.SPACE and ids[0] not in self._scene.storeys:
                         continue  # "the dining room down there"
                     there = replace(relation, other=replace(other, pronoun="", same=False, ids=ids))
@@ -118,8 +120,9 @@ class Whereabouts:
             if plain.sort == Sort.SPACE and referent.ids in haunts and self._matcher.within(plain, referent.ids):
                 return replace(plain, ids=referent.ids)
             owner = Description("it", sort=referent.description.sort, ids=referent.ids)
-            of_a_thing = (Link.WITH,) if plain.sort == Sort.SPACE else (Link.AT, Link.WITH)
-            for link in of_a_thing if referent.ids[0] in self._scene.things else (Link.AT,):
+            is_a_thing = referent.ids[0] in self._scene.things
+            holds_it = plain.sort == Sort.STOREY or (plain.sort == Sort.SPACE and is_a_thing)
+            for link in (Link.WITH,) if holds_it else (Link.AT, Link.WITH)[: 1 + is_a_thing]:
                 if self._matcher.find(owned := located(plain, link, owner)):
                     return owned
         return replace(plain, private=description.words) if is_a_persons and plain.sort == Sort.SPACE else plain
@@ -132,7 +135,7 @@ class Whereabouts:
         ids = tuple(self._matcher.within(room, self._salience.restricted)) if is_pointed_at else ()
         return replace(room, same=False, ids=ids) if ids else room
 
-    def _places_spoken_of(self, rooms_only: bool) -> Iterator[tuple[str, ...]]:
+    def _places_spoken_of(self, *, rooms_only: bool, storeys_too: bool) -> Iterator[tuple[str, ...]]:
         scene, recent = self._scene, self._salience.latest_first
         last = next(reversed(self._salience.before), None)
         if last and last.role == Role.HOLDER and rooms_only:  # "put it on the desk, and light the lamp in that room"
@@ -145,7 +148,7 @@ class Whereabouts:
             if referent.ids[0] in scene.spaces or ((is_a_holder or is_a_storey) and not rooms_only):
                 yield referent.ids
         yield from (self.rooms_of(referent) or referent.ids for referent in recent)
-        yield from [] if rooms_only else ((scene.storey_of(r.ids[0]),) for r in recent if r.ids[0] not in scene.storeys)
+        yield from ((scene.storey_of(r.ids[0]),) for r in recent if storeys_too and r.ids[0] not in scene.storeys)
 
     def rooms_of(self, referent: Referent) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._scene.place_of(id) for id in referent.ids if id not in self._scene.storeys))

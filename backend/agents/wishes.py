@@ -98,7 +98,8 @@ def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) 
     if order.theme and order.theme.pronoun and wish.theme:
         return request.replacing(order, filled).replacing(as_said, *_mentions(wish, wish.theme, is_present=True))
     place = wish.target.other if wish.target else Description()
-    return request.replacing(order, filled).replacing(as_said, Mention(place, words=wish.words))
+    named = [Mention(wish.theme, words=wish.words)] if wish.theme and wish.theme.quantity == Quantity.THE else []
+    return request.replacing(order, filled).replacing(as_said, Mention(place, words=wish.words), *named)
 
 
 def _is_a_purpose(wish: Task, firm: list[Task]) -> bool:

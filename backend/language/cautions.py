@@ -3,10 +3,24 @@
 from backend.language.lattice import Edge
 from backend.language.lexicon import STATE_VERBS, lexicon
 from backend.language.stretch import Stretch
-from backend.messages.request import Act, Limit, Restriction, Sort, State, Task
+from backend.messages.request import Act, Limit, Quantity, Restriction, Sort, State, Task
 
 _ENTERING = {"enter", "foot", "into", "through", "go", "inside"}
-_PASSING = {"via", "through", "route", "path", "way", "pass", "passing", "use", "using", "take", "stop", "cross"}
+_PASSING = {
+    "via",
+    "through",
+    "route",
+    "path",
+    "way",
+    "pass",
+    "passing",
+    "use",
+    "using",
+    "take",
+    "stop",
+    "cross",
+    "detour",
+}
 _STAYING = {"stay", "stays", "remain", "remains", "staying", "alone", "untouched", "reserved"}
 _KEPT = {"stay", "stays", "remain", "remains", "kept", "left"}
 _BELIEVED = 0.8
@@ -45,7 +59,8 @@ class _Caution:
     def __init__(self, stretch: Stretch, subject: Edge) -> None:
         self._stretch, self.subject, words = stretch, subject, stretch.lattice.words
         self._said = {*words[stretch.start : subject.start], *words[subject.end : stretch.end]}
-        refusals = (cue for cue in self._cues("NEVER", "AVOID", "BARRED") if cue.cost < 1)
+        exceptions = (cue for cue in self._cues("EXCEPT") if stretch.opening < cue.start and cue.end <= subject.start)
+        refusals = (cue for cue in (*self._cues("NEVER", "AVOID", "BARRED"), *exceptions) if cue.cost < 1)
         self.refuses = any(not self._is_a_detour(cue) and "," not in words[cue.end : subject.start] for cue in refusals)
 
     def limit(self) -> Limit | None:
@@ -61,7 +76,14 @@ class _Caution:
 
     def _of_a_place(self) -> Limit | None:
         if not self.refuses:
-            return Limit.PASS if self._said & _PASSING else Limit.AVOID if self._is_being_worked_on() else None
+            is_a_way = (
+                self._said & _PASSING
+                and not self._said & {"stay", "found"}
+                and self.subject.value.quantity != Quantity.ALL
+            )
+            return Limit.PASS if is_a_way else Limit.AVOID if self._is_being_worked_on() else None
+        if self._said & {"leave", "leaving"}:
+            return None  # "don't leave the kitchen without..."
         is_about_the_robot = self._said & {"you", "your"} or self._cues("AVOID", "BARRED") or not self._cues("BE")
         is_a_ban = self._said & _ENTERING or (is_about_the_robot and "nothing" not in self._said)
         return Limit.AVOID if is_a_ban else None  # unlike "nothing should be on show in the hall"

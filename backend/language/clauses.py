@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from backend.language import commands, fragments, hands, questions, remarks, restrictions
+from backend.language import commands, fragments, hands, prerequisites, questions, remarks, restrictions
 from backend.language.chart import add_phrases
 from backend.language.frames import ROLE_WEIGHT, Bags, Construction, Frame, Judge, Reading
 from backend.language.guesses import add_guesses
@@ -23,6 +23,7 @@ _CONSTRUCTIONS = (
     commands.EXIT,
     hands.HANDLING,
     restrictions.PROHIBITION,
+    prerequisites.PREREQUISITE,
     questions.CONDITION,
     questions.CLAIM,
     questions.QUESTION,
@@ -96,7 +97,7 @@ class _Search:
             hopeful = [end for end in ends if self._slack(start, end, construction.kinds) > 0]
             for end, found in bags.covering(start, hopeful):
                 for cost, parts in found:
-                    if cost > self._slack(start, end, construction.kinds) + 0.5:
+                    if cost > self._slack(start, end, construction.kinds) + construction.leeway:
                         break
                     for reading in self._readings(Frame(self._lattice, self._opinion, start, end, parts), construction):
                         self._offer(
@@ -106,7 +107,8 @@ class _Search:
     def _readings(self, frame: Frame, construction: Construction) -> Iterator[Reading]:
         skipped = frame.all("skip", "idle")
         minor = [part for part in skipped if frame.may_pass_over(part)]
-        unclear = (frame.words,) if len(minor) < len(skipped) or len(minor) > 3 else ()
+        is_lost = len(minor) < len(skipped) or len(minor) > 3 or (frame.hides_a_change and not self._is_answer)
+        unclear = (frame.words,) if is_lost else ()
         notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
         links = frame.links | ({"standing"} if frame.is_standing else set())
         for reading in construction.read(frame, self._judge):

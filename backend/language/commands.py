@@ -109,19 +109,21 @@ def _liberties(task: Task, shared: Roles) -> tuple[str, ...]:
 def _route(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """As in "go through the lobby", "take the back stairs", "via the hall"."""
     lemma = frame.lemma
-    if frame.links & {"if", "unless"} or (lemma and "via" not in frame.meanings):
+    if frame.links & {"if", "unless"} or (lemma not in ("", "enter") and "via" not in frame.meanings):
         return
     links = (Link.VIA, Link.NEAR, Link.AT, Link.IN) if lemma in _STOPPING else (Link.VIA,)
     ways = [relation.other for relation in frame.relations if relation.link in links]
     if lemma in _CROSSING or (lemma and "PARTICLE" in frame):
         ways += [phrase for phrase in frame.phrases if (lemma, phrase.sort) != ("use", Sort.STOREY)]
+    if lemma == "enter" and (sources := [r.other for it in frame.phrases for r in it.relations if r.link == Link.FROM]):
+        ways = sources  # "enter the kitchen from the hall"
     are_places = all(part.sort in PLACES for way in ways for part in way.parts or (way,))
     if ways and are_places and len(ways) == len(frame.all("np", "modifier")):
         passes = [Restriction(Limit.PASS, way, words=frame.words) for way in ways]
         others = [
             Restriction(Limit.AVOID, part.value[1], implied=True, words=frame.words) for part in frame.all("rejection")
         ]
-        yield Reading((*passes, *others), 0.0 if lemma else 0.2)
+        yield Reading((*passes, *others), -0.3 if lemma == "enter" else 0.0 if lemma else 0.2)
 
 
 def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:

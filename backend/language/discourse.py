@@ -17,11 +17,13 @@ from backend.messages.request import (
     Limit,
     Link,
     Mention,
+    Quantity,
     Query,
     Relation,
     Request,
     Restriction,
     Signal,
+    Sort,
     Statement,
     Task,
 )
@@ -38,6 +40,7 @@ def compose(sentences: Sequence[Sequence[Reading]]) -> Request:
     sentences = puzzles.explained(sentences)
     for sentence in sentences:
         discourse.read(sentence)
+    discourse.end()
     readings = [reading for sentence in sentences for reading in sentence]
     return Request(
         tuple(ellipsis.with_themes(discourse.script.statements)),
@@ -60,6 +63,8 @@ class _Discourse:
         self.opening: Links = frozenset()  # how the message joins the one before
         self._carried: Links = frozenset()  # links that stood in a clause of their own
         self._tested: tuple[Check, ...] = ()  # the latest condition, for "otherwise"
+        self._is_an_exception = False  # it began with "unless"
+        self._is_withdrawn = False
         self._when: tuple[Check, ...] = ()
 
     def read(self, sentence: Sequence[Reading]) -> None:
@@ -70,6 +75,8 @@ class _Discourse:
             links = self._links_of(reading)
             if index and _UNTIL.match(reading.background or next((s.words for s in reading.statements), "")):
                 self.script.limit_in_time()
+            if "detour" in links or (links & {"so", "instead"} and _is_a_way(reading.statements)):
+                self.script.bar_the_last_place()
             if reading.checks:
                 self._condition(reading.checks, links, sentence[index + 1 :])
             elif "after" in links and all(isinstance(statement, Mention) for statement in reading.statements):
@@ -79,16 +86,29 @@ class _Discourse:
             elif not (self._when and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
                 self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
                 self.signals += [reading.signal] if reading.signal else []
-            if "mutual" in links and (last := self.script.last) and last.act == Act.MOVE and last.target:
+                self._is_withdrawn |= reading.signal == Signal.CANCEL or (
+                    reading.signal == Signal.NO and "correction" in links
+                )
+            if "mutual" in links and "correction" in links:
+                self.dangling.append("the other way round")
+            elif "mutual" in links and (last := self.script.last) and last.act == Act.MOVE and last.target:
                 self.script.change_last(replace(last, act=Act.SWAP, target=Relation(Link.WITH, last.target.other)))
         self.script.end_sentence()
         if len(sentence) > 1:
             self.script.move_last(self._carried)
             self._carried &= {"correction", "standing"}
 
+    def end(self) -> None:
+        """The last task is taken back by "actually, don't" with nothing after it."""
+        if "correction" in self._carried and self._is_withdrawn:
+            self.script.withdraw_last()
+            self.signals += [] if self.script.last else [Signal.CANCEL]
+
     def _links_of(self, reading: Reading) -> Links:
         """Its own and those carried to it. This also enters the branch that they open."""
         links, self._carried = reading.links | self._carried, frozenset()
+        if "that_case" in links and self._tested and not self._when:  # "A, unless it is open, in which case B"
+            links |= {"otherwise" if self._is_an_exception else "if_so"}
         if links & {"otherwise", "if_so"}:
             self._tested = self._tested or self._asked()
             if not self._tested and any(isinstance(statement, Task) for statement in reading.statements):
@@ -111,6 +131,14 @@ class _Discourse:
         if statements and isinstance(search := statements[-1], Task) and search.verb == "find" and search.theme:
             statements[-1] = Mention(Description())  # "Look for it in the box. If it is there, ..."
             return (Check(search.theme),)
+        if (
+            statements
+            and isinstance(wish := statements[-1], Task)
+            and wish.theme
+            and wish.theme.quantity == Quantity.ANY
+        ):
+            statements[-1] = replace(wish, when=(Check(wish.theme),))  # "bring a pear, or failing that an apple"
+            return (Check(wish.theme),)
         return ()
 
     def _is_a_second_thought(self, reading: Reading) -> bool:
@@ -126,6 +154,7 @@ class _Discourse:
         if "and if" in links and not self._when:  # a plain claim after all
             self.script.statements += [Mention(check.subject, check, check.subject.words) for check in checks]
             return
+        self._is_an_exception = "unless" in links
         self._carried = links - {"if", "unless", "and if", "otherwise"}
         if self._tested and checks[0].subject.pronoun in ("it", "them"):  # "if the oven is on... if it is off"
             checks = (replace(checks[0], subject=self._tested[0].subject),)
@@ -146,20 +175,25 @@ class _Discourse:
             self.signals = [signal for signal in self.signals if signal not in _WITHDRAWING]
         statements = self._as_a_correction(reading) if "correction" in links else reading.statements
         for statement in statements:
+            if "correction" in links and isinstance(statement, Restriction) and statement.hand:
+                self.script.statements = [
+                    s for s in self.script.statements if not (isinstance(s, Restriction) and s.hand)
+                ]
             if isinstance(statement, Task):
                 self._task(statement, links)
             elif isinstance(statement, Fragment):
                 self._fragment(statement, links)
             elif isinstance(statement, Restriction) and self._is_about_the_hand(statement):
                 self.script.statements[-1] = replace(self.script.statements[-1], implied=False)
+            elif isinstance(statement, Restriction) and (some := ellipsis.left_behind(statement, self.script.last)):
+                self.script.statements.append(Fragment(some, excludes=True, words=statement.words))
             elif isinstance(statement, Restriction):
                 standing = statement.standing or "standing" in links
                 self.script.statements.append(replace(statement, when=self._when, standing=standing))
             else:
                 self.script.statements.append(statement)
         if not any(isinstance(statement, Task | Fragment) for statement in statements):
-            is_a_way = any(isinstance(s, Restriction) and s.limit == Limit.PASS for s in statements)
-            self._carried = links & {"correction", *(["first"] * is_a_way)}
+            self._carried = links & {"correction", *(["first"] * _is_a_way(statements))}
 
     def _is_about_the_hand(self, restriction: Restriction) -> bool:
         """As in "your right gripper is sticky, so don't use it"."""
@@ -182,7 +216,15 @@ class _Discourse:
         return reading.statements
 
     def _task(self, task: Task, links: Links) -> None:
+        if "until" in links:  # "don't start it until the door is shut", "leave it on until the TV is on"
+            links |= {"after" if self.script.lift_the_ban() else "then"}
         script, last = self.script, self.script.last
+        tool = next(reversed(script.statements), None)
+        if "purpose" in links and task.act == Act.PROCESS and not task.target and isinstance(tool, Fragment):
+            task = replace(task, target=Relation(Link.IN, tool.subject))  # "use the oven to warm it"
+            script.statements.pop()
+        if _names_the_other_way(task, script.statements):
+            return
         if last is None:
             script.add(replace(task, when=self._when), links)
         elif _only_explains(task, last, links):
@@ -201,7 +243,10 @@ class _Discourse:
         is_gapped = {"verbless", "and"} <= links and self.script.sentence_has_a_task and task.act == Act.MOVE
         if is_gapped and last.act == Act.PROCESS and task.theme and not task.theme.pronoun:
             return replace(task, act=Act.PROCESS, verb=last.verb)  # "cook this in the oven and that on the hob"
-        if "restating" in links and last.act in (Act.UNKNOWN, Act.CLEAR) and not last.target:
+        is_an_aim = last.act in (Act.UNKNOWN, Act.CLEAR) or (
+            last.act == Act.SET and last.theme and last.theme.sort == Sort.SPACE
+        )
+        if "restating" in links and is_an_aim and not last.target:
             self.script.withdraw_last()  # "air the room by opening the door"
         elif "correction" in links:
             self.script.withdraw_last()
@@ -230,9 +275,10 @@ class _Discourse:
         ):
             self.script.change_last(listing)
             return
-        before = self.script.statements[-1] if last else None
+        before = next(reversed(self.script.statements), None)
         if (
-            isinstance(before, Restriction)
+            last
+            and isinstance(before, Restriction)
             and before.subject
             and before.subject.sort == fragment.subject.sort
             and links & {"and", "adding"}
@@ -240,7 +286,13 @@ class _Discourse:
         ):
             self.script.statements.append(replace(before, subject=fragment.subject))  # "..., and the study too"
             return
-        if isinstance(before, Fragment) and fragment.link in DIRECTED and ellipsis.is_a_load(before) and not corrects:
+        if (
+            isinstance(before, Fragment)
+            and fragment.link in DIRECTED
+            and ellipsis.is_a_load(before)
+            and not corrects
+            and (last or before.subject.noun)
+        ):
             self.script.statements.pop()  # "... The grey book: office desk."
             target = Relation(fragment.link, fragment.subject)
             self.script.add(Task(Act.MOVE, before.subject, target, words=f"{before.words} {fragment.words}"), links)
@@ -255,17 +307,28 @@ class _Discourse:
             self.script.statements.append(replace(fragment, corrects=corrects, adds=adds))
 
 
+def _is_a_way(statements: Sequence[Statement]) -> bool:
+    return any(isinstance(statement, Restriction) and statement.limit == Limit.PASS for statement in statements)
+
+
+def _names_the_other_way(task: Task, before: Sequence[Statement]) -> bool:
+    """As in "those stairs are wet, so take the other ones"."""
+    is_after_a_ban = any(isinstance(s, Restriction) and s.limit == Limit.AVOID for s in before[-1:])
+    is_the_other = task.theme is not None and task.theme.pronoun == "one" and task.theme.other
+    return is_after_a_ban and is_the_other and not task.target
+
+
 def _leads(links: Links, rest: Sequence[Reading]) -> bool:
     """Whether a condition governs what follows it, rather than the task before it."""
     following = next((r for r in rest if any(isinstance(s, Task | Fragment) for s in r.statements)), None)
-    if following is None or following.links & {"otherwise", "and", "but"}:
+    if following is None or following.links & {"otherwise", "and", "but", "that_case"}:
         return "and if" in links
     return "then" not in following.links or bool(links & {"and", "but", "then", "and if"})
 
 
 def _only_explains(task: Task, last: Task, links: Links) -> bool:
     """As in "put it in the fridge to chill", or "swap them, so each goes where the other was"."""
-    if last.act == Act.SWAP and task.act == Act.MOVE and "then" not in links:
+    if last.act == Act.SWAP and task.act in (Act.MOVE, Act.SWAP) and "then" not in links:
         return task.theme is None or bool(task.theme.pronoun and not (task.theme.relations or task.theme.attributes))
     is_complete = last.act not in (Act.GO, Act.HOLD) and (last.act != Act.MOVE or last.target is not None)
     is_a_step = task.act == Act.MOVE and bool(task.target or (task.theme and task.theme.noun))

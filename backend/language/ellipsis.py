@@ -7,8 +7,11 @@ from backend.messages.request import (
     Check,
     Description,
     Fragment,
+    Limit,
     Link,
+    Quantity,
     Relation,
+    Restriction,
     Sort,
     Statement,
     Task,
@@ -59,6 +62,17 @@ def repeated(last: Task, fragment: Fragment) -> Task | None:
     return None
 
 
+def left_behind(restriction: Restriction, last: Task | None) -> Description | None:
+    """As in "take the chairs to the hall, leaving one behind"."""
+    some = restriction.subject
+    is_a_number = (
+        some and some.pronoun == "one" and some.quantity != Quantity.THE and not (some.attributes or some.relations)
+    )
+    return (
+        some if is_a_number and restriction.limit == Limit.LEAVE and last and last.theme and last.theme.plural else None
+    )
+
+
 def about_the_theme(check: Check, task: Task) -> Check:
     """In "close the fridge if it is open", "it" is the fridge. In "load it into the oven if it is off", the oven."""
     if check.subject.pronoun not in ("it", "them") or task.theme is None:
@@ -69,12 +83,22 @@ def about_the_theme(check: Check, task: Task) -> Check:
 def says_it_is_not_so_yet(check: Check, task: Task) -> bool:
     """To "open the doors if they are shut" is to see that each is open, however many are so already."""
     is_opposed = check.state is not None and task.state == (check.state if check.negated else check.state.opposite)
-    return is_opposed and check.subject == task.theme and check.subject.plural
+    place, goal = check.relation and check.relation.other, task.target and task.target.other
+    is_elsewhere = check.negated and place and goal and (place.pronoun or place.noun == goal.noun)
+    return bool(is_opposed or is_elsewhere) and check.subject == task.theme and check.subject.plural
 
 
 def with_themes(statements: list[Statement]) -> list[Statement]:
     """Supply what was left out: "wash and dry the towel", "grab the mug and bring to the hall"."""
     is_alone = sum(isinstance(statement, Task) for statement in statements) == 1
+    match statements:  # "Before you switch it on, move the fan"
+        case [
+            Task(theme=Description(pronoun="it") as it) as one,
+            Task(theme=Description(pronoun="") as it_is) as two,
+            *_,
+        ]:
+            if one.stage > two.stage:
+                statements[:2] = two, replace(one, theme=replace(it, at=it_is.at + 1))
     for index, task in enumerate(statements):
         if not isinstance(task, Task) or task.theme or task.act in (Act.WAIT, Act.UNKNOWN):
             continue

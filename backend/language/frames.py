@@ -149,6 +149,14 @@ class Frame:
         )
 
     @property
+    def hides_a_change(self) -> bool:
+        """Whether words about the request itself, such as "the last part", were taken for something else."""
+        cues = self.all("LINK", "TRAILER", "DROP", "SIGNAL", "VERB", "PLEASE")
+        metas = (edge for at in range(self.start, self.end) for edge in self.lattice.at(at, "META"))
+        is_heeded = (any(cue.start <= meta.start and meta.end <= cue.end + 1 for cue in cues) for meta in metas)
+        return not all(is_heeded)
+
+    @property
     def is_standing(self) -> bool:
         return "STANDING" in self
 
@@ -160,6 +168,7 @@ class Construction(NamedTuple):
     triggers: tuple[str, ...]
     allows: Mapping[str, int]
     read: Callable[[Frame, Judge], Iterator[Reading]]
+    leeway: float = 0.5  # how much cheaper than its parts a reading may be
     is_harmless: bool = False  # nothing moves because of it, so words that name nothing may be passed over cheaply
 
 

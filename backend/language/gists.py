@@ -74,7 +74,13 @@ def _may_ask(stretch: Stretch) -> bool:
     is_led_up_to = any(
         edge.start > stretch.opening and stretch.word_before(edge) == "," for edge in stretch.within("ASK")
     )
+    if lattice.words[stretch.opening + 1 : stretch.opening + 2] == ["about"]:
+        return False  # "how about the desk?"
     has_a_request = any(stretch.orders_at(edge.end) for edge in stretch.within("PLEASE") if edge.cost < 1)
+    has_a_request |= (
+        any(edge.cost < 1 and edge.value == "firm" for edge in stretch.opens_with("WANT"))
+        and lattice.words[stretch.opening] != "have"
+    )
     return is_asked and not (is_led_up_to or has_a_request or stretch.opens_an_order())
 
 

@@ -1,11 +1,11 @@
 """Edges for what the lexicon lacks: a strange verb, a courtesy, a misused link, or what only the tagger places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import Form, lexicon
 from backend.language.opinion import Opinion
-from backend.messages.request import Sort, State
+from backend.messages.request import Limit, Restriction, Sort, State
 
 _LONGEST_COURTESY = 12  # words
 _A_RUN = ("cycle", "spin", "run", "blast", "go", "turn", "test", "try")
@@ -22,7 +22,7 @@ def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
             *_link(lattice, start),
             *_manner(lattice, start),
         )
-        for edge in (*guesses, *_courtesies(lattice, start, opinion.beliefs("D"))):
+        for edge in (*guesses, *_courtesies(lattice, start, opinion)):
             lattice.add(edge)
     for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
         lattice.add(edge)
@@ -54,10 +54,14 @@ def _verb(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
 
 def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "give it a quick wash"."""
-    if lattice.words[start] == "a" and not {"give", "needs", "need"}.isdisjoint(lattice.words[:start]):
+    if lattice.words[start] == "a" and not {"give", "needs", "need", "through", "could"}.isdisjoint(
+        lattice.words[:start]
+    ):
         for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
             if "process" in lexicon().meanings(word) or word in _A_RUN:
-                yield Edge("a process", start, end, "run" if word in _A_RUN else word)
+                yield Edge(
+                    "a process", start - (lattice.words[start - 1] == "through"), end, "run" if word in _A_RUN else word
+                )
 
 
 def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
@@ -71,17 +75,32 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
 def _manner(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "when you leave the study", "with the oven door closed", "(don't leave it on) or the fridge open"."""
     at, word = lattice.at, lattice.words[start]
+    for way in at(start, "BEHIND") if not start else ():  # "When you have come out, ..."
+        if not {"out", "leave", "left", "exit", "leaving"}.isdisjoint(lattice.words[: way.end]):
+            yield Edge("EXIT", start, way.end, "", -0.3)
     for room in (room for cue in at(start, "LEAVING") for room in at(cue.end, "np")):
         if room.value.sort == Sort.SPACE and room.value.noun and not room.is_absent:
             yield Edge("leaving", start, room.end, room.value, room.cost)
-    for state in (state for thing in at(start + 1, "np") for state in at(thing.end, "STATE")):
-        if word == "with" and state.value.states == (State.CLOSED,):  # the house rules see to that
+    ends = [
+        (thing, end) for thing in at(start + 1, "np") for end in (thing.end, *(e.end for e in at(thing.end, "HEDGE")))
+    ]
+    for thing, state in ((thing, state) for thing, end in ends for state in at(end, "STATE")):
+        is_shut = word == "with" and state.value.states == (State.CLOSED,)
+        if (
+            is_shut
+            and thing.value.sort == Sort.PORTAL
+            and not thing.is_absent
+            and any(r.other.noun or r.other.parts for r in thing.value.relations)
+        ):
+            ban = Restriction(Limit.KEEP, thing.value, State.CLOSED, words=lattice.text(start, state.end))
+            yield Edge("handling", start, state.end, ban, thing.cost)
+        elif is_shut:  # of an appliance: the house rules see to that
             yield Edge("FILLER", start, state.end, "", 0.5)
         elif word in ("or", "nor") and any(at(position, "NEVER") for position in range(start)):
             yield Edge("LINK", start, start + 1, "nor")
 
 
-def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> Iterator[Edge]:
+def _courtesies(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
     """Words before a verb that name nothing and forbid nothing: "do me the kindness of"."""
     at = lattice.at
     if any(lexicon().meanings(edge.value.lemma) & _HANDLING for edge in at(start, "VERB")):
@@ -89,7 +108,13 @@ def _courtesies(lattice: Lattice, start: int, is_an_order: Sequence[float]) -> I
     for last in range(start, min(start + _LONGEST_COURTESY, len(lattice) - 1)):
         is_named = at(last, "NOUN", "ROOM", "FLOOR") and not at(last, "VERB", "PLEASE", "MUST", "FILLER")
         is_an_errand = at(last, "PREPOSITION", "VERB") and at(last + 1, "DETERMINER", "POSSESSIVE")
-        if is_an_order[last] < 0.5 or is_named or is_an_errand or at(last, *_TELLING):
+        if (
+            opinion.beliefs("D")[last] < 0.5
+            or opinion.topic[last] > 0.7
+            or is_named
+            or is_an_errand
+            or at(last, *_TELLING)
+        ):
             return
         if last > start and at(last + 1, "VERB"):
             yield Edge("preamble", start, last + 1, "", 2.15 + 0.15 * (last - start))

@@ -184,7 +184,7 @@ class Lattice:
         for end in range(start + 1, min(start + LONGEST_NAME, len(self)) + 1):
             phrase = tuple(self.words[start:end])
             if not phrase[-1][-1].isalnum():
-                return
+                break
             yield from (Edge("ID", start, end, named) for named in vocabulary.named(phrase))
             if phrase in vocabulary.owners:
                 yield Edge("NAME", start, end, Description(sort=Sort.PERSON, owner=vocabulary.owners[phrase]))

@@ -11,6 +11,8 @@ _QUANTITIES = {
     "some": Description(quantity=Quantity.ANY, plural=True),
     "all": Description(quantity=Quantity.ALL),
     "both": Description(quantity=Quantity.ALL, count=2),
+    "half": Description(quantity=Quantity.ALL, rank="half"),
+    "but one": Description(quantity=Quantity.ALL, excepting=(Description("one", pronoun="one"),)),
     "another": Description(quantity=Quantity.ANY, other=True),
 }
 _GENERIC = {

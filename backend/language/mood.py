@@ -6,19 +6,32 @@ from backend.messages.request import ME, Link, Sort
 
 _VERBLESS = 1.4
 _CONTINUING = {"and", "then", "otherwise"}
-_SUBORDINATING = {"before", "after", "first", "last", "then", "restating"}  # "before closing it", "start by opening it"
+_SUBORDINATING = {
+    "until",
+    "before",
+    "after",
+    "first",
+    "last",
+    "then",
+    "restating",
+}  # "before closing it", "start by opening it"
 
 
 def mood(frame: Frame) -> float | None:
     """The cost of reading the clause as an order, or nothing if it cannot be one."""
-    if frame.links & {"if", "unless"} or ("preamble" in frame and frame.precedes("np", "VERB")):
+    if (
+        frame.links & {"if", "unless"}
+        or ("until" in frame.links and "you" not in frame.words.lower())
+        or ("preamble" in frame and frame.precedes("np", "VERB"))
+    ):
         return None
     if "after" in frame.links and any(phrase.sort == Sort.THING and not phrase.noun for phrase in frame.phrases):
         return None  # "when you have got everything"
     has_a_subject = frame.precedes("np", "MUST") or frame.precedes("np", "VERB")
     is_a_time = frame.lattice.words[frame.start] in ("before", "after", "until")
     if is_a_time and has_a_subject and "," not in frame.words:
-        return None  # "before it goes off"
+        is_passive = "BE" in frame and "VERB" in frame and frame.one("VERB").form == Form.PAST and frame.relations
+        return 0.8 if is_passive else None  # "before it is put on the table", but not "before it goes off"
     if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
         (must,) = frame.all("MUST")
         return 0.2 if "np" not in frame and must.end - must.start > 1 and not is_a_time else None

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from backend.language.qualifiers import attach
 from backend.language.unification import AREAS, Readings, costing, located, related, unified, unify
-from backend.messages.request import ME, Description, Link, Quantity, Sort
+from backend.messages.request import ME, Description, Link, Quantity, Relation, Sort
 from backend.world.nouns import singular
 from backend.world.taxonomy import taxonomy
 
@@ -149,7 +149,7 @@ def measured(measure: str, nominal: Description) -> Readings:
 
 
 def counted(number: str, nominal: Description) -> Readings:
-    if number.isdigit() and int(number) and nominal.count is None and nominal.sort != Sort.STOREY:
+    if number.isdigit() and int(number) and nominal.count is None and nominal.sort not in (Sort.STOREY, Sort.GROUND):
         yield from costing(unify(Description(count=int(number)), nominal), 0.0)
 
 
@@ -222,6 +222,10 @@ def another() -> Readings:
     yield Description(pronoun="one", quantity=Quantity.ANY, other=True), 0.7
 
 
+def the_rest() -> Readings:
+    yield Description(pronoun="one", quantity=Quantity.THE, other=True, plural=True), 0.3
+
+
 def mine() -> Readings:
     yield Description(pronoun="one", owner=ME, quantity=Quantity.THE), 0.3
 
@@ -235,7 +239,8 @@ def partitive(*children: Any) -> Readings:
         count = amount.count or (1 if amount.quantity == Quantity.ANY and not amount.plural else group.count)
         is_a_mass = group.pronoun == "it" and amount.quantity == Quantity.ALL  # "all of that" may be several things
         other, same = group.other or amount.other, group.same or is_a_mass
-        yield replace(group, quantity=amount.quantity, count=count, other=other, same=same), 0.0
+        share = {"rank": amount.rank or group.rank, "excepting": amount.excepting + group.excepting}
+        yield replace(group, quantity=amount.quantity, count=count, other=other, same=same, **share), 0.0
     elif amount.isdigit() and int(amount):
         is_all = len(children) == 3 and children[0].quantity == Quantity.ALL  # "all three of the chairs"
         count = None if is_all and amount == "1" else int(amount)  # "every one of them"
@@ -246,6 +251,15 @@ def superlative(extreme: str, things: Description) -> Readings:
     """As in "(the room with) the most chairs"."""
     if things.plural:
         yield replace(things, rank=extreme), 0.3
+
+
+def more_than(number: str, things: Description) -> Readings:
+    yield from counted(str(int(number) + 1), things) if number.isdigit() else ()
+
+
+def lacking_a(thing: Description, nominal: Description) -> Readings:
+    """As in "the TV-less living room"."""
+    yield replace(nominal, relations=(*nominal.relations, Relation(Link.WITH, thing, negated=True))), 0.2
 
 
 def same_as(place: Description, other: Description) -> Readings:

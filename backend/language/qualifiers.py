@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from backend.language.unification import AREAS, Readings, costing, related, unify
+from backend.language.unification import AREAS, Readings, costing, located, related, unify
 from backend.messages.request import Description, Link, Quantity, Relation, Sort, State
 
 _LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
@@ -14,6 +14,18 @@ _RANKING = {Link.NEAREST, Link.FARTHEST}
 def relate(preposition: str, other: Description) -> Readings:
     if preposition == "without":
         yield Description(relations=(Relation(Link.WITH, other, negated=True),)), 0.0
+    elif preposition == "apart":
+        yield Description(relations=(Relation(Link.NEAR, other, negated=True),)), 0.0
+    elif preposition in ("same room", "other floor"):
+        place = Description(
+            f"the place of {other.words}", sort=Sort.SPACE if preposition == "same room" else Sort.STOREY
+        )
+        yield (
+            Description(
+                relations=(Relation(Link.AT, located(place, Link.WITH, other), negated=preposition == "other floor"),)
+            ),
+            0.0,
+        )
     elif preposition == "by":
         yield from costing(related(Link.VIA, other) if other.sort == Sort.PORTAL else None, 0.0)
     elif preposition != "off":
@@ -41,6 +53,10 @@ def having(thing: Description, *_held: str) -> Readings:
     yield related(Link.WITH, thing), 0.0
 
 
+def lacking(thing: Description, *_held: str) -> Readings:
+    yield from relate("without", thing)
+
+
 def having_only(thing: Description, *_held: str) -> Readings:
     """Of those that have one, that with the fewest things besides."""
     fewest = Description("the fewest things", sort=Sort.THING, plural=True, rank="fewest")
@@ -57,8 +73,21 @@ def contrasted(*_denial: str) -> Readings:
     yield Description(other=True), 1.4
 
 
-def with_a_door(state: Description) -> Readings:
-    yield related(Link.WITH, replace(state, words="its door", sort=Sort.PORTAL, noun="door")), 0.2
+def whose(part: Description, said: Description) -> Readings:
+    """As in "the room whose door is open"."""
+    yield from ((related(Link.WITH, it), cost + 0.1) for it, cost in attach(part, said))
+
+
+def on_neither(storeys: Description) -> Readings:
+    yield from [
+        (Description(relations=tuple(Relation(Link.ON, it, negated=True) for it in storeys.parts)), 0.0)
+    ] * bool(storeys.parts)
+
+
+def floors_away(number: str, way: str) -> Readings:
+    """As in "two floors down"."""
+    if number.isdigit():
+        yield related(Link.AT, Description(f"floor {number} {way}", sort=Sort.STOREY, level=f"{way} {number}")), 0.0
 
 
 def with_a_part(_part: str, state: Description) -> Readings:
@@ -77,6 +106,8 @@ def holding(preposition: str, thing: Description, _held: str) -> Readings:
 
 
 def between(_word: str, one: Description, other: Description) -> Readings:
+    if other.pronoun == "one" and other.other and one.noun:  # "between one dining room and the other"
+        one = other = replace(one, count=None, quantity=Quantity.ANY)
     both = Description(words=f"{one.words} and {other.words}", parts=(one, other))
     if all(part.sort in (*AREAS, Sort.THING) or part.pronoun in ("it", "there", "here") for part in other.parts):
         yield related(Link.BETWEEN, both), 1.5 * bool(other.parts and not other.either)
@@ -130,6 +161,11 @@ def attach(host: Description, qualifier: Description) -> Readings:
         yield from costing(unify(host, qualifier), cost + 0.05 * len(host.relations))
 
 
+def attach_further(host: Description, further: Description) -> Readings:
+    if {"that", "which", "with"} & set(host.words.lower().split()):
+        yield from attach(host, further)
+
+
 def attach_aside(host: Description, aside: Description) -> Readings:
     """After a comma, or in brackets."""
     if aside.sort == Sort.SPACE and host.sort == Sort.THING:  # "the lamp (study)"
@@ -152,10 +188,16 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
         parts = tuple(replace(p, quantity=Quantity.ANY) if p.quantity == Quantity.BARE else p for p in parts)
     has_a_pronoun = any(part.pronoun not in ("", "one") for part in parts)
     mixed = len({part.sort == Sort.THING for part in parts if part.sort != Sort.ANY}) > 1
+    is_the_holders = one.plural and any(r.other.noun == other.noun != one.noun for r in one.relations)
     is_odd = {Sort.SPACE, Sort.PORTAL} <= {part.sort for part in parts}
     yield (
         Description(parts=parts, either=joint == "or"),
-        0.2 + 3.0 * mixed + 1.2 * is_odd + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun + 1.0 * bool(one.excepting),
+        0.2
+        + 3.0 * mixed
+        + 1.2 * is_odd
+        + 0.1 * bool(one.parts)
+        + 1.5 * has_a_pronoun
+        + 1.0 * bool(one.excepting or is_the_holders),
     )
 
 
@@ -196,6 +238,8 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
     """The cost of saying this of that, or nothing where it makes no sense: a room is not in a drawer."""
     if host.sort in (Sort.ROBOT, Sort.BUILDING) or (host.pronoun not in ("", "one") and not qualifier.excepting):
         return None
+    if host.pronoun == "them" and any(it.noun and it.quantity == Quantity.ANY for it in qualifier.excepting):
+        return None  # "all but one of the cups"
     if qualifier.other and host.pronoun != "one":
         return None
     if not qualifier.relations:

@@ -16,6 +16,7 @@ from backend.messages.request import (
     Mention,
     Quantity,
     Query,
+    Relation,
     Sort,
     State,
     Topic,
@@ -55,7 +56,7 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.precedes("skip", "np") or frame.precedes("IDLE", "np"):
         return
     opening = frame.lattice.words[frame.start : frame.all("np")[0].start]
-    is_complete = ("BE" in frame or (check.state and "if" in frame.links)) and (
+    is_complete = ("BE" in frame or (check.state and frame.links & {"if", "unless"})) and (
         check.state or check.relation or "IDLE" in frame
     )
     if is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice"} & set(opening):
@@ -95,12 +96,16 @@ def _claim(frame: Frame, judge: Judge) -> Iterator[Reading]:
     is_reported = len(frame.phrases) == 2 and frame.precedes("np", "RECALL") and frame.phrases[0].sort == Sort.PERSON
     if frame.precedes("skip", "np") or ("report" in ways) != is_reported:
         return
+    if "HELD" in frame and "THERE" in frame and not check.relation:  # "there is a mug on it"
+        it = Description("it", frame.lattice.tokens[frame.all("HELD")[0].start].start, pronoun="it")
+        check = replace(check, relation=Relation(Link.FROM, it))
     was_seen = bool(ways - {"belief"})
     theirs = replace(check.subject, owner=frame.phrases[0].owner)
     if is_reported and theirs.quantity == Quantity.ANY and not judge.of_description(theirs):  # "Sam left a book"
         check = replace(check, subject=theirs)
-    if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL")):  # "it is blue"
-        subject = unify(check.subject, looks[0].value) or check.subject
+    if "BE" in frame and (looks := frame.all("COLOUR", "MATERIAL", "owner")):  # "it is blue", "some are Sam's"
+        subject = unify(check.subject, replace(looks[0].value, quantity=Quantity.BARE)) or check.subject
+        subject = replace(subject, quantity=Quantity.THE) if subject.plural and not subject.count else subject
         if subject.pronoun in ("it", "them") and frame.at == 0:  # as an answer
             yield Reading((Fragment(replace(subject, pronoun="one"), words=frame.words),), 0.3)
         else:
@@ -140,13 +145,16 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     elif query := _route(frame) if asked[0].value == Topic.ROUTE else _about(frame, Topic(asked[0].value)):
         is_late = frame.precedes("np", "ASK") and asked[0].end < frame.end - 1
         is_late |= not lattice.asks and frame.start > 0 and lattice.words[frame.start] in ("which", "who", "where")
-        yield Reading((query,), 1.5 * is_late + (0.0 if lattice.asks or "TELL" in frame else 0.3))
+        yield Reading((query,), 1.5 * is_late + (0.0 if lattice.asks or "TELL" in frame else 0.3), kinds="Q")
 
 
 def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
     asked, lattice, check = frame.all("ASK"), frame.lattice, _check(frame)
     is_polite = any(lattice.at(edge.end, "VERB") for edge in lattice.at(opening.start, "PLEASE"))  # "could you put"
     is_a_condition = asked and lattice.text(asked[0].start, asked[0].end).lower() == "if" and "TELL" not in frame
+    is_polite |= (
+        any(edge.cost < 1 for edge in lattice.at(opening.start, "WANT")) and lattice.words[opening.start] != "have"
+    )
     if check is None or is_a_condition or (is_polite and not asked):
         return
     is_inverted = lattice.words[opening.start] in INVERTING and (lattice.asks or "aside" not in frame)
@@ -159,9 +167,15 @@ def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
         cost = 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
     else:
         return
+    if opens_with_be and check.subject.states and not (check.state or check.relation):  # "is the oven still going"
+        check = Check(replace(check.subject, states=()), check.subject.states[0])
     has_a_claim = check.state or check.relation or opens_with_there or check.subject.relations
     topic = Topic.WHETHER if has_a_claim else Topic.WHERE
-    yield Reading((Query(topic, check.subject, replace(check, negated=False), words=frame.words),), cost)
+    yield Reading(
+        (Query(topic, check.subject, replace(check, negated=False), words=frame.words),),
+        cost,
+        kinds="QI" if asked else "Q",
+    )
 
 
 def _is_indefinite(check: Check) -> bool:
@@ -182,7 +196,10 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         phrases.pop(0)
     if len(phrases) > 1 or (topic == Topic.LIST and phrases and phrases[0].sort == Sort.PERSON):
         return None
-    if relations and relations[0].link == Link.AT and frame.precedes("modifier", "ASK"):  # "of all the mugs, which..."
+    is_partitive = not phrases and any(frame.lattice.words[part.start] == "of" for part in frame.all("modifier")[:1])
+    if (
+        relations and relations[0].link == Link.AT and (is_partitive or frame.precedes("modifier", "ASK"))
+    ):  # "of all the mugs, which..."
         phrases = [relations.pop(0).other]
     asks_after_it = frame.precedes("np", "ASK") and frame.lattice.words[frame.end - 2 : frame.end] in _WITHIN
     if ("HOLDS" in frame or (asks_after_it and topic == Topic.LIST)) and phrases:
@@ -215,11 +232,12 @@ CONDITION = Construction("I", ("LINK",), _STATED | {"IDLE": 1}, _condition)
 CLAIM = Construction(
     "FR",
     ("BE", "THERE", "RECALL", "HAS", "MUST"),
-    _STATED | {"np": 2, "HAS": 1, "MUST": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "RECALL": 2, "REASON": 1},
+    _STATED
+    | {"np": 2, "HAS": 1, "MUST": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "owner": 1, "RECALL": 2, "REASON": 1},
     _claim,
 )
 QUESTION = Construction(
-    "Q",
+    "QI",
     ("ASK", "BE", "THERE", "STATE", "np"),
     _STATED | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1},
     _question,

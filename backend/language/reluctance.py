@@ -6,11 +6,13 @@ from typing import NamedTuple
 _UNLIKELY = 3.0
 _OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
 _STATES = ("on", "off", "open", "closed", "shut", "still", "already", "in")
+_BEFORE_NONE = ("is", "are", "'s", "was", "were", "has", "have", "got", "find", "see", "with", "if", "but")
 _FINITE = ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")
 _ANYWHERE = {
     **{("PREPOSITION", said): 1.2 for said in _FINITE},
     **{("PREPOSITION", said): 0.7 for said in ("using", "together with", "along with")},
     **{("PREPOSITION", said): 0.8 for said in ("about", "over", "across")},
+    ("PREPOSITION", "belonging to"): 0.4,
     ("PREPOSITION", "2"): 1.0,
     ("PREPOSITION", "around"): 0.3,
     ("PREPOSITION", "until"): 1.0,
@@ -22,6 +24,8 @@ _ANYWHERE = {
     ("MADE", "from"): 0.3,
     **{("FILLER", said): 0.6 for said in ("i think", "i believe", "i reckon", "i guess")},
     **{("FILLER", said): 0.6 for said in ("is better", "would be better", "would be best")},
+    **{("LINK", said): 1.0 for said in ("that should be", "that should have been")},
+    ("PERSON", "them"): 0.6,
     ("PLEASE", "do"): 0.4,
     ("PLEASE", "go"): 0.3,
 }
@@ -55,17 +59,27 @@ def _is_a_quantity(it: Setting) -> bool:
 
 def _is_a_storey(it: Setting) -> bool:
     """As in "on that floor", "the Floor A bedroom"."""
-    return it.before in _OF_A_STOREY or (len(it.next) == 1 and it.next.isalpha() and it.typed_after not in "aiI")
+    return it.before in (*_OF_A_STOREY, "his", "her", "their") or (
+        len(it.next) == 1 and it.next.isalpha() and it.typed_after not in "aiI"
+    )
 
 
 def _is_a_ban(it: Setting) -> bool:
-    """As in "no using the stairs"."""
-    return it.said == "no" and it.next.endswith("ing")
+    """As in "no using the stairs", "there is no milk"."""
+    return it.said == "no" and (it.next.endswith("ing") or it.before in _BEFORE_NONE)
+
+
+def _is_no_state(it: Setting) -> bool:
+    """As in "without going in", "keep a hand free"."""
+    is_a_way = it.said == "going" and it.next in ("in", "inside", "into", "to", "through", "up", "down")
+    return is_a_way or (it.said in ("free", "available") and it.before not in ("is", "'s", "are"))
 
 
 def _is_no_link(it: Setting) -> bool:
     """As in "wait in the hall", "all but the green one", "the fish that is in the fridge", "if it is on"."""
     if it.said in ("if it is", "if they are") and it.next in _STATES:
+        return True
+    if it.said in ("go round", "go around") and it.next not in ("", ",", "please", "instead"):
         return True
     is_a_wait = it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")
     return (
@@ -77,12 +91,21 @@ def _is_no_link(it: Setting) -> bool:
 
 _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "HEDGE": _is_a_quantity,
-    "FILLER": lambda it: _is_a_quantity(it) or (it.said.endswith(" here") and it.next not in ("in", "on")),
+    "FILLER": lambda it: (
+        _is_a_quantity(it)
+        or (it.said, it.next) == ("mind", "the")
+        or (it.said.endswith(" here") and it.next not in ("in", "on"))
+    ),
     "GROUND": _is_a_storey,
     "SIGNAL": _is_a_ban,
     "PERSON": lambda it: it.said == "them" and it.next not in ("the", "a", "an", "some", "two"),  # "bring them the pen"
     "SOMEONE": lambda it: it.next == "'s" and not "".join(it.after[1:]).endswith("ing"),
-    "STATE": lambda it: it.said == "going" and it.next in ("in", "inside", "into", "to", "through", "up", "down"),
+    "STATE": _is_no_state,
+    "WANT": lambda it: (
+        it.said in ("can", "could", "might") and (bool(it.before) or it.next not in ("the", "my", "both"))
+    ),
+    "PLEASE": lambda it: it.said == "mind" and it.next == "the",
+    "TRAILER": _is_no_link,
     "OTHER": lambda it: it.before == "each",
     "NEVER": lambda it: it.said == "not" and it.before == "if",  # "if not, ..."
     "EXCEPT": lambda it: it.said == "save" and it.before == "to",

@@ -46,7 +46,11 @@ def _forbids_entry(frame: Frame) -> bool:
 
 
 def _may_forbid(frame: Frame) -> bool:
-    if ("REASON" in frame and "BARRED" not in frame) or frame.links & {"if", "unless"}:
+    if (
+        ("REASON" in frame and "BARRED" not in frame)
+        or frame.links & {"if", "unless", "until"}
+        or (frame.precedes("NEVER", "LINK") and frame.links & {"before", "after"})
+    ):
         return False
     if "FREE" in frame and not (frame.meanings & _LEAVING and [it.pronoun for it in frame.phrases] == ["it"]):
         return False  # only "keep it free", of a hand
@@ -125,13 +129,24 @@ def _left_as_it_is(frame: Frame, subject: Description) -> Task | Restriction | N
     if state is None or state not in STATE_VERBS.values() or not has_states:
         return None
     said = frame.lattice.words[frame.start : frame.end]
-    if ("WANT" in frame or "left" in said) and "STATE" in frame and {"neither", "no", "none", "nothing"} & set(said):
-        every = replace(subject, quantity=Quantity.ALL, plural=True, count=2 if "neither" in said else None)
+    is_wished = frame.all("WANT", "MUST") or "left" in said
+    if is_wished and "STATE" in frame and {"neither", "no", "none", "nothing"} & set(said):
+        every = (
+            replace(subject, either=False)
+            if subject.parts
+            else replace(subject, quantity=Quantity.ALL, plural=True, count=2 if "neither" in said else None)
+        )
         return Task(Act.SET, every, state=state.opposite, stays=True, words=frame.words)  # "see that no lamp is on"
-    if frame.meanings & _LEAVING or "left" in said:
+    if (
+        frame.meanings & _LEAVING
+        or "left" in said
+        or ("should" in said and "be" in said and said[-1] in ("open", "on", "closed", "off"))
+    ):
         is_a_door = subject.sort == Sort.PORTAL
         return Task(Act.SET, subject, state=state.opposite, stays=True, behind=is_a_door, words=frame.words)
-    return Restriction(Limit.KEEP, subject, state.opposite, standing=frame.is_standing, words=frame.words)
+    return Restriction(
+        Limit.KEEP, subject, state.opposite, implied="yet" in said, standing=frame.is_standing, words=frame.words
+    )
 
 
 def _not_there(frame: Frame) -> Iterator[Reading]:

@@ -1,8 +1,10 @@
 """The statements of a message as they are gathered, and the order in which its tasks are to be done."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
-from backend.messages.request import Act, Description, Limit, Mention, Restriction, Statement, Task
+from backend.messages.request import Act, Description, Limit, Mention, Restriction, Sort, Statement, Task
 
 _HANDLING = {Act.MOVE, Act.HOLD}
 
@@ -15,10 +17,11 @@ class Script:
         self.is_in_order = False  # "in that order"
         self._stage = 0
         self._sentence = 0  # the index of this sentence's first statement
+        self._is_looking_back = False  # "A, after doing B"
         self._postponed: list[int] = []  # "before you do A, ...": A waits for the rest of its sentence
 
     def begin_sentence(self) -> None:
-        self._sentence = len(self.statements)
+        self._sentence, self._is_looking_back = len(self.statements), False
 
     def end_sentence(self) -> None:
         for index in self._postponed:
@@ -54,6 +57,21 @@ class Script:
         if isinstance(last := next(reversed(self.statements), None), Restriction) and last.limit == Limit.KEEP:
             self.statements[-1] = replace(last, implied=True)
 
+    def lift_the_ban(self) -> bool:
+        """What was just forbidden for a time is to be done when that time comes."""
+        ban = next(reversed(self.statements), None)
+        if not isinstance(ban, Restriction) or not ban.state:
+            return False
+        self.statements[-1] = Task(Act.SET, ban.subject, state=ban.state.opposite, stage=self._stage, words=ban.words)
+        return True
+
+    def bar_the_last_place(self) -> None:
+        """To say "I have mopped the hall, so go round" is to put the hall out of bounds."""
+        remarks = takewhile(lambda statement: isinstance(statement, Mention), reversed(self.statements))
+        places = [m.subject for m in remarks if isinstance(m, Mention) and m.subject.sort in (Sort.SPACE, Sort.PORTAL)]
+        if len(places) == 1:
+            self.statements.append(Restriction(Limit.AVOID, places[0], implied=True, words=places[0].words))
+
     def pause(self) -> None:
         """What comes next is done after all that went before."""
         self._stage += 1
@@ -79,10 +97,15 @@ class Script:
     def _stage_for(self, links: frozenset[str]) -> int:
         if "before" in links and not self.sentence_has_a_task:
             self._postponed.append(len(self.statements))
+        elif "between" in links and self.last:
+            self._restage(max(self._tasks()), self._stage + 1)
         elif "after" in links and self.sentence_has_a_task:
             self._stage += 1
             self._restage(max(self._tasks()), self._stage)
+            self._is_looking_back = True
             return self._stage - 1
+        elif self._is_looking_back and links <= {"and", "verbless"} and self.last and self.last.act == Act.HOLD:
+            return self._stage - 1  # "close it, having taken out the scarf | and laid it on the bed"
         elif "first" in links and not self._postponed:
             return self._earliest() - 1
         elif links & {"then", "last", "before"} or self.is_in_order:

@@ -12,6 +12,7 @@ from backend.messages.request import Link
 
 LEAST_COST = 0.5
 _GOING = ("come", "go")
+_NO_USE = [["do", "not", "need"], ["do", "not", "use"], ["no", "longer", "need"], ["no", "longer", "use"]]
 _SURE = 0.93
 _LIKE_AN_ORDER = 6.0
 _EXPLICIT = 8.0
@@ -23,9 +24,20 @@ def as_a_remark(stretch: Stretch, is_answer: bool) -> tuple[str, float]:
     kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
     is_meant = kinds == "R" and not is_answer and _is_surely_meant(stretch)
     says_which_door = any(
-        edge.end >= stretch.end - 1 for edge in stretch.within("leaving") if edge.start <= stretch.opening
+        edge.end >= stretch.end - 1
+        for edge in stretch.within("leaving", "EXIT")
+        if edge.start <= stretch.opening and edge.end - edge.start > 2
     )
+    if not is_answer and stretch.lattice.tokens[stretch.start].start and _is_about_the_request(stretch):
+        return kinds, 2 * _EXPLICIT
     return kinds, _likeness_to_an_order(stretch) + _LIKE_AN_ORDER * is_meant + _EXPLICIT * says_which_door
+
+
+def _is_about_the_request(stretch: Stretch) -> bool:
+    """As in "ignore the bit about the door", "no, two will do"."""
+    joints = [edge for edge in stretch.within("LINK") if edge.value == "correction" and edge.end <= stretch.opening]
+    is_an_apology = all(stretch.lattice.words[edge.end - 1] in ("sorry", "apologies", "fact") for edge in joints)
+    return bool(stretch.within("META") or (not is_an_apology and stretch.within("NAME", "NUMBER", "COLOUR")))
 
 
 def _is_plainly_a_reason(stretch: Stretch) -> bool:
@@ -37,6 +49,8 @@ def _is_plainly_a_reason(stretch: Stretch) -> bool:
 
 def _is_plainly_a_statement(stretch: Stretch) -> bool:
     """Nor does "the vase is an accident waiting to happen"."""
+    if stretch.lattice.words[stretch.opening + 1 : stretch.opening + 4] in _NO_USE and stretch.opens_with("SUBJECT"):
+        return "," not in stretch.lattice.words[stretch.opening : stretch.end - 1]
     subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
     verbs = [verb for subject in subjects for verb in stretch.lattice.at(subject.end, "BE") if verb.end < stretch.end]
     doubts = stretch.within("MUST", "PLEASE", "LINK", "STATE", '","')
@@ -51,6 +65,11 @@ def _is_surely_meant(stretch: Stretch) -> bool:
 
 def _gives_a_reason(stretch: Stretch) -> bool:
     reasons = [edge for edge in stretch.opens_with("REASON") if edge.cost < 1]
+    if (
+        stretch.lattice.words[stretch.opening] == "before"
+        and stretch.opinion.belief("D", stretch.start, stretch.end) > _SURE
+    ):
+        return False  # "cook it before it is put on the table"
     is_an_order = stretch.lattice.words[stretch.opening : stretch.opening + 2] == ["while", "you"] and stretch.present
     return bool(reasons) and not (is_an_order and stretch.orders_at(stretch.opening + 2))
 

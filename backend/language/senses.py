@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from backend.language.frames import Frame
 from backend.language.lattice import Edge
 from backend.language.lexicon import STATE_VERBS, Form
@@ -31,7 +33,19 @@ def _set(roles: Roles) -> Tasks:
     theme, frame = roles.theme, roles.frame
     if roles.verb in _RUNNING and roles.state in (None, State.CLOSED) and theme and not roles.second:
         is_loaded = roles.goal is not None and roles.goal.link == Link.WITH and roles.goal.other.sort == Sort.THING
-        if (is_loaded or roles.state) and (is_loaded or not roles.goal):  # "run it closed with the bowl inside"
+        if is_loaded and roles.goal and roles.goal.other.noun and theme.noun:  # "run it closed with the bowl inside"
+            yield (
+                Task(
+                    Act.PROCESS,
+                    replace(
+                        roles.goal.other, relations=tuple(r for r in roles.goal.other.relations if not r.other.pronoun)
+                    ),
+                    Relation(Link.IN, theme),
+                    verb="run",
+                ),
+                0.8,
+            )
+        elif is_loaded or (roles.state and not roles.goal):
             yield Task(Act.SET, theme, state=State.ON, verb=roles.verb), 0.8
     if roles.goal or roles.second or (theme and theme.sort in SOMEONE):
         return
@@ -70,7 +84,13 @@ def _move(roles: Roles) -> Tasks:
             target = Relation({Link.FOR: Link.TO, Link.WITH: Link.NEAR}.get(goal.link, goal.link), goal.other)
             task = Task(Act.MOVE, theme, target, verb=roles.verb, back="return" in meanings)
             own += _OF_THE_SOURCE * _may_describe_the_source(goal, roles) * (1 + (goal.other.sort != Sort.STOREY))
-            yield task, cost + own + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
+            yield (
+                task,
+                cost
+                + own
+                + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
+                - 3.5 * bool(goal.other.parts and "respectively" in frame.words),
+            )
 
 
 def _may_describe_the_source(goal: Relation, roles: Roles) -> bool:
@@ -100,10 +120,10 @@ def _goals(roles: Roles, meanings: set[str]) -> Iterator[tuple[Relation | None, 
         and roles.frame.all("np")[-1].start >= roles.goal_part.end
     ):
         return
+    is_late = second is not None and roles.frame.phrases[0] is not second  # "take the album out for the guests to see"
     if second is None or second.sort == Sort.ROBOT or (second.sort == Sort.PERSON and roles.goal):
-        yield roles.goal, 0.0
+        yield roles.goal, 3.0 * is_late
     elif second.sort == Sort.PERSON:
-        is_late = roles.frame.phrases[0] is not second  # "take the album out for the guests to see"
         says_where = (
             "WANT" in roles.frame and roles.theme and any(r.link in (Link.IN, Link.ON) for r in roles.theme.relations)
         )
@@ -225,7 +245,7 @@ def _go(roles: Roles) -> Tasks:
 def _process(roles: Roles) -> Tasks:
     goal, verb = roles.goal, _process_verb(roles)
     if roles.frame.one("a process") == "run" and goal is None:  # "give the fan a go"
-        yield Task(Act.SET, roles.theme, state=State.ON), 0.3
+        yield Task(Act.SET, roles.theme, state=State.ON, verb="run" * ("cycle" in roles.frame.words)), 0.3
         return
     if roles.theme and roles.theme.pronoun in ("here", "there"):  # "freezing in here"
         return
@@ -253,6 +273,20 @@ def _process_verb(roles: Roles) -> str:
 
 def _swap(roles: Roles) -> Tasks:
     theme, goal = roles.theme, roles.goal
+    is_mutual = (
+        goal
+        and goal.link == Link.NEAR
+        and goal.other.other
+        and {"each", "where"} <= set(roles.frame.words.lower().split())
+    )
+    if is_mutual and theme:  # "put each where the other is"
+        yield (
+            Task(
+                Act.SWAP,
+                *((theme.parts[0], Relation(Link.WITH, theme.parts[1])) if len(theme.parts) == 2 else (theme,)),
+            ),
+            -1.0,
+        )
     if "swap" not in roles.meanings or roles.state or (roles.second and roles.second.sort != Sort.PERSON):
         return
     if theme is None:

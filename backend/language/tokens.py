@@ -8,7 +8,7 @@ from typing import NamedTuple
 from backend.language.lexicon import lexicon
 
 _TOKEN = re.compile(
-    r"""(?P<item>(?:^|(?<=[\s:,;]))(?:\d[.)]|\(\d\))(?=\s+[^\W\d]))
+    r"""(?P<item>(?:^|(?<=[\s:,;]))(?:\d[.)]|\(\d\)|step\ \d[:.)])(?=\s+[^\W\d]))
       | (?P<end>[!?;\n]+|\.+(?!\d)(?!\w\.))
       | (?P<pause>[,:–—]|(?<!\S)-+(?![\w>])|--+(?!>))
       | (?P<word>i\.e\.|e\.g\.|no\.(?=\s*(?:of\b|\d))|w/o?(?!\w)
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _IN_CONTEXT = (  # words that stand for another, given their neighbours
     (re.compile(r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|an?|the|too|so)\b", re.I), "it's"),
-    (re.compile(r"(?<=, )which\s+(?:should|must|needs?|belongs?|goes|(?:is|has|ought) to)\b", re.I), "it"),
+    (re.compile(r"(?<=, )which\s+(?:should|must|needs?|belongs?|goes|can\sgo|(?:is|has|ought) to)\b", re.I), "it"),
     (re.compile(r"(?<=, )which\s+(?:i|we)(?:['’]d| would)? (?:like|want|need) (?:on|in|at)\b", re.I), "it"),
 )
 _NUMBER_AND_UNIT = re.compile(r"(\d+)(?:x|(mins?|minutes?|secs?|seconds?|hrs?|hours?|[sh]))|x(\d+)")
@@ -45,7 +45,7 @@ def sentences(message: str) -> Iterator[Sentence]:
                 yield Sentence(tokens, "?" in match[0])
             tokens = [Token("then", *match.span())] if match.lastgroup == "item" else []
         elif match.lastgroup == "item":
-            tokens.append(Token(match[0].strip("(.)"), *match.span()))
+            tokens += [Token(word.strip("(.):").lower(), *match.span()) for word in match[0].split()]
             yield Sentence(tokens, False)
             tokens = []
         elif match.lastgroup == "pause":

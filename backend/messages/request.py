@@ -78,7 +78,7 @@ class Description(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     sort: Sort = Sort.ANY
     noun: str = ""  # empty for any at all
     ids: tuple[str, ...] = ()  # named outright, or settled by an answer
-    level: str = ""  # of a storey: "b", "2", "2nd", "top", "middle", "bottom", "ground", "up", "down", "this"
+    level: str = ""  # of a storey: "b", "2", "2nd", "top", "bottom", "ground", "up", "down", "this", "above 2"
     plural: bool = False
     quantity: Quantity = Quantity.BARE
     count: int | None = None

@@ -27,7 +27,9 @@ PLEASE:
     go round and, go around and, should you, may you, must you, run and, nip and, pop and,
     treat, regard, consider,
     go the long way round and,
-    it is required to, it is necessary to, it is important to, it is essential to, you are required to, you are requested to, you are asked to, you are expected to, you shall, the robot shall, the robot has to, the robot is to, the robot needs to, the goal is to, your goal is to
+    it is required to, it is necessary to, it is important to, it is essential to, you are required to, you are requested to, you are asked to, you are expected to, you shall, the robot shall, the robot has to, the robot is to, the robot needs to, the goal is to, your goal is to,
+    i do not suppose you could, i do not suppose you would, i do not suppose you can,
+    what about
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -37,14 +39,16 @@ WANT:
     get,
     check that, verify that, confirm that, double check that, make certain that, be sure that, make sure to have, guarantee that, it is required that, it is necessary that, it is important that, it is essential that,
     making sure, making sure that, ensuring, ensuring that,
-    and that
+    and that,
+    can, could, might,
+    it would be nice if, it would be great if, it would be good if, it would help if, it would be lovely if
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
     i would rather have, would like, would love, i will want, i wanna, i am craving, i feel like, wants, needs,
     has asked for, asked for, is asking for, has requested, would prefer, could use, could do with, fancies, is after, is waiting for,
     i am needing, we are needing, i am wanting, i would be wanting, i will be needing, i require, we require, i should like, i should love, i would quite like, i would really like, i really need, i just need, i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with, i am dying for, i would appreciate,
-    's asking for, 's after
+    's asking for
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -65,7 +69,8 @@ MUST:
     are required, is to be kept, are due, will be needed, is expected, are expected, is requested, are requested, is better off, are better off, would be happier, has no business being anywhere but,
     wanted, needed, required, requested,
     could do with going, wants to go, wants putting,
-    must come, has to come, shall come, is to come, are to come, need to come, should be brought
+    must come, has to come, shall come, is to come, are to come, need to come, should be brought,
+    could use
   soft: should, should be, ought to, ought to be, is supposed to be, are supposed to be, is meant to be, are meant to be
 NEVER:
   never: never, never ever, at no point, at no time, under no circumstances, on no account, not ever, do not ever, not once
@@ -95,7 +100,8 @@ BARRED:
     must not be used, should not be used, must not be entered, not available, unavailable, out of action, off the table,
     not required, not needed, not wanted,
     as blocked, as off limits, as out of bounds, as closed off, as a no go, as forbidden, as unusable, as impassable,
-    and must not be used, and should not be used, and can not be used, and must not be entered, and is off limits
+    and must not be used, and should not be used, and can not be used, and must not be entered, and is off limits,
+    spoken for
   implied: >-
     under repair, being repaired, being fixed, being cleaned, being mopped, being painted, being renovated, being waxed,
     being polished, being varnished, being decorated, being redecorated, being worked on, being vacuumed, being washed,
@@ -150,7 +156,8 @@ DOUBLY:
   "": >-
     more than one thing at a time, more than one item at a time, more than one at a time, more than one object at a time,
     two things at once, two at once, two things at a time, two items at once, both at once, more than one thing at once,
-    both at the same time, two things at the same time, two objects at once, two items at the same time
+    both at the same time, two things at the same time, two objects at once, two items at the same time,
+    anything else at the same time, hold anything else, carry anything else, holding anything else, carrying anything else
 BEHIND:
   "": >-
     behind you, after you, as you go, as you leave, when you leave, on your way out, on the way out, after you leave,
@@ -160,7 +167,8 @@ BEHIND:
     after you leave the room, after leaving the room, when you go, when you come out, when you leave it, when you exit the room,
     after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving,
     on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there,
-    once you are out of it, once you have left it, when you are out of it, once you are out of there, after you leave it, after leaving it
+    once you are out of it, once you have left it, when you are out of it, once you are out of there, after you leave it, after leaving it,
+    when you have come out, once you have come out, after you have come out, when you are back out
 # Before a room: "close the door when you leave the study".
 LEAVING:
   "": >-
@@ -181,7 +189,7 @@ LINK:
     and so does, so does, and so do, as does, as do
   but: but, however, though, although, yet, only, except that, just,
     whereas
-  so: so, therefore, thus, hence, in which case, in that case, for that reason
+  so: so, therefore, thus, hence, for that reason
   restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in,
     by
   then: >-
@@ -197,7 +205,8 @@ LINK:
     once this is done, when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards,
     only after that,
     only after this, only after that is done, once this has been done, once that has been done, when that has been done, after this is done, as a second step, as the next step, in a second step, only when that is done, only once that is done,
-    after cooking, after washing, after heating, after cooling, after drying, after baking, after chilling, after the wash, after the cycle
+    after cooking, after washing, after heating, after cooling, after drying, after baking, after chilling, after the wash, after the cycle,
+    when you have done so, once you have done so, having done so, after you have done so, when you have done this, once you have done this
   first: >-
     first, firstly, first of all, first off, to start, to begin, to start with, to begin with, start by, begin by,
     before anything else, before that, before you do that, before doing that, beforehand, first thing, before this,
@@ -207,9 +216,11 @@ LINK:
   last: >-
     last, lastly, finally, last of all, at the end, in the end, to finish, finish by, end by, at the very end, last thing,
     to finish off, to finish up, finish with, once everything is done, when everything is done, after everything else, eventually
-  before: before, before you, prior to, and only then, ahead of
+  before: before, before you, prior to, and only then, ahead of,
+    by the time, by the time you
   after: after, after you, once, when, as soon as, only after, only once, once you, when you, after you have, once you have,
-    when you have, having, not until, only when, only after you, only after you have, not before, following
+    when you have, having, not until, only when, only after you, only after you have, not before, following,
+    wait until, wait till, the moment, the minute, the instant, but not before, but not until
   if: >-
     if, in case, provided, provided that, providing, as long as, so long as, assuming, only if, in the event that, should,
     on condition that, supposing, if by any chance, if it turns out, if you find that, if you see that, if you notice,
@@ -222,7 +233,8 @@ LINK:
     if there is none, if there are none, if there is not one, if no, if none, if that is not the case, if not then, if none are,
     if there are not any, if none is,
     when not,
-    if it has not, if it was not, if it does not, if they have not, if they do not, if it is not there, if there is none
+    if it has not, if it was not, if it does not, if they have not, if they do not, if it is not there, if there is none,
+    or failing that, or if not
   correction: >-
     actually, no wait, wait no, wait, scratch that, strike that, forget that, cancel that, never mind that, sorry,
     i mean, i meant, make that, make it, rather, or rather, correction, on second thought, on second thoughts,
@@ -231,9 +243,17 @@ LINK:
     scrap that, changed my mind, come to think of it, in fact, tell you what, no sorry, let us say, let us make it, forget it,
     i wanted to say, i meant to say, i want to say, what i meant was, make that, wait a sec, wait a second, wait a minute, hang on a sec, hold that, no make it, sorry no, my apologies, apologies, forgive me, no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait, let me correct that, thinking about it, let us do, let us go with, go with,
     what am i saying,
-    i tell a lie, tell a lie
+    i tell a lie, tell a lie,
+    you know what, forget i said that, ignore what i said, that should have said, that should be, that should have been, that should read
   instead: instead
+  detour: >-
+    find another way, find another way round, find another way around, find another route, take another route, go another way,
+    go round, go around, go round another way, go around another way, go the other way, go the long way round, take the long way,
+    take a different route, use another route, use a different route, go some other way, take a detour
   mutual: vice versa, the other way round, the other way around
+  until: until, till, until you, till you, until you have, till you have
+  between: in between
+  that_case: in which case, in that case
   purpose: to, in order to
   ordered: in that order, in this order, in order, in sequence, in the following order, in that sequence,
     in exactly that order
@@ -257,19 +277,28 @@ TRAILER:
   ordered: in that order, in this order, in order
   correction: rather, actually, i mean, i meant, sorry
   instead: instead
+  detour: by another route, by a different route, by some other route, by another way, another way, some other way
   adding: too, as well, also
   otherwise: otherwise
-  if_so: if so, if it is, if they are
+  if_so: if so, if it is, if they are, if it has, if it was, if they have
   mutual: and vice versa, vice versa
   so: though, then, however, while you are at it, while you are there, at the same time
 SOONER:
   before: before, ahead of, earlier than, prior to
   after: after, later than, only after
+# Words about the request itself. A remark that has one changes the request, so it cannot be passed over.
+META:
+  "": >-
+    i mean, i meant, meant to say, should have said, should have been, should read, i said, my mistake, change of plan,
+    ignore, disregard, cancel, scratch, scrap, do not bother, skip the, that last, the last part, the last bit, the bit about,
+    the part about, first time, reverse order, the other way round, the other way around, opposite order, detour,
+    the way you found, as you found, was going to ask, was about to ask
 # Taking back part of a request.
 DROP:
   "": forget, forget about, scrap, scratch, cancel, never mind, nevermind, leave out, do not bother with, no need for, ignore
 INSTEAD:
-  "": instead of, rather than, in place of, not, and not, but not
+  "": instead of, rather than, in place of, not, and not, but not,
+    than
 # Openings of a remark that asks for nothing.
 SUBJECT:
   "": >-
@@ -283,7 +312,8 @@ REASON:
     before anyone, before people, before my, before our, for when, until, till, ready for, in time for, or it will, or i will,
     or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to,
     including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose,
-    where nobody, where no one, before the kids, before the children
+    where nobody, where no one, before the kids, before the children,
+    mind the, watch the, careful with, be careful with, careful of, be careful of, watch out for, look out for, go easy on
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-
@@ -347,9 +377,8 @@ FILLER:
     in one load, in one go, in a single load, at some point on the trip, at some point on the way, somewhere along the way,
     with the rest, with the rest of the load, with the others, with the rest of them,
     for this trial, for this task, for this run, for this job, for this test, for this trip,
-    find another way, find another way round, find another way around, find another route, take another route,
     on the same trip,
-    contents and all, by another route, by a different route, by some other route, by another way, another way, some other way, to the load, in this trial, in this experiment, in this run,
+    contents and all, to the load, in this trial, in this experiment, in this run,
     in its place, in their place, in its stead, to replace it, as a replacement,
     if you would be so good, if you would be so very kind, when you get a mo, when you have a mo, when you have a sec, good and tight, nice and tight, tight, tightly, there is a dear, by the end, wherever they are, wherever it is,
     with it inside, with them inside, while closed, while it is closed, while it runs, while it is running, while it is on, while shut, with the door closed, keeping it closed, keeping the door closed,
@@ -359,7 +388,12 @@ FILLER:
     in either case, in any case, in both cases, regardless, all told, in each other ones spots, in each other ones places,
     x, xx, xxx,
     a quick, i think, i believe, i reckon, i guess,
-    is better, would be better, would be best, is best, will be better, makes more sense
+    is better, would be better, would be best, is best, will be better, makes more sense,
+    in one trip, in a single trip, any more, anymore, any longer, the short way, the quick way, the same way,
+    everywhere,
+    and only those, and only that, and nothing else, and only them,
+    will be enough, is enough, will be plenty, is plenty, would do, should do, the long way round, the long way,
+    nothing but, keep the other free, keep the other one free, keep the other hand free, keeping the other free, keeping the other one free, leave the other free
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -415,7 +449,7 @@ ASK:
   count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of
   list: >-
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,
-    what have we got, what is there, inventory of, which of, what can i find, what do you see, what can you see
+    what have we got, what is there, inventory of, what can i find, what do you see, what can you see
   whether: whether, if, has anyone left, did anyone leave, did i leave, have i left, did someone leave, has someone left, did we leave,
     has somebody left, did somebody leave, has anybody left, did you leave,
     look if, look whether

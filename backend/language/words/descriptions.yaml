@@ -16,6 +16,8 @@ QUANTIFIER:
   some: some, a few, several
   all: all, each, every one, each one, every single one, every last one, the rest, the lot
   both: both
+  half: half
+  but one: all but one, all except one, all bar one
   another: another, another one, one more
 NUMBER:
   "1": one
@@ -113,7 +115,8 @@ ROBOT:
 ONE:
   one: one,
     1, pair, set,
-    copy
+    copy,
+    counterpart, twin
   ones: ones,
     pairs, sets
 GENERIC:
@@ -152,11 +155,17 @@ LEVEL:
 STOREY:
   up: upstairs, up stairs, up top
   down: downstairs, down stairs, down below
-  above: one floor up, a floor up, the floor above, one level up, the next floor up, the level above
-  below: one floor down, a floor down, the floor below, one level down, the next floor down, the level below
+  above 1: a floor up, the floor above, the next floor up, the level above, the floor above you
+  below 1: a floor down, the floor below, the next floor down, the level below, the floor below you
   basement: basement
   bottom: the bottom of the house
   top: the top of the house, at the very top
+# "Two floors down".
+FLIGHT:
+  "": floor, floors, storey, storeys, story, stories, level, levels, flight, flights
+UP_OR_DOWN:
+  above: up, above, above you, higher
+  below: down, below, below you, lower
 COLOUR:
   "": >-
     red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, gray, grey, beige, tan, cream, ivory,
@@ -184,7 +193,8 @@ ADJECTIVE:
     fancy, wee, electric, built in, full, messy, cluttered, dusty, original
   idle: >-
     nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted, chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched, blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear, very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy,
-    en suite, ensuite
+    en suite, ensuite,
+    separate
 COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
@@ -195,7 +205,8 @@ STATE:
     in use, operating, started, activated, blazing,
     powered, up and running
   "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped
-  empty: empty, bare, unoccupied, unfurnished, vacant
+  empty: empty, bare, unoccupied, unfurnished, vacant,
+    free, available
 OTHER:
   "": other
 SAME:
@@ -224,7 +235,8 @@ PREPOSITION:
   "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across, over"
   at: at, of
   from: from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from, from out of, frm,
-    starting from, starting in, starting at
+    starting from, starting in, starting at,
+    off the top of
   to: to, toward, towards, till, as far as, unto, ->,
     2,
     until
@@ -250,7 +262,9 @@ PREPOSITION:
     touches, adjoin,
     along, joins on to, joining on to, joined on to, backs onto,
     round, around,
-    on the other side of, on the far side of, beyond
+    on the other side of, on the far side of, beyond,
+    at the top of, at the bottom of, at the end of, at the head of,
+    opens straight into, opens straight onto, leads straight into, leads straight to, belonging to, you have to walk through to reach, you have to go through to reach, you go through to get to, you pass through to reach, you can only get to through, you can only reach through, you reach through, you get to through, only reachable through, only accessible through
   "off": "off"
   under: under, underneath, beneath, below
   with: >-
@@ -263,6 +277,9 @@ PREPOSITION:
   farthest: farthest from, furthest from, farthest away from, furthest away from, further from, farther from
   via: via, through, thru, by way of, passing through, going through, by going through, by passing through, cutting through,
     round by, round via, around by, around via
+  apart: has no access to, has no direct access to, with no access to, with no direct access to, without access to, with no door to, has no door to
+  same room: shares a room with, sharing a room with, share a room with
+  other floor: on a different floor from, on a different floor than, on a different floor to, on another floor from, on another floor than
   by: by
   for: for
 BETWEEN:
@@ -304,7 +321,8 @@ MADE:
 OWNED:
   "": belonging to, belongs to, belong to, owned by, of
 OWNS:
-  "": owns, own, uses
+  "": owns, own, uses,
+    left, put, dropped, keeps, has left
 CONJUNCTION:
   and: and, plus, as well as, and also, along with, together with, "&", +, n
   or: or, or else,
@@ -360,4 +378,5 @@ MOST:
   most: most, the most, more, the largest number of, the greatest number of
   fewest: fewest, the fewest, fewer, the least, less, the smallest number of
 ORIGIN:
-  "": came from, comes from, come from, was taken from, were taken from, started in, was sitting on, was lying on, was standing on
+  "": came from, comes from, come from, was taken from, were taken from, started in, was sitting on, was lying on, was standing on,
+    used to be, used to stand, was before, originally was, was originally

@@ -43,7 +43,8 @@ VERB:
   "off": >-
     stop, kill, deactivate, extinguish, disable, halt, silence, cut, douse, shutdown, shut down, power down, shut off,
     put out, turn out, cut off, knock off, switch out, turn of, switch of
-  swap: swap, exchange, trade, interchange, switch, replace, transpose, switch round, switch around, change over, change, flip
+  swap: swap, exchange, trade, interchange, switch, replace, transpose, switch round, switch around, change over, change, flip,
+    reverse
   clear: clear, empty, unload, unpack, tidy, declutter, clean up, clean off, clean out, straighten up, sort out, neaten, strip, organise, organize
   load: load, stock, fill, set, lay, pack
   use: use, utilise, utilize, employ, choose, pick, select, try, prefer, mean, do, work, rely, stick

@@ -1,0 +1,35 @@
+"""What is to be left alone is left out of the tasks: "Move the mugs. Leave Sam's where it is."."""
+
+from msgspec.structs import replace
+
+from backend.agents.describing import is_several, is_unresolved
+from backend.agents.rewriting import substituted
+from backend.agents.survey import Survey
+from backend.messages.request import Description, Limit, Quantity, Request, Restriction
+
+
+def without_the_spared(request: Request, survey: Survey) -> Request:
+    for restriction in request.all(Restriction):
+        spared = restriction.subject
+        if restriction.limit in (Limit.LEAVE, Limit.SPARE) and spared and not (spared.other or restriction.when):
+            for theme in [task.theme for task in request.tasks if task.theme and not is_unresolved(task.theme)]:
+                request = substituted(request, theme, _without(theme, spared, survey))
+    return request
+
+
+def _without(theme: Description, spared: Description, survey: Survey) -> Description:
+    matcher, spared = survey.matcher, replace(spared, pronoun="") if spared.pronoun == "one" else spared
+    if is_unresolved(spared):
+        return theme
+    if theme.parts:
+        rest = tuple(part for part in theme.parts if (part.noun, part.ids) != (spared.noun, spared.ids))
+        is_taken_back = (
+            spared.at > theme.at
+            and len(rest) == len(theme.parts) - 1
+            and matcher.find(spared).keys() == matcher.find(next(p for p in theme.parts if p not in rest)).keys()
+        )
+        return replace(theme, parts=rest) if is_taken_back else theme
+    found = matcher.find(theme)
+    is_open = is_several(theme) or theme.quantity == Quantity.ANY
+    is_some = is_open and 0 < len(matcher.within(spared, found)) < len(found) and (theme.count or 0) < len(found)
+    return replace(theme, excepting=(*theme.excepting, spared)) if is_some else theme

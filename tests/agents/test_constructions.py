@@ -1,0 +1,126 @@
+"""Wordings whose logic changes the plan: shares, exceptions, prerequisites, negations and second thoughts."""
+
+import pytest
+from msgspec.structs import replace
+
+from backend.agents import orchestrator
+from tests.agents.talk import Talk
+
+CHANGES = {
+    "shares": [
+        ("Put the pen and the apple on the bench and the sofa, respectively.", {"pen": "bench", "apple": "sofa"}),
+        (
+            "Take the white dining room chair to the hall and the rest to the living room.",
+            {"chair_3": "hall", "chair_1": "living_room", "chair_2": "living_room"},
+        ),
+    ],
+    "what is spared": [
+        ("Put the mugs from the counter in the sink, but leave Zoë's where it is.", {"blue_mug": "sink"}),
+        ("Put the milk and the soup on the counter. Actually, the soup can stay where it is.", {"milk": "counter"}),
+    ],
+    "descriptions": [
+        ("Put the cushion that isn't on the sofa and isn't black on the bench.", {"pink_cushion": "bench"}),
+        ("Take the ladder to the room that is next to the kitchen and has no bench.", {"ladder": "dining_room"}),
+        ("Put the pen on the bed in the bedroom where there's no ladder.", {"pen": "big_bed"}),
+        ("Put the pen on the bed in the bedroom whose lamp is on.", {"pen": "big_bed"}),
+        ("Take the ladder out and leave it outside the study.", {"ladder": "landing"}),
+    ],
+    "people": [
+        ("The guest in the study needs a ladder. Bring him one from the bedroom.", {"ladder": "study"}),
+        ("My aunt is in the bedroom with the ladder. Put the pen on her bed.", {"pen": "small_bed"}),
+        ("I am working in the study. Put the apple on the desk here.", {"apple": "desk"}),
+    ],
+    "conditions": [
+        ("If there's no banana in the fridge, put the apple on the bench.", {"apple": "bench"}),
+        ("Put a banana on the bench, or failing that, an apple.", {"apple": "bench"}),
+        ("Put the pen on the sofa, unless it's on the desk, in which case put it on the bench.", {"pen": "bench"}),
+    ],
+    "second thoughts": [
+        ("Turn on the TV and open the fridge. No, cancel that.", {"tv": "on"}),
+        ("Put Omar's mug in the sink. No, I tell a lie, Zoë's.", {"red_mug": "sink"}),
+        ("Take the umbrella to the study. Sorry, my back hurts.", {"umbrella": "study"}),
+    ],
+}
+
+
+@pytest.mark.parametrize(("message", "changes"), [case for cases in CHANGES.values() for case in cases])
+def test_what_changes(message, changes):
+    assert Talk().say(message).changes == changes
+
+
+@pytest.mark.parametrize(
+    ("message", "ends"),
+    [
+        ("Put a fork on each of the beds.", ["big_bed", "small_bed"]),
+        ("Put the two green chairs in different bedrooms.", ["big_bedroom", "small_bedroom"]),
+        ("Move all the chairs except one to the hall.", ["hall", "hall"]),
+        ("Put half of the forks in the sink.", ["sink"]),
+        ("Take three chairs to the hall. No, two will be enough.", ["hall", "hall"]),
+    ],
+)
+def test_how_many_go_where(message, ends):
+    assert sorted(Talk().say(message).changes.values()) == ends
+
+
+def test_too_few_to_go_round():
+    reply = Talk().say("Put two forks on each bed.").reply
+    assert reply.kind == "infeasible"
+    assert "not four" in reply.text
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Turn on the kettle, but not until the apple is on the bench.",
+        "Don't turn on the kettle until the apple is on the bench.",
+        "The kettle is to be switched on once the apple has been put on the bench.",
+        "By the time you switch on the kettle, the apple needs to be on the bench.",
+        "Step 1: put the apple on the bench. Step 2: turn on the kettle.",
+    ],
+)
+def test_a_state_that_must_come_first_is_brought_about(message):
+    talk = Talk().say(message)
+    assert talk.changes == {"apple": "bench", "kettle": "on"}
+    assert talk.first(lambda s: s.things["apple"].parent == "bench") < talk.first(lambda s: s.things["kettle"].is_on)
+
+
+@pytest.mark.parametrize(
+    ("message", "place"),
+    [
+        ("Close the study door but don't go in.", "study"),
+        ("Turn on the kettle. I have mopped the kitchen doorway, so go through the dining room.", "kitchen_door"),
+        ("Take the umbrella to the dining room by any route except through the kitchen.", "kitchen"),
+    ],
+)
+def test_a_place_is_kept_out_of(message, place):
+    talk = Talk().say(message)
+    assert talk.places[-1:]
+    assert place not in talk.places
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Turn on the TV, then the kettle. No, do it the other way round.",
+        "Turn on the TV and the kettle. Ignore the bit about the kettle.",
+    ],
+)
+def test_a_change_that_was_not_understood_is_asked_about(message):
+    assert Talk().say(message).reply.kind == "question"
+
+
+def test_a_request_taken_back_in_the_same_breath():
+    reply = Talk().say("Turn on the TV. Actually don't.").reply
+    assert (reply.plan, reply.withdraws) == (None, True)
+
+
+def test_a_thing_that_the_reading_lost_is_asked_about(monkeypatch):
+    def forgetful(*arguments, **options):
+        request = interpret(*arguments, **options)
+        return replace(request, statements=request.statements[:1])
+
+    interpret = orchestrator.interpret
+    monkeypatch.setattr(orchestrator, "interpret", forgetful)
+    talk = Talk().say("Turn on the TV and put the pen on the bench.")
+    assert "the pen" in talk.reply.text
+    assert talk.press("Go on without").changes == {"tv": "on"}
