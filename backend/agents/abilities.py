@@ -96,17 +96,18 @@ def fits_in(thing: Thing, container: Thing) -> bool:
         return True
     is_measured = all((it.size or it.box) and "size" not in it.assumed for it in (thing, container))
     has_a_lid = Affordance.OPENABLE in container.affordances
-    kind = taxonomy().classify(thing.category, room=False)
-    if (
-        not has_a_lid
-        and not is_measured
-        and kind
-        and any(taxonomy().is_a(container.category, it) for it in kind.near[:1])
-    ):
-        return True  # flowers are bigger than their vase
+    if not is_measured and _is_made_for(container, thing):
+        return True
     slack = (1.0, 1.0, 1.0) if is_measured else _ASSUMED_SLACK if has_a_lid else _ASSUMED_SLACK[:1] * 2
     bounds = sorted(outer)[0 if has_a_lid else 1 :]
     return all(side <= bound * give for side, bound, give in zip(sorted(inner), bounds, slack, strict=False))
+
+
+def _is_made_for(container: Thing, thing: Thing) -> bool:
+    """A guitar goes in a guitar case, and flowers in a vase, whatever their typical sizes."""
+    kind, is_open = taxonomy().classify(thing.category, room=False), Affordance.OPENABLE not in container.affordances
+    is_its_place = is_open and kind and any(taxonomy().is_a(container.category, usual) for usual in kind.near[:1])
+    return bool(is_its_place) or container.category.split()[:-1] == thing.category.split()[-1:]
 
 
 def is_loose(thing: Thing) -> bool:

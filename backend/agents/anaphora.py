@@ -183,7 +183,10 @@ class Resolver:
         visited = [
             replace(r, ids=self._whereabouts.rooms_of(r)) for r in referents if r.role in (Role.THEME, Role.HOLDER)
         ]
-        group = next((r.ids for r in referents if r.description.plural and fits.keys() >= set(r.ids)), ())
+        group = next(
+            (r.ids for r in referents if (r.description.plural or r.description.parts) and fits.keys() >= set(r.ids)),
+            (),
+        )
         taken = {id for r in referents if len(r.ids) == 1 for id in r.ids}
         if 0 < len(rest := [id for id in group if id not in taken]) < len(group):  # "one of the two... the other"
             return replace(description, ids=tuple(rest))

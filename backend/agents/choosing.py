@@ -86,6 +86,9 @@ class Chooser:
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
         is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0])
+        is_doubtful = is_doubtful or (
+            bool(meant.attributes) and fits[likely[0]] >= UNCHECKED and len(self._salience.named(ids)) > 1
+        )
         if preferred or (len(likely) == 1 and not is_doubtful):
             chosen = (preferred or likely)[:1]
             if len(useful) > 1 and chosen[0] not in spoken_of:

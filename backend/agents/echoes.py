@@ -15,7 +15,21 @@ def spelt_in_full(request: Request, survey: Survey) -> Request:
         landmarks = (task.target.other,) if task.target and task.target.link == Link.NEAR else ()
         for echo in (*(members(task.theme) if task.theme else ()), *landmarks):
             is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
-            if kind := _of_a_kind(echo, request, survey):
+            is_fetched = any(
+                it.theme and it.theme.at < echo.at and not it.target and it.act in (Act.MOVE, Act.HOLD)
+                for it in request.tasks
+            )
+            if (
+                is_fetched
+                and is_vague(echo)
+                and echo.quantity == Quantity.ALL
+                and task.act == Act.MOVE
+                and not echo.excepting
+            ):
+                request = substituted(
+                    request, echo, replace(echo, sort=Sort.ANY, pronoun="them", quantity=Quantity.THE)
+                )  # "everything"
+            elif kind := _of_a_kind(echo, request, survey):
                 request = substituted(request, echo, kind)
             elif is_known and _is_only_a_pointer(echo, survey) and _before(echo, request):
                 pronoun = "them" if echo.plural else "it"

@@ -60,15 +60,14 @@ class Errands:
         if task.act != Act.MOVE or task.theme is None or not (task.theme.same and task.theme.at < 0):
             return
         sent = {
-            e.subject: e.spots for e in self._agenda.errands if (e.task.act, e.task.stage) == (Act.MOVE, task.stage)
+            e.subject: e.spots[0] for e in self._agenda.errands if (e.task.act, e.task.stage) == (Act.MOVE, task.stage)
         }
-        places = {
-            self._agenda.later.place_of(spots[0].holder) for spots in (*sent.values(), *(e.spots for e in errands))
-        }
-        if any(errand.subject in sent for errand in errands) and len(places) > 1 and not self._settler.chooser.points:
-            raise Objection(
-                Point(f"I cannot tell what is meant by “{task.words}”. Please say it another way."), doubtful=True
-            )
+        place_of = self._agenda.later.place_of
+        for first, second in ((sent[e.subject], e.spots[0]) for e in errands if e.subject in sent):
+            is_where_in_the_room = first == second or (not first.placement and first.holder == place_of(second.holder))
+            if not is_where_in_the_room and not self._settler.chooser.points:
+                text = f"I cannot tell what is meant by “{task.words}”. Please say it another way."
+                raise Objection(Point(text), doubtful=True)
 
     def _process(self, task: Task, theme: Description) -> Iterable[Errand]:
         process = self._appliances.process_of(task)

@@ -86,12 +86,14 @@ class Explorer:
         subject, claim = _apart_from_people(mention.subject), mention.claim
         if subject.sort == Sort.PERSON:
             for relation in (claim.relation,) if claim and claim.relation else subject.relations:
-                self.mention(Mention(relation.other))
+                self.mention(Mention(relation.other, is_a_place=relation.link in (Link.ON, Link.AT)))
                 self.salience.haunts += [tuple(self.settler.matches(relation.other))] * (subject.owner != ME)
             return
         role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
         claimed = with_claim(replace(claim, subject=subject)) if claim else subject
-        is_placed = claim and claim.relation and not claim.negated  # a wrong place must come to light
+        is_placed = (
+            claim and claim.relation and not claim.negated and self._request.tasks
+        )  # a wrong place must come to light
         if any(self._noted(attempt, role) for attempt in ((claimed,) if is_placed else (claimed, subject))):
             return
         if role != Role.ANCHOR or claimed.sort in AREAS:

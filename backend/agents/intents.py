@@ -113,7 +113,10 @@ def _staying(task: Task) -> Description | None:
     theme, place = task.theme, task.target.other if task.target else None
     if task.act != Act.MOVE or theme is None or place is None or is_unresolved(theme):
         return None
-    if place.pronoun == "usual":  # "leave the box where it lives"
+    is_its_own = any(relation.other.pronoun == "its" and relation.other.words == "it" for relation in place.relations)
+    if place.pronoun == "usual" or (
+        is_its_own and not any(r.link == Link.FROM for r in theme.relations)
+    ):  # "leave the box where it lives", "on its shelf"
         return theme if task.verb in (*_STAYING, "leave") else None
     if task.verb not in _STAYING or is_unresolved(place):
         return None

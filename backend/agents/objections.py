@@ -176,7 +176,10 @@ def _none(description: Description) -> str:
     numbers = [word[1:] for word in description.attributes if word.startswith("#")]
     adjectives = ["other"] * description.other + [word for word in description.attributes if not word.startswith("#")]
     owner = ["of yours" if description.owner == ME else f"of {description.owner}'s"] if description.owner else []
-    states = [f"that is {STATES.get(state, state)}" for state in description.states]
+    states = [
+        f"that {'is' if singular(description.noun) == description.noun else 'are'} {STATES.get(state, state)}"
+        for state in description.states
+    ]
     after = [*numbers, *owner, *map(_phrase, description.relations), *states]
     if noun := description.noun or {Sort.SPACE: "room", Sort.GROUND: "floor"}.get(description.sort):
         return " ".join([_there_is_no(noun), *adjectives, noun, *after])

@@ -142,6 +142,8 @@ class Reviser:
                 return substituted(self._request, slot, replace(slot, excepting=(*slot.excepting, *members(subject))))
         if not subject.noun and any(self._of_its_kind(subject, slot) for _, slot in self._slots()):
             return self._request  # "from the cabinet, not the one on the bed" only stresses what was said
+        if fragment.link == Link.VIA:
+            return self._with(Restriction(Limit.AVOID, subject, implied=True, words=fragment.words))
         limit = {Sort.PORTAL: Limit.AVOID, Sort.THING: Limit.SPARE}.get(subject.sort)
         return self._with(Restriction(limit, subject, words=fragment.words)) if limit and not fragment.link else None
 

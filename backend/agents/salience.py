@@ -112,6 +112,12 @@ class Salience:
         for whole in descriptions(description):
             for relation in whole.relations:
                 thing = relation.other
+                if (
+                    relation.link == Link.NEAR
+                    and thing.sort == Sort.PORTAL
+                    and len(doors := self._matcher.best(thing)) == 1
+                ):
+                    yield Referent(thing, tuple(doors), Role.ASIDE)
                 if relation.link == Link.WITH and thing.noun and thing.sort == Sort.THING and is_definite(thing):
                     wholes = set(self._matcher.best(whole))
                     ids = self._matcher.best(thing)

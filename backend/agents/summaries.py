@@ -35,7 +35,10 @@ def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -
         is_a_next_step = all(task.stage > move.stage for move in moves)
         things = [part for move in moves if move.theme and not move.theme.pronoun for part in members(move.theme)]
         is_spelt_out = theme.plural and len(moves) > 1 and len(things) > 1 and not is_a_next_step
-        return request.replacing(task) if is_spelt_out else request
+        is_said_again = (
+            any(move.theme and move.theme.pronoun == theme.pronoun for move in moves[-1:]) and not is_a_next_step
+        )
+        return request.replacing(task) if is_spelt_out or (is_said_again and "away" in task.verb) else request
     return _without_the_covered(request, task, theme, moves, survey)
 
 

@@ -13,7 +13,7 @@ from backend.agents.rewriting import pinned
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
 from backend.language.unification import located
-from backend.messages.request import Description, Link, Relation, Sort
+from backend.messages.request import Description, Link, Relation, Sort, State
 from backend.messages.scene import Affordance
 from backend.world.taxonomy import taxonomy
 
@@ -52,7 +52,9 @@ class Whereabouts:
         places = [
             referent.ids
             for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before])
-            if (referent.role in holders and referent.ids[0] in scene.things) or referent.ids[0] in scene.spaces
+            if (referent.role in holders and referent.ids[0] in scene.things)
+            or referent.ids[0] in scene.spaces
+            or State.EMPTY in referent.description.states
         ]
         if need is None:
             return next(iter(places), ())

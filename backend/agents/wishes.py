@@ -42,7 +42,9 @@ def _looks(description: Description) -> tuple[object, ...]:
 def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Request:
     later, theme = request.tasks[index + 1 :], wish.theme
     firm = [*(task for task in request.tasks[:index] if not task.tentative), *later]
-    if not firm and not (request.all(Query) and theme and theme.pronoun and not wish.target):
+    if not firm and not (
+        request.all(Query) and theme and theme.pronoun and (not wish.target or wish.target.other.sort == Sort.PERSON)
+    ):
         return request
     if theme is None:
         return request.replacing(wish)
@@ -95,6 +97,9 @@ def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) 
         filled = replace(order, act=Act.MOVE, target=wish.target)
     if order.theme and order.theme.pronoun == "one" and not order.theme.count and wish.theme:
         filled = replace(filled, theme=replace(order.theme, count=wish.theme.count))
+    if order.theme and order.theme.pronoun and wish.theme and wish.theme.count and locations(order.theme):
+        wanted = replace(wish.theme, at=order.theme.at, relations=order.theme.relations, quantity=Quantity.ANY)
+        filled = replace(filled, theme=replace(wanted, count=order.theme.count or wanted.count))
     if order.theme and order.theme.pronoun and wish.theme:
         return request.replacing(order, filled).replacing(as_said, *_mentions(wish, wish.theme, is_present=True))
     place = wish.target.other if wish.target else Description()
@@ -106,7 +111,7 @@ def _is_a_purpose(wish: Task, firm: list[Task]) -> bool:
     """The operator cooks in "I want to cook the chicken, so bring it here", and the robot in "..., then serve it"."""
     if wish.act in (Act.PROCESS, Act.GO):
         return all(task.stage <= wish.stage for task in firm)
-    return wish.act in (Act.UNKNOWN, Act.CLEAR) or (wish.act == Act.MOVE and not wish.target)
+    return wish.act in (Act.UNKNOWN, Act.CLEAR) or (wish.act == Act.MOVE and not (wish.target and firm))
 
 
 def _mentions(wish: Task, theme: Description, is_present: bool) -> list[Statement]:

@@ -20,6 +20,8 @@ _PASSING = {
     "stop",
     "cross",
     "detour",
+    "reached",
+    "entered",
 }
 _STAYING = {"stay", "stays", "remain", "remains", "staying", "alone", "untouched", "reserved"}
 _KEPT = {"stay", "stays", "remain", "remains", "kept", "left"}

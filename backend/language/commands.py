@@ -41,6 +41,8 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
         if shared.state and shared.goal and _is_left_so(frame):
             shared = _with_its_state(shared)
         for task, own in senses(shared):
+            if "respectively" in frame.words and not (task.target and task.target.other.parts):
+                own += 6.0
             tentative = task.tentative or is_tentative(frame)
             task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative)
             task = (
@@ -68,6 +70,7 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
 def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
     belongs = "MUST" in frame and "belong" in frame.words.lower() and task.target is not None
+    belongs |= task.tentative and task.target is not None and "wants it" in frame.words.lower()
     return "DN" if task.stays else "DR" if belongs else "D"
 
 
@@ -137,6 +140,6 @@ _POLITE = {"PLEASE": 3, "preamble": 1, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "r
 _WISHED = {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "HEDGE": 1}
 _SAID = {"STATE": 1, "np": 2, "modifier": 4, "a process": 1, "duration": 1, "BEHIND": 2, "leaving": 1, "handling": 2}
 COMMAND = Construction("D", ("VERB", "GUESS", "STATE", "np"), _POLITE | _WISHED | _SAID, _command)
-BELONGING = COMMAND._replace(kinds="DR", triggers=('"belong"', '"belongs"'))
+BELONGING = COMMAND._replace(kinds="DR", triggers=('"belong"', '"belongs"', '"wants"'))
 ROUTE = Construction("ND", ("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _route)
 EXIT = Construction("D", ("EXIT", "leaving"), {"PLEASE": 2, "EXIT": 1, "leaving": 1}, _exit)

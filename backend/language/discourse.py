@@ -106,6 +106,9 @@ class _Discourse:
 
     def _links_of(self, reading: Reading) -> Links:
         """Its own and those carried to it. This also enters the branch that they open."""
+        if "first" in self._carried and "then" in reading.links:  # "... before anything else, then ..."
+            self.script.move_last(self._carried)
+            self._carried -= {"first"}
         links, self._carried = reading.links | self._carried, frozenset()
         if "that_case" in links and self._tested and not self._when:  # "A, unless it is open, in which case B"
             links |= {"otherwise" if self._is_an_exception else "if_so"}
@@ -171,6 +174,8 @@ class _Discourse:
     def _say(self, reading: Reading, links: Links) -> None:
         if self.script.last is None:
             self.opening |= links
+        if "correction" in links and self._is_withdrawn and isinstance(reading.statements[0], Query):
+            self.script.withdraw_last()  # "actually don't, just tell me where it is"
         if "correction" in links:
             self.signals = [signal for signal in self.signals if signal not in _WITHDRAWING]
         statements = self._as_a_correction(reading) if "correction" in links else reading.statements
@@ -271,7 +276,7 @@ class _Discourse:
             last
             and fragment.link is None
             and not fragment.excludes
-            and (listing := ellipsis.listing(last, fragment.subject))
+            and (listing := ellipsis.listing(last, fragment.subject, "listed" in links))
         ):
             self.script.change_last(listing)
             return

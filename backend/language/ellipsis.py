@@ -32,7 +32,7 @@ def is_a_load(fragment: Fragment) -> bool:
     return is_plain and fragment.urges and fragment.subject.sort == Sort.THING
 
 
-def listing(task: Task, items: Description) -> Task | None:
+def listing(task: Task, items: Description, follows_a_colon: bool) -> Task | None:
     """As in "I need two things on the desk: ...", or "swap the two bowls, the red one and the blue one"."""
     theme = task.theme
     if task.act == Act.SWAP and theme and not (task.target or theme.pronoun):
@@ -43,6 +43,15 @@ def listing(task: Task, items: Description) -> Task | None:
             return replace(task, theme=one, target=Relation(Link.WITH, others[0]) if others else None)
         return replace(task, target=Relation(Link.WITH, one))
     is_a_number = theme and theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts)
+    is_spelt_out = (
+        follows_a_colon
+        and items.parts
+        and theme
+        and (theme.plural or theme.quantity != Quantity.THE)
+        and not theme.parts
+    )
+    if is_spelt_out and theme and all(part.noun and part.sort == theme.sort for part in items.parts):
+        return replace(task, theme=items)
     return replace(task, theme=items) if is_a_number else None
 
 

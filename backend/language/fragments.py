@@ -36,7 +36,9 @@ def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
     cost = (0.3 if is_marked else 1.3) + 1.0 * (part.misfit > 0) + 3.0 * opens_a_list
-    yield Reading((fragment,), cost, kinds="FDR" if rejected else "")
+    cost += 1.5 * (frame.lemma in ("stick", "pick") and "with" not in frame.words)
+    links = frozenset({"listed"} if frame.follows_a_heading else ())
+    yield Reading((fragment,), cost, links, kinds="FDR" if rejected else "")
 
 
 def _has_no_verb_of_its_own(frame: Frame) -> bool:
@@ -87,9 +89,7 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         yield Reading(speaker=frame.one("NAME").owner)
     elif "SPEAKER" in frame or "NAME" in frame or "PLACE" in frame:
         return
-    elif (
-        "SIGNAL" in frame and "skip" in frame and frame.opinion.belief("DN", frame.start, frame.end) > 0.8 and frame.at
-    ):
+    elif "skip" in frame and frame.opinion.belief("DN", frame.start, frame.end) > 0.8 and frame.at:
         return  # "and leave it in his" cancels nothing
     elif "SIGNAL" in frame:
         yield Reading(signal=Signal(frame.one("SIGNAL")), cost=-0.15)

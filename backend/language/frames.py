@@ -144,14 +144,16 @@ class Frame:
     @property
     def is_a_heading(self) -> bool:
         """Whether a colon ends it."""
-        return any(
-            self.lattice.message[token.start] == ":" for token in self.lattice.tokens[self.end - 1 : self.end + 1]
-        )
+        return self._has_a_colon(self.end)
+
+    @property
+    def follows_a_heading(self) -> bool:
+        return self.start > 0 and self._has_a_colon(self.start)
 
     @property
     def hides_a_change(self) -> bool:
         """Whether words about the request itself, such as "the last part", were taken for something else."""
-        cues = self.all("LINK", "TRAILER", "DROP", "SIGNAL", "VERB", "PLEASE")
+        cues = self.all("LINK", "TRAILER", "DROP", "SIGNAL", "VERB", "PLEASE", "FILLER")
         metas = (edge for at in range(self.start, self.end) for edge in self.lattice.at(at, "META"))
         is_heeded = (any(cue.start <= meta.start and meta.end <= cue.end + 1 for cue in cues) for meta in metas)
         return not all(is_heeded)
@@ -159,6 +161,9 @@ class Frame:
     @property
     def is_standing(self) -> bool:
         return "STANDING" in self
+
+    def _has_a_colon(self, gap: int) -> bool:
+        return any(self.lattice.message[token.start] == ":" for token in self.lattice.tokens[gap - 1 : gap + 1])
 
 
 class Construction(NamedTuple):

@@ -37,9 +37,10 @@ def _idle(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
 
 
 def _purpose(lattice: Lattice, start: int) -> Iterator[Edge]:
-    """As in "(lay it on top) where guests will see it"."""
-    for end in range(start + 3, start + 5) if lattice.words[start] == "where" else ():
-        if lattice.words[end - 1 : end] in (["will"], ["can"], ["could"], ["would"]):
+    """As in "(lay it on top) where guests will see it", "otherwise the cat will get in"."""
+    modals = {"where": ("will", "can", "could", "would"), "otherwise": ("will", "might"), "or": ("will", "might")}
+    for end in range(start + 3, min(start + 5, len(lattice))):
+        if lattice.words[end - 1] in modals.get(lattice.words[start], ()) and lattice.words[end] not in ("do", "be"):
             yield Edge("REASON", start, end, "")
 
 
@@ -86,12 +87,11 @@ def _manner(lattice: Lattice, start: int) -> Iterator[Edge]:
     ]
     for thing, state in ((thing, state) for thing, end in ends for state in at(end, "STATE")):
         is_shut = word == "with" and state.value.states == (State.CLOSED,)
-        if (
-            is_shut
-            and thing.value.sort == Sort.PORTAL
-            and not thing.is_absent
-            and any(r.other.noun or r.other.parts for r in thing.value.relations)
-        ):
+        is_a_doorway = thing.value.sort == Sort.PORTAL and any(
+            r.other.noun or r.other.parts for r in thing.value.relations
+        )
+        is_kept = thing.value.sort == Sort.THING and lattice.words[thing.end] == "kept"
+        if is_shut and not thing.is_absent and (is_a_doorway or is_kept):
             ban = Restriction(Limit.KEEP, thing.value, State.CLOSED, words=lattice.text(start, state.end))
             yield Edge("handling", start, state.end, ban, thing.cost)
         elif is_shut:  # of an appliance: the house rules see to that

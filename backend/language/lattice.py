@@ -33,7 +33,7 @@ class Edge(NamedTuple):
 _SPLINTERS = {"VERB", "PREPOSITION", "PARTICLE", "HEDGE", "LINK", "TRAILER", "NEARBY"}
 _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
-    "CONJUNCTION": frozenset({"REASON"}),
+    **dict.fromkeys(("CONJUNCTION", "LINK"), frozenset({"REASON"})),
     "EXCEPT": frozenset({"PREPOSITION"}),
     **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
 }
@@ -84,8 +84,8 @@ class Lattice:
         self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
         for find in (
             self._lexical,
-            self._usual,
             self._nouns,
+            self._usual,
             self._third_person,
             self._figures,
             self._unknown,
@@ -163,19 +163,23 @@ class Lattice:
 
     def _usual(self, start: int) -> Iterator[Edge]:
         """As in "where they normally live"."""
-        has_a_habit = False
+        has_a_habit, usual = False, DESCRIBING["PLACE"]("usual", "")
         for end in range(start + 2, len(self) + 1) if self.words[start] == "where" else ():
-            if not (words := self.at(end - 1, "USUAL")):
+            if not (words := self.at(end - 1, "USUAL", "SOMEONE", "NAME")):
                 return
             has_a_habit |= words[0].value == "habit"
             if has_a_habit and not {"it", "they", "them"}.isdisjoint(self.words[start:end]):
-                yield Edge("PLACE", start, end, DESCRIBING["PLACE"]("usual", ""))
+                yield Edge("PLACE", start, end, usual)
+                if self.words[end - 1 : end + 1] == ["before", "the"] and len(self) - end <= 3:  # "...before the move"
+                    yield Edge("PLACE", start, len(self), usual, 0.5)
 
     def _third_person(self, start: int) -> Iterator[Edge]:
         """To say "her backpack" is first of all to mean that of the person last named."""
         word = self.words[start]
         if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
             self.named = names[0]
+        elif self.named and word == "hers":
+            yield Edge("OWNERS", start, start + 1, Description(owner=self.named))
         elif self.named and word in ("his", "her", "their"):
             yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=self.named), -0.6)
 

@@ -36,7 +36,7 @@ def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> It
     head = max(heads, key=lambda edge: edge.end - 2 * (edge.cost + edge.misfit))
     rest = Stretch(lattice, opinion, head.end, end)
     is_a_clause = rest.opens_with(*_OPENERS) and not rest.opens_with("NOUN", "PREPOSITION", "BETWEEN", "CONJUNCTION")
-    if not is_a_clause or rest.within("EXCEPT", "NEVER") or rest.opens_with("REASON"):
+    if not is_a_clause or rest.within("EXCEPT", "NEVER") or rest.opens_with("REASON", "STATE"):
         return
     subject = _subject(head) or Description()
     for hint in rest.present:

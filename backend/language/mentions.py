@@ -27,10 +27,10 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
         stretch, edges
     )
     things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
-    holders = [edge for edge in things[1:] if stretch.word_before(edge) in _LOCATING]
+    holders = [edge for edge in things[not stretch.opens_with("PRONOUN") :] if stretch.word_before(edge) in _LOCATING]
     for edge in stretch.spoken_of:
         if edge not in edges:
-            yield from (Mention(place, is_a_place=True) for place in _areas(edge.value))
+            yield from (Mention(place, is_a_place=True) for place in _places(edge.value))
         elif edge in topics and edge not in holders:
             yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
         elif not edge.is_absent or edge.value.level or (edge.value.owner and not stretch.present):
@@ -71,10 +71,10 @@ def _speaker(stretch: Stretch) -> Mention | None:
     return Mention(me, Check(me, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
 
 
-def _areas(described: Description) -> list[Description]:
+def _places(described: Description) -> list[Description]:
     """Of "the man in the study", the study."""
     others = (relation.other for relation in described.relations if relation.link in (Link.IN, Link.ON))
-    return [other for other in others if other.sort in (Sort.SPACE, Sort.STOREY) and (other.noun or other.level)]
+    return [other for other in others if other.noun or other.level]
 
 
 def _credible(stretch: Stretch) -> list[Edge]:

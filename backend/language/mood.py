@@ -34,7 +34,13 @@ def mood(frame: Frame) -> float | None:
         return 0.8 if is_passive else None  # "before it is put on the table", but not "before it goes off"
     if "MUST" in frame and not frame.precedes("np", "MUST"):  # "can all go on the shelf"
         (must,) = frame.all("MUST")
-        return 0.2 if "np" not in frame and must.end - must.start > 1 and not is_a_time else None
+        return (
+            0.2
+            if "np" not in frame
+            and (must.end - must.start > 1 or (frame.relations and "and" in frame.links))
+            and not is_a_time
+            else None
+        )
     if frame.precedes("np", "WANT"):
         return _of_a_late_wish(frame)
     if _is_about_a_person(frame) or ("BE" in frame and not _is_wished(frame)):
@@ -42,6 +48,9 @@ def mood(frame: Frame) -> float | None:
     verb = frame.one("VERB")
     if verb and verb.form == Form.PAST and any(frame.lattice.at(part.start, "SUBJECT") for part in frame.all("skip")):
         return None  # "the fridge somebody left open"
+    skipped = {part.end for part in frame.all("skip") if part.value in ("the", "my", "our")}
+    if any(part.start in skipped for part in frame.all("VERB", "GUESS")):
+        return None  # "the fire officer"
     if "GUESS" in frame:
         is_sent = any(frame.opinion.is_a_destination(part.start, part.end) for part in frame.all("modifier"))
         return 2.6 - 1.0 * is_sent if verb is None and frame.precedes("GUESS", "np") and not _is_wished(frame) else None
@@ -99,7 +108,15 @@ def _of_a_verb(frame: Frame, verb: Verb) -> float:
     is_a_report = "WANT" in frame and verb.form == Form.PAST and "np" not in frame  # "have collected in the hall"
     is_fronted = frame.precedes("modifier", "VERB") and frame.relations[0].link != Link.FROM
     is_late = is_a_report or is_fronted or frame.precedes("np", "VERB")
-    is_inflected = verb.form != Form.BASE
+    is_let = any(frame.lattice.words[part.start : part.end] == ["let"] for part in frame.all("WANT"))
+    is_inflected = verb.form != Form.BASE or is_let
+    if (
+        is_inflected
+        and frame.start
+        and frame.precedes("np", "VERB")
+        and frame.opinion.belief("D", frame.start, frame.end) > 0.9
+    ):
+        return 0.8  # "I want the pork cooked | and the pan washed"
     may_be_late = ("MUST" in frame and (is_inflected or not frame.precedes("modifier", "VERB"))) or (
         "WANT" in frame and is_inflected and not is_a_report
     )

@@ -140,7 +140,9 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     opening = next((part for part in frame.parts if part.symbol not in _PREAMBLE), None)
     if opening is None or (opening.symbol == "aside" and not (asked and lattice.asks)):
         return
-    if not asked or asked[0].value == "whether":
+    if not asked and "TELL" in frame and "contents" in frame.words and len(frame.phrases) == 1:
+        yield Reading((Query(Topic.LIST, frame.phrases[0], words=frame.words),), kinds="QD")
+    elif not asked or asked[0].value == "whether":
         yield from _yes_or_no(frame, opening)
     elif query := _route(frame) if asked[0].value == Topic.ROUTE else _about(frame, Topic(asked[0].value)):
         is_late = frame.precedes("np", "ASK") and asked[0].end < frame.end - 1
@@ -215,6 +217,7 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         subject = (
             unify(subject, Description(relations=(replace(relation, other=place),), excepting=excepting)) or subject
         )
+    subject = replace(subject, excepting=subject.excepting + tuple(part.value[1] for part in frame.all("rejection")))
     for part in frame.all("STATE", "RANK", "COLOUR"):
         is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
         subject = subject if is_stranded else unify(subject, part.value) or subject
@@ -239,7 +242,8 @@ CLAIM = Construction(
 QUESTION = Construction(
     "QI",
     ("ASK", "BE", "THERE", "STATE", "np"),
-    _STATED | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1},
+    _STATED
+    | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1, "rejection": 1},
     _question,
     is_harmless=True,
 )

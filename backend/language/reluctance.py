@@ -54,7 +54,14 @@ def reluctance(category: str, setting: Setting) -> float:
 
 def _is_a_quantity(it: Setting) -> bool:
     """As in "put both on the bench"."""
-    return it.said in ("both", "all") and (not it.before or it.next == "of" or it.follows_a_verb)
+    return it.said in ("both", "all") and (it.before in ("", "and", "so") or it.next == "of" or it.follows_a_verb)
+
+
+def _is_not_idle(it: Setting) -> bool:
+    """As in "mind the step", "leave it as it is"; but "keep it open as it is"."""
+    is_a_place = it.said.endswith(" here") and it.next not in ("in", "on")
+    is_a_state = it.said in ("as it is", "as they are", "as you found it") and it.before not in _STATES
+    return _is_a_quantity(it) or is_a_place or is_a_state or (it.said, it.next) == ("mind", "the")
 
 
 def _is_a_storey(it: Setting) -> bool:
@@ -67,6 +74,14 @@ def _is_a_storey(it: Setting) -> bool:
 def _is_a_ban(it: Setting) -> bool:
     """As in "no using the stairs", "there is no milk"."""
     return it.said == "no" and (it.next.endswith("ing") or it.before in _BEFORE_NONE)
+
+
+def _is_no_wish(it: Setting) -> bool:
+    """As opposed to "can the ladder be moved", "let it cook"."""
+    is_fronted = not it.before and it.next in ("the", "my", "both")
+    return (it.said in ("can", "could", "might") and not is_fronted) or (
+        it.said == "let" and it.next not in ("the", "it", "them")
+    )
 
 
 def _is_no_state(it: Setting) -> bool:
@@ -91,19 +106,13 @@ def _is_no_link(it: Setting) -> bool:
 
 _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "HEDGE": _is_a_quantity,
-    "FILLER": lambda it: (
-        _is_a_quantity(it)
-        or (it.said, it.next) == ("mind", "the")
-        or (it.said.endswith(" here") and it.next not in ("in", "on"))
-    ),
+    "FILLER": _is_not_idle,
     "GROUND": _is_a_storey,
     "SIGNAL": _is_a_ban,
     "PERSON": lambda it: it.said == "them" and it.next not in ("the", "a", "an", "some", "two"),  # "bring them the pen"
     "SOMEONE": lambda it: it.next == "'s" and not "".join(it.after[1:]).endswith("ing"),
     "STATE": _is_no_state,
-    "WANT": lambda it: (
-        it.said in ("can", "could", "might") and (bool(it.before) or it.next not in ("the", "my", "both"))
-    ),
+    "WANT": _is_no_wish,
     "PLEASE": lambda it: it.said == "mind" and it.next == "the",
     "TRAILER": _is_no_link,
     "OTHER": lambda it: it.before == "each",

@@ -44,7 +44,7 @@ def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) ->
     links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
     if "before" in joints and not stretch.start and stretch.within("PRONOUN"):  # "before you touch it, ..."
         links |= {"first"}
-    only_looks_back = "after" in joints and "," not in stretch.words
+    only_looks_back = "after" in joints and "," not in stretch.words and not stretch.within("WANT")
     return Reading(() if only_looks_back else statements, cost, links, background=stretch.words)
 
 

@@ -18,7 +18,7 @@ _LIFTING = {"bring", "get", "hold", *_LEAVING}
 def add_rejections(lattice: Lattice) -> None:
     """Add an edge for each "instead of the mug" or "not on the floor"."""
     for start in range(len(lattice)):
-        for cue in lattice.at(start, "INSTEAD"):
+        for cue in lattice.at(start, "INSTEAD", *["EXCEPT"] * (lattice.asks and not start)):
             for edge in lattice.at(cue.end, "np", "modifier"):
                 relation = edge.value.relations[0] if edge.symbol == "modifier" else None
                 value = (relation.link, relation.other) if relation else (None, edge.value)
@@ -93,7 +93,9 @@ def _of_one_subject(frame: Frame, subject: Description, judge: Judge) -> Iterato
     elif is_shunned or (is_denied and is_place and (not frame.lemma or "enter" in frame.meanings)):
         is_explicit = is_shunned or frame.lemma or "SET_FOOT" in frame
         yield Reading((_restriction(frame, subject, is_place),), 0.0 if is_explicit else 0.5)
-    elif "np" in frame and frame.meanings & ({"touch"} if is_denied else _LEAVING):
+    elif "np" in frame and (
+        frame.meanings & ({"touch"} if is_denied else _LEAVING) or (frame.lemma == "let" and "ALONE" in frame)
+    ):
         cost = (
             0.0 if is_denied or frame.all("ALONE", "FREE") else 2.4 + 4.0 * is_place
         )  # "leave the kitchen" is to go out

@@ -24,9 +24,8 @@ def as_a_remark(stretch: Stretch, is_answer: bool) -> tuple[str, float]:
     kinds = KINDS if _is_plainly_a_reason(stretch) else "RD" if _is_plainly_a_statement(stretch) else "R"
     is_meant = kinds == "R" and not is_answer and _is_surely_meant(stretch)
     says_which_door = any(
-        edge.end >= stretch.end - 1
-        for edge in stretch.within("leaving", "EXIT")
-        if edge.start <= stretch.opening and edge.end - edge.start > 2
+        edge.start <= stretch.opening and edge.end >= stretch.end - 1 and edge.end - edge.start > 2
+        for edge in stretch.within("leaving", "EXIT", "BEHIND")
     )
     if not is_answer and stretch.lattice.tokens[stretch.start].start and _is_about_the_request(stretch):
         return kinds, 2 * _EXPLICIT
@@ -37,7 +36,9 @@ def _is_about_the_request(stretch: Stretch) -> bool:
     """As in "ignore the bit about the door", "no, two will do"."""
     joints = [edge for edge in stretch.within("LINK") if edge.value == "correction" and edge.end <= stretch.opening]
     is_an_apology = all(stretch.lattice.words[edge.end - 1] in ("sorry", "apologies", "fact") for edge in joints)
-    return bool(stretch.within("META") or (not is_an_apology and stretch.within("NAME", "NUMBER", "COLOUR")))
+    return bool(
+        stretch.within("META", '"except"') or (not is_an_apology and stretch.within("NAME", "NUMBER", "COLOUR"))
+    )
 
 
 def _is_plainly_a_reason(stretch: Stretch) -> bool:
@@ -174,7 +175,10 @@ def _sends_something(stretch: Stretch) -> bool:
     subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
     musts = (must for subject in subjects for must in at(subject.end, "MUST") if must.value == "firm")
     belongs = any(not place.misfit for must in musts for place in at(must.end, "modifier"))
-    return _is_directed(stretch, stretch.opening) or is_with_it or belongs
+    is_wanted = any(
+        words[at : at + 2] == ["wants", "it"] and words[at + 2] in ("in", "on") for at in range(len(words) - 3)
+    )
+    return _is_directed(stretch, stretch.opening) or is_with_it or belongs or is_wanted
 
 
 def _is_directed(stretch: Stretch, position: int) -> bool:

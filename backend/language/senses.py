@@ -47,7 +47,13 @@ def _set(roles: Roles) -> Tasks:
             )
         elif is_loaded or (roles.state and not roles.goal):
             yield Task(Act.SET, theme, state=State.ON, verb=roles.verb), 0.8
-    if roles.goal or roles.second or (theme and theme.sort in SOMEONE):
+    is_done_there = (
+        roles.goal is not None
+        and (roles.goal.link, roles.goal.other.pronoun) == (Link.AT, "there")
+        and theme
+        and theme.pronoun == "it"
+    )
+    if (roles.goal and not is_done_there) or roles.second or (theme and theme.sort in SOMEONE):
         return
     implied = [state for meaning, state in STATE_VERBS.items() if meaning in roles.meanings]
     said = frame.lattice.words[frame.start : frame.end]
@@ -86,10 +92,7 @@ def _move(roles: Roles) -> Tasks:
             own += _OF_THE_SOURCE * _may_describe_the_source(goal, roles) * (1 + (goal.other.sort != Sort.STOREY))
             yield (
                 task,
-                cost
-                + own
-                + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None)
-                - 3.5 * bool(goal.other.parts and "respectively" in frame.words),
+                cost + own + _goal_cost(goal, meanings, has_a_recipient=roles.second is not None),
             )
 
 
@@ -149,7 +152,10 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         part = roles.goal_part
         is_sent = part is not None and roles.frame.opinion.is_a_destination(part.start, part.end)
         return "INTEND" not in roles.frame and (goal.link in DIRECTED or goal.other.sort == Sort.THING or is_sent)
-    if goal.other.sort == Sort.BUILDING:
+    is_a_source = (
+        roles.goal_part is not None and roles.frame.lattice.words[roles.goal_part.start] == "of"
+    )  # "out | of the box"
+    if goal.other.sort == Sort.BUILDING or is_a_source:
         return False
     if roles.verb == "add" and goal.link not in DIRECTED and goal.other.sort in PLACES and not goal.other.pronoun:
         return False  # "add the shirt from the basket in the bedroom"
@@ -168,7 +174,11 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         and goal.other.pronoun in ("", "one")
     )
     return goal.link in _DESTINATIONS or (
-        is_company and roles.verb in ("put", "place", "leave") and goal.other.sort != Sort.PERSON
+        is_company
+        and len(roles.frame.relations) == 1
+        and " along " not in roles.frame.words
+        and roles.verb in ("put", "place", "leave")
+        and goal.other.sort != Sort.PERSON
     )
 
 
@@ -228,7 +238,9 @@ def _hold(roles: Roles) -> Tasks:
 def _go(roles: Roles) -> Tasks:
     is_met = roles.theme and roles.theme.sort in SOMEONE and roles.verb != "take"  # "meet me in the hall"
     theme, goal, verb = None if is_met else roles.theme, roles.goal, roles.verb
-    if roles.second or roles.state or ("VERB" in roles.frame and roles.frame.one("VERB").form == Form.THIRD_PERSON):
+    frame = roles.frame
+    is_of_a_thing = any(frame.lattice.words[part.start].endswith("es") for part in frame.all("VERB"))  # "it goes..."
+    if roles.second or roles.state or is_of_a_thing or ("MUST" in frame and not roles.theme):
         return
     if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
         yield Task(Act.LEAVE, theme), 0.2
@@ -256,7 +268,9 @@ def _process(roles: Roles) -> Tasks:
         )
         yield (
             Task(Act.PROCESS, roles.theme, goal, verb=verb, tentative=is_an_aside),
-            0.1 + (0.0 if roles.theme else _NO_THEME),
+            0.1
+            + 2.0 * (roles.frame.one("PARTICLE") == "in" and roles.frame.precedes("PARTICLE", "np"))
+            + (0.0 if roles.theme else _NO_THEME),
         )
 
 
@@ -303,7 +317,15 @@ def _clear(roles: Roles) -> Tasks:
     theme, goal = roles.theme, roles.goal
     if roles.state or roles.second:
         return
-    if "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
+    if (
+        "clear" in roles.meanings
+        and theme
+        and goal
+        and roles.goal_part
+        and roles.frame.lattice.words[roles.goal_part.start] == "of"
+    ):
+        yield Task(Act.MOVE, located(goal.other, Link.FROM, theme), verb="remove"), 0.0  # "clear the desk of its books"
+    elif "clear" in roles.meanings and (goal is None or goal.link in _DESTINATIONS):
         cost = 0.3 if goal is None or goal.link in DIRECTED else 2.6 if goal.other.sort in PLACES else 1.0
         yield Task(Act.CLEAR, theme, goal, verb=roles.verb), cost + (theme is None)
     if "load" in roles.meanings and theme and goal and goal.link == Link.WITH and not goal.other.pronoun:

@@ -30,7 +30,17 @@ def opinions(lattices: Sequence[Lattice]) -> list[Opinion]:
     kinds, flags = softmax(found[:, : len(KINDS)]), _sigmoid(found[:, -FLAGS:])
     starts = accumulate((len(lattice) + 1 for lattice in lattices), initial=0)
     spans = [slice(start, start + len(lattice)) for start, lattice in zip(starts, lattices, strict=False)]
+    for lattice, span in zip(lattices, spans, strict=True):
+        _join_the_ways_out(lattice, kinds[span], flags[span])
     return [Opinion(kinds[span], *flags[span].T.tolist()) for span in spans]
+
+
+def _join_the_ways_out(lattice: Lattice, kinds: Floats, flags: Floats) -> None:
+    """The corpus marks "(close the door) when you leave" as a remark. To the grammar it is part of the order."""
+    for edge in (edge for start in range(1, len(lattice)) for edge in lattice.at(start, "BEHIND")):
+        if edge.end - edge.start > 2 and lattice.words[edge.start - 1] not in (",", "and"):
+            kinds[edge.start : edge.end] = kinds[edge.start - 1]
+            flags[edge.start : edge.end, 0] *= 0.3
 
 
 def scores(lattices: Sequence[Lattice]) -> Floats:

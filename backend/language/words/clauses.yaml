@@ -29,7 +29,8 @@ PLEASE:
     go the long way round and,
     it is required to, it is necessary to, it is important to, it is essential to, you are required to, you are requested to, you are asked to, you are expected to, you shall, the robot shall, the robot has to, the robot is to, the robot needs to, the goal is to, your goal is to,
     i do not suppose you could, i do not suppose you would, i do not suppose you can,
-    what about
+    what about,
+    i was wondering whether you might be able to, i was wondering if you might be able to, i wonder whether you might
 # A wish for a thing or a state.
 WANT:
   firm: >-
@@ -41,7 +42,8 @@ WANT:
     making sure, making sure that, ensuring, ensuring that,
     and that,
     can, could, might,
-    it would be nice if, it would be great if, it would be good if, it would help if, it would be lovely if
+    it would be nice if, it would be great if, it would be good if, it would help if, it would be lovely if,
+    let
   soft: >-
     i want, i need, i would like, i would love, i fancy, we want, we need, we would like, i could use, i could do with,
     we could use, we could do with, i will need, we will need, i am going to need, i am after, i would prefer, i prefer,
@@ -168,7 +170,8 @@ BEHIND:
     after you have passed through, after going through, once you have left, once you leave, upon leaving, on leaving,
     on your way back out, as you come out, once you are out, when you are out, after you are out, after you come out, when you walk out, as you head out, when you head out, after you have left, after you step out, as you step out, when you have left, you pass, you have opened, you had to open, you have to open, that you had to open, that you have to open, you need to open, that you need to open, that you use, that you pass, you come through, you walk through, after you have gone through, as you go out, when you go out, before you leave, as you leave the room, as you leave it, when you leave there,
     once you are out of it, once you have left it, when you are out of it, once you are out of there, after you leave it, after leaving it,
-    when you have come out, once you have come out, after you have come out, when you are back out
+    when you have come out, once you have come out, after you have come out, when you are back out,
+    when you come back in, once you have come back in, as you come back in
 # Before a room: "close the door when you leave the study".
 LEAVING:
   "": >-
@@ -249,7 +252,8 @@ LINK:
   detour: >-
     find another way, find another way round, find another way around, find another route, take another route, go another way,
     go round, go around, go round another way, go around another way, go the other way, go the long way round, take the long way,
-    take a different route, use another route, use a different route, go some other way, take a detour
+    take a different route, use another route, use a different route, go some other way, take a detour,
+    go round the other way, go around the other way, go the other way round, go the other way around
   mutual: vice versa, the other way round, the other way around
   until: until, till, until you, till you, until you have, till you have
   between: in between
@@ -291,7 +295,7 @@ META:
   "": >-
     i mean, i meant, meant to say, should have said, should have been, should read, i said, my mistake, change of plan,
     ignore, disregard, cancel, scratch, scrap, do not bother, skip the, that last, the last part, the last bit, the bit about,
-    the part about, first time, reverse order, the other way round, the other way around, opposite order, detour,
+    the part about, first time, reverse order, opposite order, detour,
     the way you found, as you found, was going to ask, was about to ask
 # Taking back part of a request.
 DROP:
@@ -393,7 +397,11 @@ FILLER:
     everywhere,
     and only those, and only that, and nothing else, and only them,
     will be enough, is enough, will be plenty, is plenty, would do, should do, the long way round, the long way,
-    nothing but, keep the other free, keep the other one free, keep the other hand free, keeping the other free, keeping the other one free, leave the other free
+    nothing but, keep the other free, keep the other one free, keep the other hand free, keeping the other free, keeping the other one free, leave the other free,
+    as it is, as they are, as you found it,
+    will be fine, would be fine, will do fine, will be ok,
+    any colour, any color, of any colour, of any color, on site, manage without it, do without it, not just, not only,
+    and tell me the total
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it, do that, please do,
@@ -404,7 +412,8 @@ SIGNAL:
   "no": no, nope, nah, no thanks, no thank you, not that, not that one, wrong, do not, negative, that is wrong
   cancel: >-
     cancel, cancel that, cancel it, never mind, nevermind, forget it, forget that, forget about it, stop, abort, leave it, drop it,
-    do not bother, scrap that, scrap it, call it off, do nothing, cancel the plan, cancel the task, cancel the request, start over, start again
+    do not bother, scrap that, scrap it, call it off, do nothing, cancel the plan, cancel the task, cancel the request, start over, start again,
+    do not bother with either, do not bother with it, do not bother with that, do not bother with any of it
   choose: >-
     you choose, you decide, you pick, your choice, your call, up to you, it is up to you, any, any of them, any one, anyone, either,
     either one, either of them, whichever, whatever, whichever one, any will do, i do not mind, i do not care, do not mind, do not care,
@@ -436,7 +445,8 @@ TELL:
     quick question, question, wondering, just wondering, i am wondering, i am curious, out of interest, out of curiosity, know,
     any clue, report, confirm, can you see, i can not remember, i forget, see,
     pray tell, have you any idea, have you any notion, do you have any idea, any notion, would you happen to know, i would love to know, might i ask, may i ask, can i ask, let us know, lmk, idk, no idea, not sure, i am not sure, i do not know, i need to find out, do you recall,
-    run me through, talk me through, walk me through, fill me in on, i do not suppose you know
+    run me through, talk me through, walk me through, fill me in on, i do not suppose you know,
+    give me
 ASK:
   where: >-
     where, whereabouts, where abouts, which room, what room, in which room, in what room, which floor, what floor, on which floor,
@@ -446,7 +456,8 @@ ASK:
     i seem to have mislaid, i have mislaid, i seem to have lost, where is it that, where did, where would, where do, where has, where have,
     location, position of,
     wherever has, wherever is, wherever did, wherever have
-  count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of
+  count: how many, count, number of, the number of, what is the number of, total number of, the total number of, count up, tally, count of, a count of,
+    add up, are we out of, have we run out of, do we have enough, are there enough
   list: >-
     what, which, list, name, what kind of, what sort of, what else, list out, a list of, give me a list of, what do we have,
     what have we got, what is there, inventory of, what can i find, what do you see, what can you see
@@ -468,7 +479,8 @@ ASK:
     route, the route, what is the route, the way, what is the way, which way, directions, the shortest route, the quickest way,
     the shortest way, the best way, the fastest way, the shortest path, the quickest route, what route would you take, how far,
     what is the shortest route, what is the quickest way, what is the shortest way, what is the best way, what is the fastest way,
-    what is the shortest path, what is the quickest route, how would you go, how do you reach, how would you reach, path, how will you get
+    what is the shortest path, what is the quickest route, how would you go, how do you reach, how would you reach, path, how will you get,
+    what rooms would i have to pass through, which rooms would i pass through, which rooms would you pass through, what rooms do i pass through, which rooms do you pass through
   load: >-
     what are you holding, what are you carrying, are you holding anything, are you carrying anything, what is in your hands,
     what is in your hand, what do you have in your hands, are your hands free, are your hands empty, what have you got

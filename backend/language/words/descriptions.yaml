@@ -108,8 +108,8 @@ SOMEONE:
 USUAL:
   habit: >-
     was, were, belongs, belong, goes, go, lives, live, came, found, got, keep, kept, store, stored, left, like, should,
-    used, usually, normally, always, originally, generally, supposed, meant
-  "": it, they, them, i, we, you, is, are, 's, be, to, from, before, earlier, sits, sit, stands, stand, put, have, had
+    likes, keeps, wants, prefers, used, usually, normally, always, originally, generally, supposed, meant
+  "": it, they, them, i, we, you, he, she, the, my, is, are, 's, be, to, from, before, earlier, sits, sit, stands, stand, put, have, had
 ROBOT:
   "": you, yourself, the robot
 ONE:
@@ -324,7 +324,8 @@ OWNS:
   "": owns, own, uses,
     left, put, dropped, keeps, has left
 CONJUNCTION:
-  and: and, plus, as well as, and also, along with, together with, "&", +, n
+  and: and, plus, as well as, and also, along with, together with, "&", +, n,
+    but also
   or: or, or else,
     nor
 FOR_USE:

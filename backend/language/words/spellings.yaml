@@ -85,3 +85,4 @@ wots: what 's
 git: get
 ukelele: ukulele
 "no.": number
+uke: ukulele

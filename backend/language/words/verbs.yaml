@@ -6,7 +6,8 @@ VERB:
     chuck, toss, throw, bung, shove, slip, slide, tuck, stash, store, stow, pack, insert, add, arrange, stack, pile,
     dump, lean, prop, perch, display, file, shelve, lock, hide, fit, squeeze, stuff, whack, sling, spread, secure,
     organise, organize, situate, install, reposition, present, group, line, slot, pitch, drape, settle, lower, shut, gather, collect, muster, assemble, station, rehang, nestle, jam,
-    shut away, lock up, lock away, tuck away, put away
+    shut away, lock up, lock away, tuck away, put away,
+    dish, dish up
   bring: >-
     bring, take, carry, move, deliver, transfer, transport, relocate, shift, run, wheel, drag, haul, lug, send, ferry,
     cart, bear, convey, push, pull, roll, walk, hand, give, pass, shuttle, hump, schlep, nip, whisk, rush, ship, tote,
