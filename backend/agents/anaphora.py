@@ -136,7 +136,7 @@ class Resolver:
         if relation.other.pronoun in ("it", "them") and whole.noun and not relation.negated:
             return self._fitting(replace(relation, other=other), whole)
         is_narrowable = is_definite(other) and not (other.count or other.parts or other.other or is_unresolved(other))
-        is_narrowable &= other.owner != ME or bool(other.noun)
+        is_narrowable &= (other.owner != ME or bool(other.noun)) and not (other.plural and other.relations)
         if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
             if len(known := self._salience.recalled(ids)) < len(ids):
                 other = replace(other, ids=tuple(known), same=True)

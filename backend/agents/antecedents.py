@@ -81,6 +81,9 @@ class Antecedents:
         thing = self._scene.things.get(id)
         return thing is not None and is_loose(thing) and not taxonomy().is_a(thing.category, "appliance")
 
+    def _is_portable(self, id: str) -> bool:
+        return self._is_luggage(id) or taxonomy().is_a(self._scene.things[id].category, "clothing")
+
     def _holds_the_last_theme(self, referent: Referent) -> bool:
         """In "take the milk from the fridge and close it", the fridge."""
         if referent.role == Role.THEME and not self._is_luggage(referent.ids[0]):
@@ -96,7 +99,7 @@ class Antecedents:
         said = [r for r in said if r.role == Role.THEME or r.description.noun or r.description.parts] or said
         if len(said) == 1 and said[0].role == Role.MENTIONED and not is_plural(said[0]):
             said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
-        said = [r for r in said if self._is_luggage(r.ids[0]) or not (need and need.lifts)] or said
+        said = [r for r in said if self._is_portable(r.ids[0]) or not (need and need.lifts)] or said
         in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
         if need and need.lifts and len(in_hand) == 1 and not stated_count(pronoun) and len(said) > 1:
             return replace(in_hand[0], description=replace(in_hand[0].description, plural=True))

@@ -98,6 +98,7 @@ class Carrying:
             ]
         if (
             target is None
+            or target.link == Link.NEAR
             or not is_each(target.other)
             or not (theme.quantity == Quantity.ANY or theme.count or theme.plural)
         ):

@@ -97,6 +97,9 @@ class Constraints:
 def lifts(ban: Bound, errand: Errand, scene: Scene) -> bool:
     """Whether the ban holds only until the errand is done: "don't start it before the door is shut"."""
     restriction = ban.restriction
+    theme, subject = errand.task.theme, restriction.subject
+    if "yet" in restriction.words and theme and subject and theme.at < subject.at:
+        return False
     is_opposed = restriction.state is not None and errand.task.state == restriction.state.opposite
     opened = {*errand.involves[1:], *(holder.id for holder in scene.holders(errand.subject))} if errand.spots else set()
     needs_it_open = restriction.state == State.CLOSED and not opened.isdisjoint(ban.ids)

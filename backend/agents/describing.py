@@ -92,6 +92,11 @@ def members(description: Description) -> tuple[Description, ...]:
     return description.parts or (description,)
 
 
+def short_name(person: str) -> str:
+    """The same for "Grandma" and "your grandma"."""
+    return "".join(person.casefold().split()[-1:])
+
+
 def kind_of(description: Description) -> Description:
     """The noun alone."""
     return Description(description.words, sort=description.sort, noun=description.noun, use=description.use)

@@ -194,6 +194,8 @@ class Destinations:
         if place.sort == Sort.GROUND and themes and not place.relations and not place.ids:
             rooms = self._salience.rooms[-1] if self._salience.rooms else ()
             return replace(place, ids=rooms if len(rooms) == 1 else (self._agenda.later.place_of(themes[0]),))
+        if place.pronoun == "them":  # "put the torch with them"
+            return replace(place, quantity=Quantity.ANY)
         absent = [r.description for r in self._agenda.unmet if r.description.sort in AREAS]
         if (
             place.pronoun == "there"

@@ -88,7 +88,7 @@ class Errands:
         if following is None or following.act == Act.GO or place.sort == Sort.PERSON or task.verb == "visit":
             return False
         theme = following.theme
-        if theme is None or theme.pronoun or theme.parts:
+        if theme is None or theme.pronoun or theme.parts or (theme.sort == Sort.PORTAL and theme.relations):
             return False
         self._settler.candidates(place, Need(Role.HOLDER))
         is_fetched = (following.act == Act.HOLD or following.verb in _FETCHING) and not theme.relations

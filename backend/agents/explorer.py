@@ -11,7 +11,7 @@ from backend.agents.agenda import Agenda, Errand
 from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.checking import Checker
 from backend.agents.context import Context
-from backend.agents.describing import AREAS, anchors, is_one, is_that_room, with_claim
+from backend.agents.describing import AREAS, anchors, is_one, is_that_room, short_name, with_claim
 from backend.agents.destinations import Destinations
 from backend.agents.errands import Errands
 from backend.agents.matching import tightest
@@ -87,7 +87,8 @@ class Explorer:
         if subject.sort == Sort.PERSON:
             for relation in (claim.relation,) if claim and claim.relation else subject.relations:
                 self.mention(Mention(relation.other, is_a_place=relation.link in (Link.ON, Link.AT)))
-                self.salience.haunts += [tuple(self.settler.matches(relation.other))] * (subject.owner != ME)
+                if subject.owner != ME:
+                    self.salience.haunts[short_name(subject.owner)] = tuple(self.settler.matches(relation.other))
             return
         role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
         claimed = with_claim(replace(claim, subject=subject)) if claim else subject
@@ -138,7 +139,7 @@ class Explorer:
     def _noted(self, description: Description, role: Role) -> bool:
         meant, fits = self.settler.lookup(description)
         if fits:
-            ids = tightest(fits, plural=not is_one(meant))
+            ids = (self._survey.matcher.best(meant) if meant.parts else []) or tightest(fits, plural=not is_one(meant))
             for part in meant.parts:
                 self.salience.company.append(
                     Referent(part, tuple(self._survey.matcher.best(part)) or tuple(ids), Role.ASIDE)

@@ -160,6 +160,8 @@ class _Writer:
         there = any_of([robot_at(self._scene, place) for place in bound.ids])
         if loads := _loads(bound, errands):
             there = And((there, any_of([carried(self._scene, id) for id in loads])))
+        elif bound.outward and (loads := [errand.subject for errand in errands if errand.spots]):
+            there = And((there, *(Not(carried(self._scene, id)) for id in loads[:1])))
         label = f"Go by way of {called(bound.restriction, bound.ids, self._names, 'or')}"
         return _Deed(there, label, bound.restriction, set())
 

@@ -121,6 +121,8 @@ def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, surv
     """With no task yet, it sets the scene, or it is an order with no verb."""
     if fragment.excludes and fragment.subject.sort == Sort.THING:
         return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
+    if fragment.excludes and fragment.subject.sort == Sort.PORTAL and fragment.link in (None, Link.NEAR, Link.VIA):
+        return Restriction(Limit.AVOID, fragment.subject, words=fragment.words)
     order = None if fragment.excludes else _sending(fragment, before, is_last, survey)
     if is_last and not order and not fragment.excludes:
         order = _list_and_place(fragment, survey) or _thing_and_place(fragment, survey)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, asking
 from backend.agents.agenda import Agenda
+from backend.agents.describing import short_name
 from backend.agents.needs import Need
 from backend.agents.shared import Point, Role, SharedMemory
 from backend.language.wording import listed
@@ -42,7 +43,7 @@ class Hints:
         for mention in reversed(self._mentions):
             subject = mention.subject
             is_them = subject.sort == Sort.PERSON and (
-                not (person and subject.owner) or _name(subject.owner) == _name(person)
+                not (person and subject.owner) or short_name(subject.owner) == short_name(person)
             )
             relation = (mention.claim and mention.claim.relation) or next(iter(subject.relations), None)
             if is_them and relation:
@@ -96,11 +97,6 @@ class Hints:
 
 def _person(recipient: Description) -> str:
     return recipient.owner if recipient.sort == Sort.PERSON else ME
-
-
-def _name(person: str) -> str:
-    """The same for "Grandma" and "your grandma"."""
-    return person.split()[-1].casefold()
 
 
 def _places(description: Description) -> list[Description]:

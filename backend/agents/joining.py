@@ -42,7 +42,7 @@ def _placed(request: Request, first: Task, second: Task, survey: Survey) -> Requ
         spot = located(spot, Link.AT, room)
         if not survey.matcher.find(spot):
             return None
-    elif room.sort == Sort.PERSON and not room.relations and second.stage == first.stage:
+    elif room.sort == Sort.PERSON and not room.relations and (second.stage == first.stage or not second.verb):
         spot = target.other
     else:
         return None

@@ -1,6 +1,7 @@
 """The Flow Orchestrator: reads each message, and routes it to a plan, an answer, a question or a refusal."""
 
 import time
+from collections.abc import Set
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from backend.agents.conversing import Conversation
 from backend.agents.fragments import revised
 from backend.agents.intents import clarified
 from backend.agents.proceeding import Turn, asked, proceed
+from backend.agents.rereading import Hindsight, disproved
 from backend.agents.rewriting import descriptions, shifted, substituted
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import survey
@@ -18,7 +20,19 @@ from backend.language.wording import quoted
 from backend.messages.errors import InputError
 from backend.messages.events import Agent, Note, ToolCall
 from backend.messages.reply import Amendment, Kind, Reply
-from backend.messages.request import ME, Fragment, Mention, Query, Request, Restriction, Signal, Sort, Statement, Task
+from backend.messages.request import (
+    ME,
+    Description,
+    Fragment,
+    Mention,
+    Query,
+    Request,
+    Restriction,
+    Signal,
+    Sort,
+    Statement,
+    Task,
+)
 from backend.models.language_model import ModelError
 from backend.world.prose import capitalised
 
@@ -32,7 +46,7 @@ _FOREIGN = (
 def respond(message: str, memory: SharedMemory, context: Context) -> Turn:
     context.emit(Note(Agent.ORCHESTRATOR, "Reading the message."))
     try:
-        return _accounted(_Orchestrator(memory, context).respond(message), context)
+        return _accounted(_with_hindsight(message, memory, context), context)
     except ModelError as error:
         return _accounted((Reply(Kind.ERROR, f"{error} Nothing was planned, and nothing is lost."), memory), context)
 
@@ -44,6 +58,18 @@ def replan(memory: SharedMemory, context: Context) -> Turn:
 
 def amend(amendment: Amendment, memory: SharedMemory, context: Context) -> Turn:
     return replan(amending.amended(amendment, _pending(memory), memory, context.scene), context)
+
+
+def _with_hindsight(message: str, memory: SharedMemory, context: Context) -> Turn:
+    """A reading that the conversation disproves gives way to the next best, if that one leads to a plan."""
+    turn = _Orchestrator(memory, context).respond(message)
+    if not (memory.points or (context.advisor and context.advisor.has_read)) and (
+        suspects := disproved(turn[1], memory.read)
+    ):
+        context.emit(Note(Agent.ORCHESTRATOR, "That reading does not fit the scene, so I read the message again."))
+        second = _Orchestrator(memory, context, suspects).respond(message)
+        return second if second[0].kind == Kind.PLAN else turn
+    return turn
 
 
 def _pending(memory: SharedMemory) -> Request:
@@ -63,8 +89,8 @@ def _accounted(turn: Turn, context: Context) -> Turn:
 
 
 class _Orchestrator:
-    def __init__(self, memory: SharedMemory, context: Context) -> None:
-        self._memory, self._context = memory, context
+    def __init__(self, memory: SharedMemory, context: Context, disproved: Set[Description] = frozenset()) -> None:
+        self._memory, self._context, self._disproved = memory, context, disproved
         self._survey = survey(context.scene, memory.speaker or context.operator)
 
     def respond(self, message: str) -> Turn:
@@ -103,7 +129,8 @@ class _Orchestrator:
     def _read(self, message: str) -> Request:
         started, memory, advisor = time.perf_counter(), self._memory, self._context.advisor
         is_answer = any(not point.objects or point.options for point in memory.points)
-        said = interpret(message, self._survey.vocabulary, self._survey.plausibility, is_answer=is_answer)
+        judge = Hindsight(self._survey.plausibility, self._disproved) if self._disproved else self._survey.plausibility
+        said = interpret(message, self._survey.vocabulary, judge, is_answer=is_answer)
         self._context.emit(
             ToolCall(Agent.ORCHESTRATOR, "interpret", "embedded", _summary(said), time.perf_counter() - started)
         )

@@ -9,6 +9,7 @@ from backend.agents.features import NARROWER, STRETCHED, UNCHECKED
 from backend.messages.request import Description, Link, Sort
 from backend.messages.scene import Placement, Portal, PortalKind, Scene, Thing
 from backend.world.routes import Router
+from backend.world.taxonomy import taxonomy
 
 Fits = dict[str, int]  # the looseness of each id
 EXTREMES = {"most": max, "fewest": min}  # ranks of what a thing or a room has
@@ -158,6 +159,9 @@ class Relater:
         scene = self._scene
         if part in scene.things:
             yield from ((holder.id, STRETCHED * bool(depth)) for depth, holder in enumerate(scene.holders(part)))
+        if part in scene.things and taxonomy().is_a(scene.things[part].category, "chair"):  # a table has its chairs
+            beside = (scene.things[id] for id in scene.children(scene.things[part].parent))
+            yield from ((it.id, STRETCHED) for it in beside if taxonomy().is_a(it.category, "table"))
         if part in scene.things or part == scene.robot.id:
             yield scene.place_of(part), 0
         else:

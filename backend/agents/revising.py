@@ -142,7 +142,7 @@ class Reviser:
                 return substituted(self._request, slot, replace(slot, excepting=(*slot.excepting, *members(subject))))
         if not subject.noun and any(self._of_its_kind(subject, slot) for _, slot in self._slots()):
             return self._request  # "from the cabinet, not the one on the bed" only stresses what was said
-        if fragment.link == Link.VIA:
+        if fragment.link == Link.VIA or (fragment.link == Link.NEAR and subject.sort == Sort.PORTAL):
             return self._with(Restriction(Limit.AVOID, subject, implied=True, words=fragment.words))
         limit = {Sort.PORTAL: Limit.AVOID, Sort.THING: Limit.SPARE}.get(subject.sort)
         return self._with(Restriction(limit, subject, words=fragment.words)) if limit and not fragment.link else None
@@ -211,6 +211,8 @@ class Reviser:
         room = self._last.target.other if self._last.target and self._last.act == Act.MOVE else None
         if room and room.noun and room.noun == fragment.subject.noun and not room.relations:  # "bin it. kitchen bin"
             return substituted(self._request, room, fragment.subject)
+        if room and room.pronoun in ("here", "there") and fragment.link == Link.NEAR:  # "here, next to the tablet"
+            return self._sending(fragment.link, fragment.subject)
         if room is None or room.sort != Sort.SPACE or fragment.subject.sort != Sort.THING or fragment.adds:
             return None
         if fragment.link not in (None, Link.IN, Link.ON, *DIRECTED) or self._places_the_theme(fragment):

@@ -32,16 +32,16 @@ def substituted(request: Request, slot: Description, new: Description, link: Lin
     return _mapped(request, change)
 
 
-def shifted(request: Request, offset: int) -> Request:
+def shifted(value: T, offset: int) -> T:
     """With each description's position counted from the start of the conversation, not of the message."""
 
-    def change(value: Any) -> Any:
-        if not isinstance(value, Description):
+    def change(part: Any) -> Any:
+        if not isinstance(part, Description):
             return None
-        inner = {name: _mapped(getattr(value, name), change) for name in ("relations", "excepting", "parts")}
-        return replace(value, at=value.at + offset, **inner)
+        inner = {name: _mapped(getattr(part, name), change) for name in ("relations", "excepting", "parts")}
+        return replace(part, at=part.at + offset, **inner)
 
-    return _mapped(request, change) if offset else request
+    return _mapped(value, change) if offset else value
 
 
 def pinned(slot: Description, ids: Iterable[str], quantity: Quantity | None = None) -> Description:

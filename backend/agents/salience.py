@@ -28,7 +28,7 @@ class Salience:
         self.horizon: int | None = None  # the first referent of the task at hand
         self.in_hand: set[str] = set()  # fetched, and not yet sent anywhere
         self.rooms: list[tuple[str, ...]] = []  # that the words have pointed to, oldest first
-        self.haunts: list[tuple[str, ...]] = []  # where other people were said to be
+        self.haunts: dict[str, tuple[str, ...]] = {}  # where other people were said to be
         self.restricted: tuple[str, ...] = ()  # rooms named by a restriction, if none has been pointed to since
 
     @property

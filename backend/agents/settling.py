@@ -25,7 +25,7 @@ from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.language.wording import listed
-from backend.messages.request import Description, Quantity, Request, Sort
+from backend.messages.request import Description, Quantity, Request, Sort, State
 
 
 class Settler:
@@ -77,7 +77,7 @@ class Settler:
             readings.insert(0, self._resolver.resolved(in_the_room_with(slot), need))
         for reading in readings:
             if fits := self._survey.matcher.find(reading) or (self.later and self.later.find(reading)):
-                return reading, fits
+                return reading, fits | self._as_changed(reading)
         return readings[-1], {}
 
     def matches(self, slot: Description, need: Need | None = None, *, plural: bool = True) -> list[str]:
@@ -107,6 +107,12 @@ class Settler:
             raise objections.unable(slot, closest, need.why_not, self._survey, rank(list(kin)))
         self._require_the_exceptions(slot if meant.excepting else meant, tightest(able, plural=True))
         return meant, able
+
+    def _as_changed(self, reading: Description) -> Fits:
+        """After its fruit has been taken out, a bowl is "the empty bowl"."""
+        if self.later is None or State.EMPTY not in reading.states:
+            return {}
+        return {id: fit for id, fit in self.later.find(reading).items() if self.salience.named([id])}
 
     def _share_of(self, whole: Description) -> Description:
         """Of four chairs, "all but one" is any three and "half" is any two."""

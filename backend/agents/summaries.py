@@ -59,7 +59,7 @@ def _without_the_covered(
     holders = {scene.things[id].parent for id in covered if id in scene.things} if is_a_holder else set()
     is_in_play = [id for id in things if scene.things[id].parent in holders] if holders else things
     if covered.issuperset(is_in_play):
-        request = request.replacing(task, Mention(theme))
+        request = request.replacing(task, Mention(theme, words=task.words))
     else:
         rest = replace(theme, excepting=(*theme.excepting, pinned(Description("those"), sorted(covered))))
         request = request.replacing(task, replace(task, theme=rest))

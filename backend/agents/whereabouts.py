@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from backend.agents import describing
 from backend.agents.describing import LOCATING, is_plain, is_that_room, is_unresolved
+from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
 from backend.agents.rewriting import pinned
@@ -87,7 +88,7 @@ class Whereabouts:
 
     def placed(self, description: Description) -> Description:
         """For "the table there" or "the lamp in that room": the latest place spoken of that has one."""
-        description = self._possessed(description)
+        description = self._by_its_owner(self._possessed(description))
         if description.sort == Sort.PORTAL and self._salience.restricted:
             relations = (replace(r, other=self._as_restricted(r.other)) for r in description.relations)
             return replace(description, relations=tuple(relations))
@@ -108,6 +109,18 @@ class Whereabouts:
                     return replace(description, relations=tuple(r for r in description.relations if r is not relation))
         return description
 
+    def _by_its_owner(self, description: Description) -> Description:
+        """Where the scene does not say whose it is, "the guest's bed" is the one where the guest was said to be."""
+        haunt = self._salience.haunts.get(describing.short_name(description.owner)) if description.owner else None
+        if not haunt or description.relations or min(self._matcher.find(description).values(), default=0) < UNCHECKED:
+            return description
+        there = (
+            replace(description, ids=haunt)
+            if description.sort == Sort.SPACE
+            else located(description, Link.AT, Description("there", ids=haunt))
+        )
+        return there if self._matcher.find(there) else description
+
     def _possessed(self, description: Description) -> Description:
         """For "its door" or "its shelf": the latest room or thing that has one or is on one, if any is."""
         its = next((r for r in description.relations if r.other.pronoun == "its"), None)
@@ -117,7 +130,7 @@ class Whereabouts:
         referents, before = self._salience.latest_first[:REACH], self._salience.before
         referents = [referent for referent in referents if referent.ids[0] not in self._scene.storeys]
         is_a_persons = its.other.words == "him"
-        haunts = self._salience.haunts if is_a_persons else []
+        haunts = list(self._salience.haunts.values()) if is_a_persons else []
         for referent in sorted(referents, key=lambda r: (r.ids not in haunts, r not in before, r.role == Role.ANCHOR)):
             if plain.sort == Sort.SPACE and referent.ids in haunts and self._matcher.within(plain, referent.ids):
                 return replace(plain, ids=referent.ids)

@@ -111,7 +111,7 @@ def _is_a_purpose(wish: Task, firm: list[Task]) -> bool:
     """The operator cooks in "I want to cook the chicken, so bring it here", and the robot in "..., then serve it"."""
     if wish.act in (Act.PROCESS, Act.GO):
         return all(task.stage <= wish.stage for task in firm)
-    return wish.act in (Act.UNKNOWN, Act.CLEAR) or (wish.act == Act.MOVE and not (wish.target and firm))
+    return wish.act in (Act.UNKNOWN, Act.CLEAR) or (wish.act == Act.MOVE and not ((wish.target or wish.too) and firm))
 
 
 def _mentions(wish: Task, theme: Description, is_present: bool) -> list[Statement]:

@@ -83,6 +83,9 @@ class _Discourse:
                 self._carried = frozenset({"then"})  # "once it is there, ..."
             elif reading.statements:
                 self._say(reading, links)
+            elif reading.signal == Signal.ALL and "correction" in links and (last := self.script.last) and last.theme:
+                every = replace(last.theme, quantity=Quantity.ALL, count=None, plural=True)  # "no, make it all of them"
+                self.script.change_last(replace(last, theme=every))
             elif not (self._when and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
                 self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
                 self.signals += [reading.signal] if reading.signal else []
@@ -100,7 +103,8 @@ class _Discourse:
 
     def end(self) -> None:
         """The last task is taken back by "actually, don't" with nothing after it."""
-        if "correction" in self._carried and self._is_withdrawn:
+        is_the_last_word = any(statement is self.script.last for statement in self.script.statements[-1:])
+        if "correction" in self._carried and self._is_withdrawn and is_the_last_word:
             self.script.withdraw_last()
             self.signals += [] if self.script.last else [Signal.CANCEL]
 

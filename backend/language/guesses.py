@@ -82,6 +82,9 @@ def _manner(lattice: Lattice, start: int) -> Iterator[Edge]:
     for room in (room for cue in at(start, "LEAVING") for room in at(cue.end, "np")):
         if room.value.sort == Sort.SPACE and room.value.noun and not room.is_absent:
             yield Edge("leaving", start, room.end, room.value, room.cost)
+    for company in at(start + 1, "np") if word == "with" else ():  # "with the shirt that is already in there"
+        if "already" in lattice.words[start : company.end] and company.value.sort != Sort.SPACE:
+            yield Edge("FILLER", start, company.end, "", 0.3)
     ends = [
         (thing, end) for thing in at(start + 1, "np") for end in (thing.end, *(e.end for e in at(thing.end, "HEDGE")))
     ]

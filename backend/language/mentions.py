@@ -9,7 +9,7 @@ from backend.language.lattice import Edge
 from backend.language.lexicon import lexicon
 from backend.language.stretch import Stretch
 from backend.language.unification import located
-from backend.messages.request import ME, Check, Description, Fragment, Link, Mention, Quantity, Relation, Sort
+from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Relation, Sort
 
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _LOCATING = ("in", "inside", "into", "on", "onto", "from", "at", "under", "over")
@@ -19,7 +19,7 @@ _AGREED = 0.5  # the most that the scene may object to a thing being where a rem
 
 def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
     """A mention has words if it is what the remark is about."""
-    if whereabouts := _whereabouts(stretch) or _speaker(stretch):
+    if whereabouts := _whereabouts(stretch) or _presence(stretch):
         yield whereabouts
         return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
@@ -61,14 +61,24 @@ def _whereabouts(stretch: Stretch) -> Fragment | None:
     return Fragment(relation.other, relation.link, words=stretch.words) if relation and is_a_location else None
 
 
-def _speaker(stretch: Stretch) -> Mention | None:
-    """As in "I am marking essays in the study"."""
-    is_about_me = stretch.lattice.words[stretch.opening : stretch.opening + 2] in (["i", "am"], ["we", "are"])
+def _presence(stretch: Stretch) -> Mention | None:
+    """As in "I am marking essays in the study", "a guest is staying in the attic"."""
+    people = [
+        edge
+        for edge in stretch.opens_with("np")
+        if edge.value.sort == Sort.PERSON and stretch.lattice.at(edge.end, "BE")
+    ]
+    is_there_now = any(stretch.lattice.words[edge.end] in ("am", "is", "are", "'s", "will") for edge in people)
     rooms = [edge for edge in stretch.present if edge.value.sort == Sort.SPACE and stretch.word_before(edge) == "in"]
-    if not is_about_me or not rooms or stretch.present != rooms[:1] or stretch.within("NEVER"):
+    if (
+        not is_there_now
+        or not rooms
+        or stretch.present != rooms[:1]
+        or any(e.start < rooms[0].start for e in stretch.within("NEVER"))
+    ):
         return None
-    me = Description("I", stretch.lattice.tokens[stretch.opening].start, Sort.PERSON, owner=ME)
-    return Mention(me, Check(me, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
+    person = people[0].value
+    return Mention(person, Check(person, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
 
 
 def _places(described: Description) -> list[Description]:

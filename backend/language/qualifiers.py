@@ -124,6 +124,11 @@ def made_of(*children: Description) -> Readings:
     yield children[-1], 0.4
 
 
+def topped(_determiner: Description, look: Description | str, _part: str) -> Readings:
+    """As in "the table with the glass top"."""
+    yield Description(attributes=(look,)) if isinstance(look, str) else look, 0.9
+
+
 def owned(person: Description) -> Readings:
     if person.owner:
         yield Description(owner=person.owner), 0.1
@@ -228,6 +233,10 @@ def timed(amount: str, unit: str = "1") -> Iterator[tuple[float, float]]:
 
 def _apposed(host: Description, aside: Description) -> Readings:
     """As in "the mug, the white one", "a spoon (either)"."""
+    if (
+        aside.pronoun == "them" and host.plural and " of " in aside.words and not aside.excepting
+    ):  # "the mugs, both of them"
+        yield replace(host, quantity=Quantity.ALL, count=aside.count or host.count), 0.4
     is_the_same = aside.pronoun == "one" or aside.ids or (aside.noun and aside.noun == host.noun)
     if is_the_same and not host.parts and host.sort not in (Sort.PERSON, Sort.STOREY):
         merged = unify(replace(host, quantity=Quantity.BARE), replace(aside, pronoun="", plural=host.plural))

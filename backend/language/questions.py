@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge
+from backend.language.lexicon import lexicon
 from backend.language.unification import located, unify
 from backend.messages.request import (
     ME,
@@ -32,7 +33,8 @@ _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 def _check(frame: Frame) -> Check | None:
     """A subject, and at most one thing said of it."""
-    phrases = frame.phrases[1:] if frame.precedes("np", "RECALL") else frame.phrases  # "Tom left..."
+    is_reported = any(part.value == "report" for part in frame.all("RECALL")) and frame.precedes("np", "RECALL")
+    phrases = frame.phrases[is_reported:]  # "Tom left..."
     if len(phrases) != 1 or (frame.precedes("modifier", "np") and "THERE" not in frame and "BE" not in frame):
         return None
     if any(be.start > modifier.start for be in frame.all("BE")[1:] for modifier in frame.all("modifier")):
@@ -96,7 +98,7 @@ def _claim(frame: Frame, judge: Judge) -> Iterator[Reading]:
     is_reported = len(frame.phrases) == 2 and frame.precedes("np", "RECALL") and frame.phrases[0].sort == Sort.PERSON
     if frame.precedes("skip", "np") or ("report" in ways) != is_reported:
         return
-    if "HELD" in frame and "THERE" in frame and not check.relation:  # "there is a mug on it"
+    if frame.precedes("np", "HELD") and "THERE" in frame and not check.relation:  # "there is a mug on it"
         it = Description("it", frame.lattice.tokens[frame.all("HELD")[0].start].start, pronoun="it")
         check = replace(check, relation=Relation(Link.FROM, it))
     was_seen = bool(ways - {"belief"})
@@ -140,6 +142,13 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     opening = next((part for part in frame.parts if part.symbol not in _PREAMBLE), None)
     if opening is None or (opening.symbol == "aside" and not (asked and lattice.asks)):
         return
+    asides = (part for part in frame.all("aside", "skip", "IDLE") if asked and part.start < asked[0].start)
+    if any(
+        lexicon().meanings(verb.value.lemma) & {"put", "bring"}
+        for part in asides
+        for verb in lattice.at(part.start, "VERB")
+    ):
+        return  # "put it where the dog can get at it"
     if not asked and "TELL" in frame and "contents" in frame.words and len(frame.phrases) == 1:
         yield Reading((Query(Topic.LIST, frame.phrases[0], words=frame.words),), kinds="QD")
     elif not asked or asked[0].value == "whether":
@@ -169,7 +178,9 @@ def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
         cost = 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
     else:
         return
-    if opens_with_be and check.subject.states and not (check.state or check.relation):  # "is the oven still going"
+    if (
+        not (opens_with_there or _is_indefinite(check)) and check.subject.states and not (check.state or check.relation)
+    ):  # "is the oven still going"
         check = Check(replace(check.subject, states=()), check.subject.states[0])
     has_a_claim = check.state or check.relation or opens_with_there or check.subject.relations
     topic = Topic.WHETHER if has_a_claim else Topic.WHERE
@@ -217,7 +228,7 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         subject = (
             unify(subject, Description(relations=(replace(relation, other=place),), excepting=excepting)) or subject
         )
-    subject = replace(subject, excepting=subject.excepting + tuple(part.value[1] for part in frame.all("rejection")))
+    subject = replace(subject, excepting=subject.excepting + tuple(part.value for part in frame.all("exception")))
     for part in frame.all("STATE", "RANK", "COLOUR"):
         is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
         subject = subject if is_stranded else unify(subject, part.value) or subject
@@ -243,7 +254,7 @@ QUESTION = Construction(
     "QI",
     ("ASK", "BE", "THERE", "STATE", "np"),
     _STATED
-    | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1, "rejection": 1},
+    | {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1, "exception": 1},
     _question,
     is_harmless=True,
 )

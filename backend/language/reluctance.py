@@ -23,7 +23,7 @@ _ANYWHERE = {
     ("IDLE", "on"): 0.5,
     ("MADE", "from"): 0.3,
     **{("FILLER", said): 0.6 for said in ("i think", "i believe", "i reckon", "i guess")},
-    **{("FILLER", said): 0.6 for said in ("is better", "would be better", "would be best")},
+    **{("FILLER", said): 1.5 for said in ("is better", "would be better", "would be best")},
     **{("LINK", said): 1.0 for said in ("that should be", "that should have been")},
     ("PERSON", "them"): 0.6,
     ("PLEASE", "do"): 0.4,

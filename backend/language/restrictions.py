@@ -16,9 +16,11 @@ _LIFTING = {"bring", "get", "hold", *_LEAVING}
 
 
 def add_rejections(lattice: Lattice) -> None:
-    """Add an edge for each "instead of the mug" or "not on the floor"."""
+    """Add an edge for each "instead of the mug", "not on the floor" or "besides the mug"."""
     for start in range(len(lattice)):
-        for cue in lattice.at(start, "INSTEAD", *["EXCEPT"] * (lattice.asks and not start)):
+        for thing in (thing for cue in lattice.at(start, "EXCEPT") for thing in lattice.at(cue.end, "np")):
+            lattice.add(Edge("exception", start, thing.end, thing.value, 0.2 + thing.cost + thing.misfit))
+        for cue in lattice.at(start, "INSTEAD"):
             for edge in lattice.at(cue.end, "np", "modifier"):
                 relation = edge.value.relations[0] if edge.symbol == "modifier" else None
                 value = (relation.link, relation.other) if relation else (None, edge.value)

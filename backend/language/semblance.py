@@ -152,8 +152,10 @@ def _is_a_bare_switch(stretch: Stretch) -> bool:
     musts = (must for pronoun in stretch.within("PRONOUN") for must in lattice.at(pronoun.end, "MUST"))
     is_wished = any(edge.start == must.end and not lattice.at(edge.end, "np") for must in musts for edge in states)
     subjects = (edge for edge in stretch.present if edge.start == stretch.opening)
-    after = (lattice.words[edge.end : min(edge.end + 2, stretch.end)] for edge in subjects)
-    is_terse = any(words in (["on"], ["off"], ["on", "in"], ["off", "in"]) for words in after)
+    switches = (state for subject in subjects for state in states if state.start == subject.end)
+    is_terse = any(
+        state.end == stretch.end or lattice.words[state.end] in (",", "in", "just", "for") for state in switches
+    )
     return is_bare or is_terse or (is_wished and stretch.opinion.belief("R", stretch.start, stretch.end) < _SURE)
 
 

@@ -171,7 +171,7 @@ def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
         goal.link == Link.WITH
         and not goal.negated
         and goal.other.quantity == Quantity.THE
-        and goal.other.pronoun in ("", "one")
+        and goal.other.pronoun in ("", "one", "them")
     )
     return goal.link in _DESTINATIONS or (
         is_company

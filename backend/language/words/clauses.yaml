@@ -294,7 +294,7 @@ SOONER:
 META:
   "": >-
     i mean, i meant, meant to say, should have said, should have been, should read, i said, my mistake, change of plan,
-    ignore, disregard, cancel, scratch, scrap, do not bother, skip the, that last, the last part, the last bit, the bit about,
+    ignore the, ignore that, disregard, cancel the, cancel that, scratch the, scrap the, do not bother, skip the, that last, the last part, the last bit, the bit about,
     the part about, first time, reverse order, opposite order, detour,
     the way you found, as you found, was going to ask, was about to ask
 # Taking back part of a request.
@@ -317,7 +317,8 @@ REASON:
     or someone will, or they will, when i, when we, when he, when she, after i, after we, even though, even if, lest, owing to,
     including, especially, such as, otherwise i, or else it, in readiness for, for safety purpose,
     where nobody, where no one, before the kids, before the children,
-    mind the, watch the, careful with, be careful with, careful of, be careful of, watch out for, look out for, go easy on
+    mind the, watch the, careful with, be careful with, careful of, be careful of, watch out for, look out for, go easy on,
+    to check, to see if, to see whether, to test, just to
 # Ways of saying where a thing was last seen.
 RECALL:
   belief: >-

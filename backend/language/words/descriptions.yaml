@@ -75,7 +75,8 @@ PRONOUN:
     both, all, all of them, both of them, the two of them, those things, these things, those items, each one,
     the items, both items, both things, the things,
     all of that, all of this, all of those, all of these,
-    it all
+    it all,
+    the pair of them, the lot of them
 PLACE:
   there: there, that place, that spot, the same place, the same spot, same place, the place,
     the drum
@@ -123,7 +124,8 @@ GENERIC:
   thing: thing, item, object, article
   things: things, items, objects, stuff, contents, belongings, bits, clutter, mess, bits and pieces
   something: something, anything
-  everything: everything, whatever, what
+  everything: everything, whatever, what,
+    everything else
 ROOM:
   room: room, space, area, place
   rooms: rooms, spaces, areas, places

@@ -86,3 +86,4 @@ git: get
 ukelele: ukulele
 "no.": number
 uke: ukulele
+un: one

@@ -7,7 +7,8 @@ VERB:
     dump, lean, prop, perch, display, file, shelve, lock, hide, fit, squeeze, stuff, whack, sling, spread, secure,
     organise, organize, situate, install, reposition, present, group, line, slot, pitch, drape, settle, lower, shut, gather, collect, muster, assemble, station, rehang, nestle, jam,
     shut away, lock up, lock away, tuck away, put away,
-    dish, dish up
+    dish, dish up,
+    seal
   bring: >-
     bring, take, carry, move, deliver, transfer, transport, relocate, shift, run, wheel, drag, haul, lug, send, ferry,
     cart, bear, convey, push, pull, roll, walk, hand, give, pass, shuttle, hump, schlep, nip, whisk, rush, ship, tote,
@@ -63,7 +64,8 @@ VERB:
     shred, burn, inflate, pump, wrap, unwrap, tie, untie, weigh, measure, season, taste, eat, drink, smell, sharpen,
     trim, prune, mow, plant, rake, fly, jump, swim, juggle, teach, translate, massage, carve, crack, squeeze, juice,
     grind, sprinkle, butter, shake, rotate, rewire, reset, update, download, stream, remind, wake, greet, answer,
-    change, make, rearrange, decorate, starch, wind, staple, laminate, sign, type, knit, solve, kick, bounce, ride
+    change, make, rearrange, decorate, starch, wind, staple, laminate, sign, type, knit, solve, kick, bounce, ride,
+    telephone, darn
 # Forms that the rules do not give.
 IRREGULAR:
   take: took, taken
