@@ -86,15 +86,10 @@ class Carrying:
         """To "put a fork on each bed" is one move for each bed."""
         target = task.target
         if target and (ends := target.other.parts) and not target.other.either:
-            is_in_turn = len(theme.parts) == len(ends) and "respectively" in task.words.lower()
-            themes = (
-                theme.parts
-                if is_in_turn
-                else [replace(theme, at=end.at - 1) for end in ends if theme.quantity == Quantity.ANY]
-            )
             return [
-                replace(task, theme=it, target=replace(target, other=end))
-                for it, end in zip(themes, ends, strict=False)
+                replace(task, theme=replace(theme, at=end.at - 1), target=replace(target, other=end))
+                for end in ends
+                if theme.quantity == Quantity.ANY
             ]
         if (
             target is None

@@ -57,7 +57,7 @@ class Errands:
 
     def _require_one_place(self, task: Task, errands: list[Errand]) -> None:
         """A thing is not sent to a second place by a clause that names neither it nor a time."""
-        if task.act != Act.MOVE or task.theme is None or not (task.theme.same and task.theme.at < 0):
+        if task.act != Act.MOVE or task.theme is None or not (task.theme.same and (task.theme.at < 0 or not task.verb)):
             return
         sent = {
             e.subject: e.spots[0] for e in self._agenda.errands if (e.task.act, e.task.stage) == (Act.MOVE, task.stage)

@@ -41,8 +41,6 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
         if shared.state and shared.goal and _is_left_so(frame):
             shared = _with_its_state(shared)
         for task, own in senses(shared):
-            if "respectively" in frame.words and not (task.target and task.target.other.parts):
-                own += 6.0
             tentative = task.tentative or is_tentative(frame)
             task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative)
             task = (
@@ -53,18 +51,32 @@ def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
                 else task
             )
             task = replace(task, forbids=task.stays and frame.opinion.belief("N", frame.start, frame.end) > 0.5)
-            total = cost + shared.cost + own + judge.of_task(task)
+            tasks = _in_turn(task) if _is_respective(frame, task) else (task,)
+            total = cost + shared.cost + own + judge.of_task(task) + (0.0 if tasks else 6.0)
             links = frozenset({"verbless"} if "none" in shared.meanings else ()) | (
                 {"then"} if "leaving" in frame else set()
             )
             yield Reading(
-                (task, *shared.asides),
+                (*(tasks or (task,)), *shared.asides),
                 total,
                 links,
                 notes=_liberties(task, shared),
                 kinds=_kinds(task, frame),
                 goal=shared.goal_part,
             )
+
+
+def _is_respective(frame: Frame, task: Task) -> bool:
+    return bool(task.theme and task.theme.parts) and "respectively" in frame.lattice.words[frame.start :]
+
+
+def _in_turn(task: Task) -> tuple[Task, ...]:
+    """Each thing with its own place, if there are as many of the one as of the other."""
+    theme, target = task.theme, task.target
+    if theme is None or target is None or len(theme.parts) != len(target.other.parts):
+        return ()
+    pairs = zip(theme.parts, target.other.parts, strict=True)
+    return tuple(replace(task, theme=thing, target=replace(target, other=place)) for thing, place in pairs)
 
 
 def _kinds(task: Task, frame: Frame) -> str:

@@ -32,6 +32,7 @@ Links = frozenset[str]
 _WITHDRAWING = (Signal.NO, Signal.CANCEL)
 _OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
 _UNTIL = re.compile(r"(?:before|until|till)\b", re.IGNORECASE)
+_IF = re.compile(r"(?:if|unless|when|should)\b", re.IGNORECASE)
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
@@ -73,6 +74,7 @@ class _Discourse:
         self._when = ()
         for index, reading in enumerate(sentence):
             links = self._links_of(reading)
+            is_conditional = self._when or any(_IF.match(words) for r in sentence[:index] for words in r.unclear)
             if index and _UNTIL.match(reading.background or next((s.words for s in reading.statements), "")):
                 self.script.limit_in_time()
             if "detour" in links or (links & {"so", "instead"} and _is_a_way(reading.statements)):
@@ -86,7 +88,7 @@ class _Discourse:
             elif reading.signal == Signal.ALL and "correction" in links and (last := self.script.last) and last.theme:
                 every = replace(last.theme, quantity=Quantity.ALL, count=None, plural=True)  # "no, make it all of them"
                 self.script.change_last(replace(last, theme=every))
-            elif not (self._when and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
+            elif not (is_conditional and reading.signal == Signal.CANCEL):  # "if it is off, do nothing"
                 self._carried = links | ({"correction"} if reading.signal in _WITHDRAWING else set())
                 self.signals += [reading.signal] if reading.signal else []
                 self._is_withdrawn |= reading.signal == Signal.CANCEL or (

@@ -92,9 +92,18 @@ def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     elif "skip" in frame and frame.opinion.belief("DN", frame.start, frame.end) > 0.8 and frame.at:
         return  # "and leave it in his" cancels nothing
     elif "SIGNAL" in frame:
-        yield Reading(signal=Signal(frame.one("SIGNAL")), cost=-0.15)
+        if not _is_denied(frame):
+            yield Reading(signal=Signal(frame.one("SIGNAL")), cost=-0.15)
     else:
         yield Reading(cost=1.5 * bool(frame.links & {"if", "unless", "before", "after", "purpose"}))
+
+
+def _is_denied(frame: Frame) -> bool:
+    """Neither half of "don't stop" is a signal."""
+    (signal,), lattice = frame.all("SIGNAL"), frame.lattice
+    if signal.start and lattice.words[signal.start - 1] in ("not", "never"):
+        return True
+    return lattice.words[signal.end - 1] == "not" and bool(lattice.at(signal.end, "SIGNAL", "VERB"))
 
 
 FRAGMENT = Construction(
