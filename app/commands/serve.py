@@ -13,6 +13,7 @@ from app.access.exposure import Exposure, Tls, exposure_of
 from app.access.provider import Provider
 from backend.messages.errors import InputError
 from backend.service.core import Service
+from backend.settings import Settings
 
 PORTS = range(8501, 8521)
 API_PORT = 8601
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
         url = exposure.url or own
 
         def on_ready() -> None:
-            print(f"Forethought is at {url} with its data in {service.settings.home}. Ctrl+C stops it.", flush=True)
+            print(f"Forethought is at {url} with its data in {_data(service)}. Ctrl+C stops it.", flush=True)
             for remark in _remarks(arguments, exposure, others):
                 print(remark, flush=True)
             if sys.stdout.isatty() and not arguments.no_browser:
@@ -66,6 +67,12 @@ def _tls(arguments: argparse.Namespace) -> Tls | None:
     tls = Tls(arguments.certificate, arguments.key)
     listening.check(tls)
     return tls
+
+
+def _data(service: Service) -> str:
+    settings = service.settings
+    is_at_home = settings.database_url == Settings.at(settings.home).database_url
+    return str(settings.home) if is_at_home else service.database.address
 
 
 def _remarks(arguments: argparse.Namespace, exposure: Exposure, api_urls: list[str]) -> list[str]:

@@ -20,8 +20,8 @@ from backend.settings import Settings
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REDUCED = (
-    "The word-similarity model is not installed, so a word that neither the building nor the taxonomy knows gets no "
-    "suggestions, except for its spelling. Run `forethought setup` once, with a network connection."
+    "The word model is not installed, so messages are misread more often, and an unknown word gets no suggestions "
+    "except for its spelling. Run `forethought setup` once, with a network connection."
 )
 _FILES = ["*.json", "vocab.txt", "model.safetensors"]
 _LONGEST = 200  # characters of a text that count: these are names, not documents

@@ -38,7 +38,8 @@ log = logging.getLogger(__name__)
 def say(service: Service, conversation: str, text: str, emit: Emit | None = None) -> Turn:
     text = checked_message(text)
     if stop := stopping.at_once(service, conversation, text):
-        return _after_stop(service, conversations.push_in(service, conversation, text), stop, emit)
+        keep = conversations.line_up if stop.pauses else conversations.push_in
+        return _after_stop(service, keep(service, conversation, text), stop, emit)
     turn = conversations.line_up(service, conversation, text)
     with service.database.read() as connection:
         earlier = next(iter(stored.turns_of(connection, conversation, last=1, upto=turn.number - 1)), None)
@@ -103,9 +104,11 @@ def checked_message(text: str) -> str:
 
 
 def _after_stop(service: Service, turn: Turn, stop: stopping.Stop, emit: Emit | None) -> Turn:
-    """The agents read what else was said, or else drop the request that they hold."""
+    """The agents read what else was said. A stop on its own makes them drop the request that they hold."""
 
     def answer(memory: SharedMemory, context: Context) -> tuple[Reply, SharedMemory]:
+        if stop.pauses and not stop.rest:
+            return Reply(Kind.ANSWER, stop.report), memory
         reply, memory = _safely(partial(orchestrator.respond, stop.rest or stopping.CANCEL), memory, context)
         if stop.rest:
             return replace(reply, text=f"{stop.report}\n\n{reply.text}"), memory

@@ -23,7 +23,8 @@ class Database:
     def __init__(self, url: str, revision: str | None = None) -> None:
         self.engine = _engine(url)
         self._sqlite = self.engine.dialect.name == "sqlite"
-        self._name = f"The database {self.engine.url.set(query={})}"  # a query may hold a password too
+        self.address = str(self.engine.url.set(query={}))  # without the password, which a query may hold too
+        self._name = f"The database {self.address}"
         self._file: int | None = None
         try:
             self._migrate(revision or revisions()[-1])

@@ -54,7 +54,19 @@ def test_a_stop_ends_the_run_and_the_plan_that_waits(service, run, talk, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["don't stop", "Stop the oven", "stop at the kitchen", "If the door is locked, stop", "the robot", "?"]
+    "text",
+    [
+        "don't stop",
+        "Stop the oven",
+        "stop at the kitchen",
+        "If the door is locked, stop",
+        "the robot",
+        "?",
+        "wait, the other bowl",
+        "Wait in the kitchen",
+        "hold it",
+        "don't pause",
+    ],
 )
 def test_other_uses_of_the_word_leave_the_run_alone(service, run, talk, text):
     chat.say(service, talk, text)
@@ -91,3 +103,10 @@ def test_a_search_is_stopped_like_a_plan(service, text):
     search = searching.approve(service, "bungalow", request(), talk)
     assert "Cancelled “Search" in chat.say(service, talk, text).reply.text
     assert runs.get(service, search.id).status is RunStatus.CANCELLED
+
+
+@pytest.mark.parametrize("text", ["pause", "Wait!", "hold on a second", "pause the robot, please"])
+def test_a_pause_holds_the_run_and_keeps_the_plan_that_waits(service, run, talk, text):
+    pending = chat.say(service, talk, NEXT).plan_id
+    assert "Resume" in chat.say(service, talk, text).reply.text
+    assert (wish(service, run), conversations.plan(service, pending).status) == (Wish.PAUSE, PlanStatus.PENDING)
