@@ -6,23 +6,8 @@ from backend.language.stretch import Stretch
 from backend.messages.request import Act, Limit, Quantity, Restriction, Sort, State, Task
 
 _ENTERING = {"enter", "foot", "into", "through", "go", "inside"}
-_PASSING = {
-    "via",
-    "through",
-    "route",
-    "path",
-    "way",
-    "pass",
-    "passing",
-    "use",
-    "using",
-    "take",
-    "stop",
-    "cross",
-    "detour",
-    "reached",
-    "entered",
-}
+_WAYS = {"via", "through", "route", "path", "way", "detour"}
+_PASSING = _WAYS | {"pass", "passing", "use", "using", "take", "stop", "cross", "reached", "entered"}
 _STAYING = {"stay", "stays", "remain", "remains", "staying", "alone", "untouched", "reserved"}
 _KEPT = {"stay", "stays", "remain", "remains", "kept", "left"}
 _BELIEVED = 0.8
@@ -48,10 +33,9 @@ def upkeep(stretch: Stretch) -> Task | None:
     states = [e for e in stretch.within("STATE") if lattice.words[e.start - 1] in _KEPT and not lattice.at(e.end, "np")]
     match stretch.topics or stretch.present, states:
         case [subject], [state] if subject.end <= state.start and subject.value.sort != Sort.PERSON:
-            task = Task(
-                Act.SET, subject.value, None, state.value.states[0], stays=True, forbids=True, words=stretch.words
-            )
-            return task if stretch.within("MUST", '"stays"', '"remains"') and not stretch.within("NEVER") else None
+            if stretch.within("MUST", '"stays"', '"remains"') and not stretch.within("NEVER"):
+                kept = state.value.states[0]
+                return Task(Act.SET, subject.value, state=kept, stays=True, forbids=True, words=stretch.words)
     return None
 
 
@@ -70,35 +54,33 @@ class _Caution:
         sorts = {part.sort for part in described.parts or (described,)}
         if any(cue.value.states[0] in (State.OPEN, State.CLOSED) for cue in self._cues("STATE")):
             return None
-        if sorts <= {Sort.SPACE, Sort.PORTAL} or (
-            described.pronoun and (self._said & _ENTERING or self._cues("AVOID"))
-        ):
+        is_a_place_by_its_verb = described.pronoun and (self._said & _ENTERING or self._cues("AVOID"))
+        if sorts <= {Sort.SPACE, Sort.PORTAL} or is_a_place_by_its_verb:
             return self._of_a_place()
         return Limit.LEAVE if sorts == {Sort.THING} and self._is_spared() else None
 
     def _of_a_place(self) -> Limit | None:
         if not self.refuses:
-            is_a_way = (
-                self._said & _PASSING
-                and not self._said & {"stay", "found"}
-                and self.subject.value.quantity != Quantity.ALL
-            )
-            return Limit.PASS if is_a_way else Limit.AVOID if self._is_being_worked_on() else None
+            if self._is_a_way():
+                return Limit.PASS
+            return Limit.AVOID if self._is_being_worked_on() else None
         if self._said & {"leave", "leaving"}:
             return None  # "don't leave the kitchen without..."
         is_about_the_robot = self._said & {"you", "your"} or self._cues("AVOID", "BARRED") or not self._cues("BE")
         is_a_ban = self._said & _ENTERING or (is_about_the_robot and "nothing" not in self._said)
         return Limit.AVOID if is_a_ban else None  # unlike "nothing should be on show in the hall"
 
+    def _is_a_way(self) -> bool:
+        """As in "the route must include the hall"."""
+        is_passed = self._said & _PASSING and not self._said & {"stay", "found"}
+        return bool(is_passed) and self.subject.value.quantity != Quantity.ALL
+
     def _is_being_worked_on(self) -> bool:
         """As in "the door has just been lacquered"."""
         stretch, subject = self._stretch, self.subject
         is_passive = {"been", "being"} & self._said and any(word.endswith("ed") for word in self._said)
-        return (
-            bool(is_passive)
-            and subject.start == stretch.opening
-            and stretch.opinion.belief("N", subject.start, stretch.end) > _BELIEVED
-        )
+        is_believed = stretch.opinion.belief("N", subject.start, stretch.end) > _BELIEVED
+        return bool(is_passive) and subject.start == stretch.opening and is_believed
 
     def _is_spared(self) -> bool:
         stretch, subject = self._stretch, self.subject

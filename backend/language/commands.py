@@ -20,50 +20,46 @@ _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if (cost := mood(frame)) is None or ("nor" in frame.links and ("VERB" in frame or "STATE" not in frame)):
         return
-    is_a_room = [phrase.sort for phrase in frame.phrases] == [Sort.SPACE]
-    is_looked_at = "check" in frame.meanings or ("find" in frame.meanings and is_a_room)
-    if is_looked_at and len(frame.phrases) == 1 and not frame.relations:
-        yield Reading((Mention(frame.phrases[0], words=frame.words),), cost + 0.8)  # "Check the oven. If it is on..."
-    if len(frame.phrases) == 1 and (is_a_room or frame.all("np")[0].is_absent) and _prepares(frame):
-        yield Reading(
-            (
-                Task(
-                    Act.UNKNOWN,
-                    frame.phrases[0],
-                    verb=frame.lemma if "make" in frame.meanings else "prepare",
-                    tentative=True,
-                    words=frame.words,
-                ),
-            ),
-            cost,
-        )
+    if len(frame.phrases) == 1:
+        yield from _looking_or_preparing(frame, cost)
     for shared in roles(frame, judge):
         if shared.state and shared.goal and _is_left_so(frame):
             shared = _with_its_state(shared)
         for task, own in senses(shared):
-            tentative = task.tentative or is_tentative(frame)
-            task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative)
-            task = (
-                replace(
-                    task, too="adding" in frame.links or "also" in frame.words.lower().split(), hither=_is_hither(frame)
-                )
-                if not task.target
-                else task
-            )
-            task = replace(task, forbids=task.stays and frame.opinion.belief("N", frame.start, frame.end) > 0.5)
-            tasks = _in_turn(task) if _is_respective(frame, task) else (task,)
-            total = cost + shared.cost + own + judge.of_task(task) + (0.0 if tasks else 6.0)
-            links = frozenset({"verbless"} if "none" in shared.meanings else ()) | (
-                {"then"} if "leaving" in frame else set()
-            )
-            yield Reading(
-                (*(tasks or (task,)), *shared.asides),
-                total,
-                links,
-                notes=_liberties(task, shared),
-                kinds=_kinds(task, frame),
-                goal=shared.goal_part,
-            )
+            yield _reading(_as_it_was_put(task, frame), shared, cost + shared.cost + own, judge)
+
+
+def _looking_or_preparing(frame: Frame, cost: float) -> Iterator[Reading]:
+    """As in "Check the oven. If it is on...", "get the dining room ready"."""
+    (subject,) = frame.phrases
+    is_a_room = subject.sort == Sort.SPACE
+    is_looked_at = "check" in frame.meanings or ("find" in frame.meanings and is_a_room)
+    if is_looked_at and not frame.relations:
+        yield Reading((Mention(subject, words=frame.words),), cost + 0.8)
+    prepares = "VERB" in frame and ("make" in frame.meanings or "ready" in frame.typed)
+    if prepares and (is_a_room or frame.all("np")[0].is_absent):
+        verb = frame.lemma if "make" in frame.meanings else "prepare"
+        yield Reading((Task(Act.UNKNOWN, subject, verb=verb, tentative=True, words=frame.words),), cost)
+
+
+def _as_it_was_put(task: Task, frame: Frame) -> Task:
+    """With what the clause as a whole says of it."""
+    tentative, forbids = task.tentative or is_tentative(frame), task.stays and frame.belief("N") > 0.5
+    task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative, forbids=forbids)
+    if task.target:
+        return task
+    return replace(task, too="adding" in frame.links or "also" in frame.typed, hither=_is_hither(frame))
+
+
+def _reading(task: Task, shared: Roles, cost: float, judge: Judge) -> Reading:
+    frame = shared.frame
+    tasks = _in_turn(task) if _is_respective(frame, task) else (task,)
+    cost = cost + judge.of_task(task) + (0.0 if tasks else 6.0)
+    links = frozenset({"verbless"} if "none" in shared.meanings else ())
+    if "leaving" in frame:
+        links |= {"then"}
+    statements, notes = (*(tasks or (task,)), *shared.asides), _liberties(task, shared)
+    return Reading(statements, cost, links, notes=notes, kinds=_kinds(task, frame), goal=shared.goal_part)
 
 
 def _is_respective(frame: Frame, task: Task) -> bool:
@@ -81,9 +77,11 @@ def _in_turn(task: Task) -> tuple[Task, ...]:
 
 def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
-    belongs = "MUST" in frame and "belong" in frame.words.lower() and task.target is not None
-    belongs |= task.tentative and task.target is not None and "wants it" in frame.words.lower()
-    return "DN" if task.stays else "DR" if belongs else "D"
+    if task.stays:
+        return "DN"
+    words = frame.words.lower()
+    belongs = ("MUST" in frame and "belong" in words) or (task.tentative and "wants it" in words)
+    return "DR" if belongs and task.target else "D"
 
 
 def _is_left_so(frame: Frame) -> bool:
@@ -95,50 +93,51 @@ def _is_left_so(frame: Frame) -> bool:
 
 def _with_its_state(shared: Roles) -> Roles:
     """To "leave it open on the desk" is to put it there, and to open it."""
-    it = Description("it", shared.frame.at - 1, pronoun="it", same=True)
-    setting = Task(Act.SET, it, state=shared.state, stays=True, words=shared.frame.words)
-    return shared._replace(
-        state=None, asides=(*shared.asides, setting), cost=shared.cost + 0.3 + 1.5 * ("VERB" not in shared.frame)
-    )
-
-
-def _prepares(frame: Frame) -> bool:
-    """As in "get the dining room ready"."""
-    return "VERB" in frame and ("make" in frame.meanings or "ready" in frame.words.lower().split())
+    frame = shared.frame
+    it = Description("it", frame.at - 1, pronoun="it", same=True)  # just before the clause, where no other "it" is
+    setting = Task(Act.SET, it, state=shared.state, stays=True, words=frame.words)
+    cost = shared.cost + 0.3 + 1.5 * ("VERB" not in frame)
+    return shared._replace(state=None, asides=(*shared.asides, setting), cost=cost)
 
 
 def _is_hither(frame: Frame) -> bool:
     """As in "bring it in", "bring the cup up from the cellar"."""
-    said = frame.lattice.words[frame.start : frame.end]
-    ways = [said[part.start - frame.start] for part in frame.all("PARTICLE", "HEDGE")]
-    ways += [word for word, following in pairwise(said) if following == "from"]
+    ways = [frame.first_word(part) for part in frame.all("PARTICLE", "HEDGE")]
+    ways += [word for word, following in pairwise(frame.said) if following == "from"]
     return "bring" in frame.meanings and any(way in _HITHER for way in ways)
 
 
 def _liberties(task: Task, shared: Roles) -> tuple[str, ...]:
     if "guess" not in shared.meanings or task.act == Act.UNKNOWN:
         return ()
-    return (f"I took “{shared.verb}” to mean “{f'make it {task.state}' if task.state else 'move'}”.",)
+    meaning = f"make it {task.state}" if task.state else "move"
+    return (f"I took “{shared.verb}” to mean “{meaning}”.",)
 
 
 def _route(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """As in "go through the lobby", "take the back stairs", "via the hall"."""
     lemma = frame.lemma
-    if frame.links & {"if", "unless"} or (lemma not in ("", "enter") and "via" not in frame.meanings):
+    if frame.is_conditional or (lemma not in ("", "enter") and "via" not in frame.meanings):
         return
+    ways = _ways(frame)
+    are_places = all(part.sort in PLACES for way in ways for part in way.parts or (way,))
+    if ways and are_places and len(ways) == len(frame.all("np", "modifier")):
+        passes = [Restriction(Limit.PASS, way, words=frame.words) for way in ways]
+        rejected = (part.value for part in frame.all("rejection"))
+        bans = [Restriction(Limit.AVOID, way, implied=True, words=frame.words) for _, way in rejected]
+        yield Reading((*passes, *bans), {"enter": -0.3, "": 0.2}.get(lemma, 0.0))
+
+
+def _ways(frame: Frame) -> list[Description]:
+    """What the clause says to go through."""
+    lemma = frame.lemma
+    if lemma == "enter" and (sources := [r.other for it in frame.phrases for r in it.relations if r.link == Link.FROM]):
+        return sources  # "enter the kitchen from the hall"
     links = (Link.VIA, Link.NEAR, Link.AT, Link.IN) if lemma in _STOPPING else (Link.VIA,)
     ways = [relation.other for relation in frame.relations if relation.link in links]
     if lemma in _CROSSING or (lemma and "PARTICLE" in frame):
         ways += [phrase for phrase in frame.phrases if (lemma, phrase.sort) != ("use", Sort.STOREY)]
-    if lemma == "enter" and (sources := [r.other for it in frame.phrases for r in it.relations if r.link == Link.FROM]):
-        ways = sources  # "enter the kitchen from the hall"
-    are_places = all(part.sort in PLACES for way in ways for part in way.parts or (way,))
-    if ways and are_places and len(ways) == len(frame.all("np", "modifier")):
-        passes = [Restriction(Limit.PASS, way, words=frame.words) for way in ways]
-        others = [
-            Restriction(Limit.AVOID, part.value[1], implied=True, words=frame.words) for part in frame.all("rejection")
-        ]
-        yield Reading((*passes, *others), -0.3 if lemma == "enter" else 0.0 if lemma else 0.2)
+    return ways
 
 
 def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:

@@ -10,43 +10,53 @@ from backend.messages.request import Description, Fragment, Link, Signal, Sort
 
 def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     described = [(None, phrase) for phrase in frame.phrases] + [(r.link, r.other) for r in frame.relations]
-    rejected = frame.one("rejection")
     if len(described) > 1 or not _has_no_verb_of_its_own(frame):
         return
     if not described:
-        exclusions = [Fragment(rejected[1], rejected[0], excludes=True, words=frame.words)] if rejected else []
-        yield from (Reading((exclusion,), 0.2) for exclusion in exclusions)
+        if "rejection" in frame:  # "not the beige one"
+            link, rejected = frame.one("rejection")
+            yield Reading((Fragment(rejected, link, excludes=True, words=frame.words),), 0.2)
         return
     (link, subject), part = described[0], frame.all("np", "modifier")[0]
     if subject.excepting and not (link or subject.noun or subject.relations or subject.ids):  # "all but the brown one"
         yield Reading(tuple(Fragment(it, excludes=True, words=frame.words) for it in subject.excepting), 0.2)
-    if not _may_stand_alone(frame, link, subject, part):
-        return
-    excludes = ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
+    if _may_stand_alone(frame, link, subject, part):
+        yield _standing_alone(frame, link, subject, part)
+
+
+def _standing_alone(frame: Frame, link: Link | None, subject: Description, part: Edge) -> Reading:
+    rejected = frame.one("rejection")
     fragment = Fragment(
         subject,
         link or (Link.TO if _is_a_destination(frame, subject, part) else None),
         corrects="use" in frame.meanings or bool(rejected),
-        excludes=excludes,
+        excludes=_excludes(frame),
         replaces=rejected[1] if rejected else None,
         order=next(iter(frame.links & {"first", "last"}), ""),
-        urges=frame.opinion.belief("D", frame.start, frame.end) > 0.8,
+        urges=frame.belief("D") > 0.8,
         words=frame.words,
     )
-    is_marked = frame.links - {"so", "but", "purpose"} or excludes or "VERB" in frame
-    opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
-    cost = (0.3 if is_marked else 1.3) + 1.0 * (part.misfit > 0) + 3.0 * opens_a_list
-    cost += 1.5 * (frame.lemma in ("stick", "pick") and "with" not in frame.words)
     links = frozenset({"listed"} if frame.follows_a_heading else ())
-    yield Reading((fragment,), cost, links, kinds="FDR" if rejected else "")
+    return Reading((fragment,), _cost(frame, link, part), links, kinds="FDR" if rejected else "")
+
+
+def _excludes(frame: Frame) -> bool:
+    return ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
+
+
+def _cost(frame: Frame, link: Link | None, part: Edge) -> float:
+    is_marked = frame.links - {"so", "but", "purpose"} or _excludes(frame) or "VERB" in frame
+    opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
+    may_be_an_order = frame.lemma in ("stick", "pick") and "with" not in frame.words  # unlike "stick with the mug"
+    return (0.3 if is_marked else 1.3) + 1.0 * (part.misfit > 0) + 3.0 * opens_a_list + 1.5 * may_be_an_order
 
 
 def _has_no_verb_of_its_own(frame: Frame) -> bool:
     """But for "use the...", "I mean the..." and "leave the oven for last". Nor is a verb passed over."""
     at, skipped = frame.lattice.at, [part for part in frame.all("skip") if part.value != "'s"]
-    hides_one = any(at(part.start, "BE") for part in skipped)
-    hides_one |= frame.precedes("skip", "np") and any(at(part.start, "VERB", "ASK") for part in skipped[:1])
-    if hides_one or frame.links & {"if", "unless"}:
+    hides_a_be = any(at(part.start, "BE") for part in skipped)
+    opens_with_one = frame.precedes("skip", "np") and any(at(part.start, "VERB", "ASK") for part in skipped[:1])
+    if hides_a_be or opens_with_one or frame.is_conditional:
         return False
     if "VERB" not in frame:
         return True
@@ -57,7 +67,7 @@ def _has_no_verb_of_its_own(frame: Frame) -> bool:
 
 
 def _may_stand_alone(frame: Frame, link: Link | None, subject: Description, part: Edge) -> bool:
-    said = frame.words.lower().split()
+    said = frame.typed
     if link in (Link.FOR, Link.VIA) or (link == Link.WITH and "with" not in said):
         return False
     is_a_speaker = subject.sort == Sort.ROBOT or subject.words.lower().split()[:1] in (["i"], ["we"])
@@ -70,7 +80,7 @@ def _may_stand_alone(frame: Frame, link: Link | None, subject: Description, part
 def _is_a_destination(frame: Frame, subject: Description, part: Edge) -> bool:
     """As in "cook it, then dining table"; but ", the one by the door" only says more of what went before."""
     is_an_aside = subject.pronoun == "one" and not frame.links & {"and", "then", "correction"}
-    is_believed = frame.opinion.is_a_destination(part.start, part.end)
+    is_believed = frame.is_a_destination(part)
     return is_believed and frame.at > 0 and not is_an_aside and "adding" not in frame.links
 
 
@@ -80,16 +90,16 @@ def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     changes = "STATE" in frame or frame.meanings & {"switch", "open", "close", "on", "off", "process"}
     are_there = not any(part.misfit for part in frame.all("np"))
     if kinds == ["np", "SOONER", "np"] and are_there and ("BE" in frame or not changes):
-        sooner = frame.phrases[frame.one("SOONER") == "after"]
+        sooner = frame.phrases[1 if frame.one("SOONER") == "after" else 0]
         yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)
 
 
 def _signal(frame: Frame, _judge: Judge) -> Iterator[Reading]:
-    if ("SPEAKER" in frame and "NAME" in frame) or ("NAME" in frame and frame.lattice.words[frame.end - 1] == "here"):
+    if "NAME" in frame and ("SPEAKER" in frame or frame.said[-1] == "here"):
         yield Reading(speaker=frame.one("NAME").owner)
     elif "SPEAKER" in frame or "NAME" in frame or "PLACE" in frame:
         return
-    elif "skip" in frame and frame.opinion.belief("DN", frame.start, frame.end) > 0.8 and frame.at:
+    elif "skip" in frame and frame.belief("DN") > 0.8 and frame.at:
         return  # "and leave it in his" cancels nothing
     elif "SIGNAL" in frame:
         if not _is_denied(frame):

@@ -21,9 +21,8 @@ def question(stretch: Stretch) -> Query | None:
     subject, words = subjects[0].value, stretch.words
     if topic := next((Topic(meaning) for meaning in asked if meaning in TOPICS), None):
         return Query(topic, subject, words=words)
-    if states := [
-        edge for edge in stretch.within("STATE") if not stretch.lattice.at(edge.end, "DETERMINER", "POSSESSIVE")
-    ]:
+    states = [edge for edge in stretch.within("STATE") if not stretch.lattice.at(edge.end, "DETERMINER", "POSSESSIVE")]
+    if states:
         return Query(Topic.WHETHER, subject, Check(subject, states[-1].value.states[0]), words=words)
     if Topic.LIST in asked and stretch.word_before(subjects[0]) in ("in", "inside"):  # "what have we in the freezer"
         return Query(Topic.LIST, located(EVERYTHING, Link.AT, subject), words=words)
@@ -58,30 +57,27 @@ def _strange_verb(stretch: Stretch, at: int) -> str:
     lattice, opinion, word = stretch.lattice, stretch.opinion, stretch.lattice.words[at]
     if not lattice.at(at, "UNKNOWN", "NOUN") or opinion.topic[at] > 0.2 or word.endswith(("ing", "ed", "s")):
         return ""
-    after = at + 1 + bool(lattice.at(at + 1, "PARTICLE"))
+    after = at + 2 if lattice.at(at + 1, "PARTICLE") else at + 1
     switches = any(lexicon().meanings(edge.value.lemma) & {*STATE_VERBS, "switch"} for edge in stretch.within("VERB"))
     is_sent = max(opinion.destination[at : stretch.end]) > 0.7
-    return (
-        word
-        if any(edge.start == after for edge in stretch.topics) and not (switches or is_sent or stretch.within("MUST"))
-        else ""
-    )
+    has_an_object = any(edge.start == after for edge in stretch.topics)
+    return word if has_an_object and not (switches or is_sent or stretch.within("MUST")) else ""
 
 
 def _may_ask(stretch: Stretch) -> bool:
-    lattice = stretch.lattice
-    is_asked = _has_a_question_word(stretch) or lattice.asks or lattice.words[stretch.opening] in INVERTING
-    is_led_up_to = any(
-        edge.start > stretch.opening and stretch.word_before(edge) == "," for edge in stretch.within("ASK")
-    )
-    if lattice.words[stretch.opening + 1 : stretch.opening + 2] == ["about"]:
+    lattice, opening = stretch.lattice, stretch.opening
+    if lattice.words[opening + 1 : opening + 2] == ["about"]:
         return False  # "how about the desk?"
-    has_a_request = any(stretch.orders_at(edge.end) for edge in stretch.within("PLEASE") if edge.cost < 1)
-    has_a_request |= (
-        any(edge.cost < 1 and edge.value == "firm" for edge in stretch.opens_with("WANT"))
-        and lattice.words[stretch.opening] != "have"
-    )
-    return is_asked and not (is_led_up_to or has_a_request or stretch.opens_an_order())
+    is_asked = _has_a_question_word(stretch) or lattice.asks or lattice.words[opening] in INVERTING
+    is_led_up_to = any(edge.start > opening and stretch.word_before(edge) == "," for edge in stretch.within("ASK"))
+    return is_asked and not (is_led_up_to or _has_a_request(stretch) or stretch.opens_an_order())
+
+
+def _has_a_request(stretch: Stretch) -> bool:
+    """As in "could you put", "I want"."""
+    is_polite = any(stretch.orders_at(edge.end) for edge in stretch.within("PLEASE") if edge.cost < 1)
+    is_a_wish = any(edge.cost < 1 and edge.value == "firm" for edge in stretch.opens_with("WANT"))
+    return is_polite or (is_a_wish and stretch.lattice.words[stretch.opening] != "have")
 
 
 def _has_a_question_word(stretch: Stretch) -> bool:

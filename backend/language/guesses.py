@@ -15,17 +15,17 @@ _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE",
 
 def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
     for start in range(len(lattice) - 1):
-        guesses = (
-            *_verb(lattice, start, opinion),
-            *_purpose(lattice, start),
-            *_process(lattice, start),
-            *_link(lattice, start),
-            *_manner(lattice, start),
-        )
-        for edge in (*guesses, *_courtesies(lattice, start, opinion)):
+        for edge in list(_guesses(lattice, start, opinion)):  # no guess may build on another at the same word
             lattice.add(edge)
     for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
         lattice.add(edge)
+
+
+def _guesses(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    yield from _verb(lattice, start, opinion)
+    for guess in (_purpose, _process, _link, _leaving, _company, _attendant_state):
+        yield from guess(lattice, start)
+    yield from _courtesies(lattice, start, opinion)
 
 
 def _idle(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
@@ -48,21 +48,23 @@ def _verb(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
     """As in "schlep the chair"."""
     word = lattice.words[start]
     is_unknown = lattice.at(start, "UNKNOWN") and not lattice.at(start, "VERB", "ADJECTIVE")
-    is_unknown = is_unknown and not (opinion.topic[start] > 0.7 and lattice.at(start + 1, "NOUN"))  # "bunsen burner"
-    if is_unknown and not word.endswith(("ing", "ed", "ly", "s")) and lattice.words[start - 1 : start] != ["by"]:
+    opens_a_noun = opinion.topic[start] > 0.7 and lattice.at(start + 1, "NOUN")  # "bunsen burner"
+    is_inflected = word.endswith(("ing", "ed", "ly", "s"))
+    if is_unknown and not (opens_a_noun or is_inflected) and lattice.words[start - 1 : start] != ["by"]:
         yield Edge("GUESS", start, start + 1, word)
 
 
 def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "give it a quick wash"."""
-    if lattice.words[start] == "a" and not {"give", "needs", "need", "through", "could"}.isdisjoint(
-        lattice.words[:start]
-    ):
-        for end, word in enumerate(lattice.words[start + 1 : start + 3], start + 2):
-            if "process" in lexicon().meanings(word) or word in _A_RUN:
-                yield Edge(
-                    "a process", start - (lattice.words[start - 1] == "through"), end, "run" if word in _A_RUN else word
-                )
+    words = lattice.words
+    if words[start] != "a" or {"give", "needs", "need", "through", "could"}.isdisjoint(words[:start]):
+        return
+    opening = start - 1 if words[start - 1] == "through" else start
+    for end, word in enumerate(words[start + 1 : start + 3], start + 2):
+        if word in _A_RUN:
+            yield Edge("a process", opening, end, "run")
+        elif "process" in lexicon().meanings(word):
+            yield Edge("a process", opening, end, word)
 
 
 def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
@@ -73,34 +75,53 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
         yield Edge("LINK", 0, 2, "if")
 
 
-def _manner(lattice: Lattice, start: int) -> Iterator[Edge]:
-    """As in "when you leave the study", "with the oven door closed", "(don't leave it on) or the fridge open"."""
-    at, word = lattice.at, lattice.words[start]
-    for way in at(start, "BEHIND") if not start else ():  # "When you have come out, ..."
-        if not {"out", "leave", "left", "exit", "leaving"}.isdisjoint(lattice.words[: way.end]):
-            yield Edge("EXIT", start, way.end, "", -0.3)
+def _leaving(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "When you have come out, ...", "when you leave the study"."""
+    at = lattice.at
+    if start == 0:
+        for way in at(start, "BEHIND"):
+            if not {"out", "leave", "left", "exit", "leaving"}.isdisjoint(lattice.words[: way.end]):
+                yield Edge("EXIT", start, way.end, "", -0.3)
     for room in (room for cue in at(start, "LEAVING") for room in at(cue.end, "np")):
         if room.value.sort == Sort.SPACE and room.value.noun and not room.is_absent:
             yield Edge("leaving", start, room.end, room.value, room.cost)
-    for company in at(start + 1, "np") if word == "with" else ():  # "with the shirt that is already in there"
+
+
+def _company(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "with the shirt that is already in there"."""
+    if lattice.words[start] != "with":
+        return
+    for company in lattice.at(start + 1, "np"):
         if "already" in lattice.words[start : company.end] and company.value.sort != Sort.SPACE:
             yield Edge("FILLER", start, company.end, "", 0.3)
-    ends = [
-        (thing, end) for thing in at(start + 1, "np") for end in (thing.end, *(e.end for e in at(thing.end, "HEDGE")))
-    ]
-    for thing, state in ((thing, state) for thing, end in ends for state in at(end, "STATE")):
-        is_shut = word == "with" and state.value.states == (State.CLOSED,)
-        is_a_doorway = thing.value.sort == Sort.PORTAL and any(
-            r.other.noun or r.other.parts for r in thing.value.relations
-        )
-        is_kept = thing.value.sort == Sort.THING and lattice.words[thing.end] == "kept"
-        if is_shut and not thing.is_absent and (is_a_doorway or is_kept):
-            ban = Restriction(Limit.KEEP, thing.value, State.CLOSED, words=lattice.text(start, state.end))
-            yield Edge("handling", start, state.end, ban, thing.cost)
-        elif is_shut:  # of an appliance: the house rules see to that
-            yield Edge("FILLER", start, state.end, "", 0.5)
-        elif word in ("or", "nor") and any(at(position, "NEVER") for position in range(start)):
+
+
+def _attendant_state(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "with the oven door closed", "(don't leave it on) or the fridge open"."""
+    word = lattice.words[start]
+    for thing, state in _things_in_a_state(lattice, start + 1):
+        if word == "with" and state.value.states == (State.CLOSED,):
+            yield _kept_shut(lattice, start, thing, state.end)
+        elif word in ("or", "nor") and any(lattice.at(position, "NEVER") for position in range(start)):
             yield Edge("LINK", start, start + 1, "nor")
+
+
+def _things_in_a_state(lattice: Lattice, start: int) -> Iterator[tuple[Edge, Edge]]:
+    """As in "the door shut", "the door still shut"."""
+    for thing in lattice.at(start, "np"):
+        for end in (thing.end, *(hedge.end for hedge in lattice.at(thing.end, "HEDGE"))):
+            yield from ((thing, state) for state in lattice.at(end, "STATE"))
+
+
+def _kept_shut(lattice: Lattice, start: int, thing: Edge, end: int) -> Edge:
+    """A restriction, unless it is said of an appliance: the house rules see to that."""
+    subject = thing.value
+    is_a_doorway = subject.sort == Sort.PORTAL and any(r.other.noun or r.other.parts for r in subject.relations)
+    is_kept = subject.sort == Sort.THING and lattice.words[thing.end] == "kept"
+    if thing.is_absent or not (is_a_doorway or is_kept):
+        return Edge("FILLER", start, end, "", 0.5)
+    ban = Restriction(Limit.KEEP, subject, State.CLOSED, words=lattice.text(start, end))
+    return Edge("handling", start, end, ban, thing.cost)
 
 
 def _courtesies(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
@@ -111,13 +132,8 @@ def _courtesies(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge
     for last in range(start, min(start + _LONGEST_COURTESY, len(lattice) - 1)):
         is_named = at(last, "NOUN", "ROOM", "FLOOR") and not at(last, "VERB", "PLEASE", "MUST", "FILLER")
         is_an_errand = at(last, "PREPOSITION", "VERB") and at(last + 1, "DETERMINER", "POSSESSIVE")
-        if (
-            opinion.beliefs("D")[last] < 0.5
-            or opinion.topic[last] > 0.7
-            or is_named
-            or is_an_errand
-            or at(last, *_TELLING)
-        ):
+        may_lead_to_an_order = opinion.beliefs("D")[last] >= 0.5 and opinion.topic[last] <= 0.7
+        if not may_lead_to_an_order or is_named or is_an_errand or at(last, *_TELLING):
             return
         if last > start and at(last + 1, "VERB"):
             yield Edge("preamble", start, last + 1, "", 2.15 + 0.15 * (last - start))

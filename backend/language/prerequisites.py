@@ -22,7 +22,7 @@ def _prerequisite(frame: Frame, judge: Judge) -> Iterator[Reading]:
 
 def _task(frame: Frame) -> Task | None:
     (subject,) = frame.phrases
-    state = frame.one("STATE").states[0] if "STATE" in frame else None
+    state = frame.state
     if state in STATE_VERBS.values() and not frame.relations and subject.sort != Sort.SPACE:
         return Task(Act.SET, subject, state=state, words=frame.words)
     is_a_move = "VERB" not in frame or frame.meanings & {"put", "bring"}
@@ -32,6 +32,5 @@ def _task(frame: Frame) -> Task | None:
     return None
 
 
-PREREQUISITE = Construction(
-    "DNIFR", ("BE",), {"np": 1, "BE": 1, "VERB": 1, "STATE": 1, "modifier": 1}, _prerequisite, -_EAGERNESS
-)
+_STATED = {"np": 1, "BE": 1, "VERB": 1, "STATE": 1, "modifier": 1}
+PREREQUISITE = Construction("DNIFR", ("BE",), _STATED, _prerequisite, leeway=-_EAGERNESS)

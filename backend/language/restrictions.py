@@ -8,7 +8,19 @@ from backend.language.frames import Construction, Frame, Judge, Reading
 from backend.language.lattice import Edge, Lattice
 from backend.language.lexicon import STATE_VERBS, Form, lexicon
 from backend.language.roles import DIRECTED, PLACES
-from backend.messages.request import Act, Description, Fragment, Limit, Link, Mention, Quantity, Restriction, Sort, Task
+from backend.messages.request import (
+    Act,
+    Description,
+    Fragment,
+    Limit,
+    Link,
+    Mention,
+    Quantity,
+    Restriction,
+    Sort,
+    State,
+    Task,
+)
 
 _ENTERING = ("enter", "go", "walk", "pass", "step")
 _LEAVING = {"leave", "keep"}
@@ -48,59 +60,68 @@ def _forbids_entry(frame: Frame) -> bool:
 
 
 def _may_forbid(frame: Frame) -> bool:
-    if (
-        ("REASON" in frame and "BARRED" not in frame)
-        or frame.links & {"if", "unless", "until"}
-        or (frame.precedes("NEVER", "LINK") and frame.links & {"before", "after"})
-    ):
+    is_a_reason = "REASON" in frame and "BARRED" not in frame
+    is_a_time = frame.precedes("NEVER", "LINK") and frame.links & {"before", "after"}
+    if is_a_reason or is_a_time or frame.links & {"if", "unless", "until"}:
         return False
     if "FREE" in frame and not (frame.meanings & _LEAVING and [it.pronoun for it in frame.phrases] == ["it"]):
         return False  # only "keep it free", of a hand
     if "NEVER" not in frame:
-        if frame.precedes("modifier", "BARRED") and frame.relations[0].link in DIRECTED:
-            return False  # "to the workshop to be fixed"
-        is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
-        after = (frame.lattice.words[part.end : part.end + 1] for part in frame.all("AVOID"))
-        is_a_way = any(word in (["through"], ["via"], ["by"]) for word in after)  # "go round through the hall"
-        is_an_order = any(part.value in ("on", "off", "open", "in") for part in frame.all("PARTICLE"))
-        is_put_off = (
-            "last" in frame.links and "last" in frame.lattice.words[frame.end - 2 : frame.end]
-        )  # "leave the oven for last"
-        return not (is_told or is_a_way or is_an_order or is_put_off)
+        return _may_forbid_without_a_no(frame)
     is_a_plain_no = frame.precedes("NEVER", "pause") and frame.precedes("pause", "np")  # "no, the kitchen"
     is_ordered_first = frame.precedes("VERB", "np") and frame.precedes("np", "NEVER")  # "close it without going in"
     return not (is_a_plain_no or is_ordered_first or frame.precedes("modifier", "NEVER"))
+
+
+def _may_forbid_without_a_no(frame: Frame) -> bool:
+    """Unlike "to the workshop to be fixed", "go round through the hall" and "leave the oven for last"."""
+    if frame.precedes("modifier", "BARRED") and frame.relations[0].link in DIRECTED:
+        return False
+    words = frame.lattice.words
+    is_told = "VERB" in frame and frame.one("VERB").form == Form.PAST and not frame.all("MUST", "WANT", "BE")
+    is_a_way = any(words[part.end : part.end + 1] in (["through"], ["via"], ["by"]) for part in frame.all("AVOID"))
+    is_an_order = any(part.value in ("on", "off", "open", "in") for part in frame.all("PARTICLE"))
+    is_put_off = "last" in frame.links and "last" in words[frame.end - 2 : frame.end]
+    return not (is_told or is_a_way or is_an_order or is_put_off)
 
 
 def _of_one_subject(frame: Frame, subject: Description, judge: Judge) -> Iterator[Reading]:
     is_denied, is_place = "NEVER" in frame, _is_a_place(frame, subject)
     is_shunned = "AVOID" in frame or "avoid" in frame.meanings or "HANDS_OFF" in frame
     is_a_double_negative = is_shunned and any(part.end - part.start > 1 for part in frame.all("NEVER"))
-    if subject.sort == Sort.STOREY and not is_denied and {"round", "around"} & set(frame.words.lower().split()):
+    if subject.sort == Sort.STOREY and not is_denied and {"round", "around"} & set(frame.typed):
         return  # to "go round the top floor" is to tour it
     if is_denied and not is_shunned and (statement := _left_as_it_is(frame, subject)):
         yield Reading((statement,), 2.0 * judge.of_task(Task(Act.SET, subject, state=statement.state)))
     elif "STATE" in frame or is_a_double_negative:
         return
     elif frame.precedes("np", "BARRED") and not is_denied:
-        is_underfoot = subject.sort == Sort.STOREY and not (subject.level or subject.same)  # "the floor is wet"
-        if is_underfoot or subject.pronoun == "there":
-            return
-        is_place |= subject.pronoun == "it"
-        is_firm = any(part.value == "firm" for part in frame.all("BARRED"))
-        if is_place or is_firm:
-            yield Reading((_restriction(frame, subject, is_place, implied=not is_firm),))
+        yield from _barred(frame, subject, is_place)
     elif _only_describes(frame, has_a_verb=bool(frame.lemma) or is_shunned):
         return
     elif is_shunned or (is_denied and is_place and (not frame.lemma or "enter" in frame.meanings)):
         is_explicit = is_shunned or frame.lemma or "SET_FOOT" in frame
         yield Reading((_restriction(frame, subject, is_place),), 0.0 if is_explicit else 0.5)
-    elif "np" in frame and (
-        frame.meanings & ({"touch"} if is_denied else _LEAVING) or (frame.lemma == "let" and "ALONE" in frame)
-    ):
-        cost = (
-            0.0 if is_denied or frame.all("ALONE", "FREE") else 2.4 + 4.0 * is_place
-        )  # "leave the kitchen" is to go out
+    elif "np" in frame:
+        yield from _left_alone(frame, subject, is_place)
+
+
+def _barred(frame: Frame, subject: Description, is_place: bool) -> Iterator[Reading]:
+    """As in "the study is off limits", "the hall is wet"."""
+    is_underfoot = subject.sort == Sort.STOREY and not (subject.level or subject.same)  # "the floor is wet"
+    if is_underfoot or subject.pronoun == "there":
+        return
+    is_place = is_place or subject.pronoun == "it"
+    is_firm = any(part.value == "firm" for part in frame.all("BARRED"))
+    if is_place or is_firm:
+        yield Reading((_restriction(frame, subject, is_place, implied=not is_firm),))
+
+
+def _left_alone(frame: Frame, subject: Description, is_place: bool) -> Iterator[Reading]:
+    """As in "don't touch the vase", "leave it alone". To "leave the kitchen" is more likely to go out."""
+    is_denied = "NEVER" in frame
+    if frame.meanings & ({"touch"} if is_denied else _LEAVING) or (frame.lemma == "let" and "ALONE" in frame):
+        cost = 0.0 if is_denied or frame.all("ALONE", "FREE") else 2.4 + 4.0 * is_place
         yield Reading((_restriction(frame, subject, is_place and "ALONE" in frame),), cost)
 
 
@@ -120,7 +141,8 @@ def _only_describes(frame: Frame, has_a_verb: bool) -> bool:
 
 
 def _restriction(frame: Frame, subject: Description, is_place: bool, implied: bool = False) -> Restriction:
-    limit = Limit.AVOID if is_place else Limit.LEAVE if lexicon().meanings(frame.lemma) & _LIFTING else Limit.SPARE
+    of_a_thing = Limit.LEAVE if lexicon().meanings(frame.lemma) & _LIFTING else Limit.SPARE
+    limit = Limit.AVOID if is_place else of_a_thing
     implied = implied or (not is_place and "NEVER" not in frame)  # "leave it there" may be said of what was just moved
     return Restriction(limit, subject, implied=implied, standing=frame.is_standing, words=frame.words)
 
@@ -128,29 +150,30 @@ def _restriction(frame: Frame, subject: Description, is_place: bool, implied: bo
 def _left_as_it_is(frame: Frame, subject: Description) -> Task | Restriction | None:
     """As in "don't open the fridge", or "don't leave it on"."""
     implied = (state for meaning, state in STATE_VERBS.items() if meaning in frame.meanings)
-    state = frame.one("STATE").states[0] if "STATE" in frame else next(implied, None)
+    state = frame.state or next(implied, None)
     has_states = "np" in frame and subject.sort not in (Sort.SPACE, Sort.STOREY) and subject.pronoun != "there"
     if state is None or state not in STATE_VERBS.values() or not has_states:
         return None
-    said = frame.lattice.words[frame.start : frame.end]
+    return _kept(frame, subject, state.opposite)
+
+
+def _kept(frame: Frame, subject: Description, state: State) -> Task | Restriction:
+    """A task if the thing must end up in the state, and a restriction if it must only not be taken out of it."""
+    said = frame.said
     is_wished = frame.all("WANT", "MUST") or "left" in said
     if is_wished and "STATE" in frame and {"neither", "no", "none", "nothing"} & set(said):
-        every = (
-            replace(subject, either=False)
-            if subject.parts
-            else replace(subject, quantity=Quantity.ALL, plural=True, count=2 if "neither" in said else None)
-        )
-        return Task(Act.SET, every, state=state.opposite, stays=True, words=frame.words)  # "see that no lamp is on"
-    if (
-        frame.meanings & _LEAVING
-        or "left" in said
-        or ("should" in said and "be" in said and said[-1] in ("open", "on", "closed", "off"))
-    ):
-        is_a_door = subject.sort == Sort.PORTAL
-        return Task(Act.SET, subject, state=state.opposite, stays=True, behind=is_a_door, words=frame.words)
-    return Restriction(
-        Limit.KEEP, subject, state.opposite, implied="yet" in said, standing=frame.is_standing, words=frame.words
-    )
+        return Task(Act.SET, _every(subject, said), state=state, stays=True, words=frame.words)
+    should_not_be = "should" in said and "be" in said and said[-1] in ("open", "on", "closed", "off")
+    if frame.meanings & _LEAVING or "left" in said or should_not_be:
+        return Task(Act.SET, subject, state=state, stays=True, behind=subject.sort == Sort.PORTAL, words=frame.words)
+    return Restriction(Limit.KEEP, subject, state, implied="yet" in said, standing=frame.is_standing, words=frame.words)
+
+
+def _every(subject: Description, said: list[str]) -> Description:
+    """To "see that no lamp is on" is to switch off every lamp."""
+    if subject.parts:
+        return replace(subject, either=False)
+    return replace(subject, quantity=Quantity.ALL, plural=True, count=2 if "neither" in said else None)
 
 
 def _not_there(frame: Frame) -> Iterator[Reading]:
@@ -165,11 +188,8 @@ def _not_there(frame: Frame) -> Iterator[Reading]:
         yield Reading((excluded, Mention(frame.phrases[0], words=frame.words)), 0.3)
 
 
+_FORBIDDING = {"NEVER": 1, "AVOID": 1, "BARRED": 2, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1, "PARTICLE": 1}
+_SAID = {"BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1, "FREE": 1}
 PROHIBITION = Construction(
-    "NDR",
-    ("NEVER", "AVOID", "BARRED", "ALONE", "HANDS_OFF", "VERB"),
-    {"PLEASE": 3, "NEVER": 1, "AVOID": 1, "BARRED": 2, "ALONE": 1, "HANDS_OFF": 1, "SET_FOOT": 1, "VERB": 1}
-    | {"PARTICLE": 1, "BE": 2, "MUST": 1, "WANT": 1, "STATE": 1, "np": 1, "modifier": 1, "RECALL": 1, "REASON": 1}
-    | {"FREE": 1},
-    _prohibition,
+    "NDR", ("NEVER", "AVOID", "BARRED", "ALONE", "HANDS_OFF", "VERB"), {"PLEASE": 3} | _FORBIDDING | _SAID, _prohibition
 )
