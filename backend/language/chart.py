@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from lark import Lark
 from msgspec.structs import replace
 
-from backend.language import phrases, qualifiers
+from backend.language import attachments, determiners, phrases, qualifiers, unification
 from backend.language.lattice import Edge, Lattice
 from backend.messages.request import Description
 
@@ -40,7 +40,7 @@ class _Grammar(NamedTuple):
 def _grammar() -> _Grammar:
     lark = Lark(Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), lexer="basic")
     literals = {terminal.name: f'"{terminal.pattern.value}"' for terminal in lark.terminals}
-    actions = vars(qualifiers) | vars(phrases)
+    actions = vars(unification) | vars(phrases) | vars(determiners) | vars(qualifiers) | vars(attachments)
     by_first: dict[str, list[_Rule]] = defaultdict(list)
     sources: dict[str, set[str]] = defaultdict(set)
     for rule in lark.rules:
@@ -112,9 +112,8 @@ class _Column:
         at = self._lattice.at
         if at(edge.start, "ONE"):
             return not at(edge.end, '"in"', '"on"', '"from"', '"inside"')
-        return bool(at(edge.start, "VERB", "MUST", "HEDGE", "LINK")) and all(
-            noun.cost > 0 for noun in at(edge.start, "NOUN")
-        )
+        has_another_use = bool(at(edge.start, "VERB", "MUST", "HEDGE", "LINK"))
+        return has_another_use and all(noun.cost > 0 for noun in at(edge.start, "NOUN"))
 
     def _weighed(self, edge: Edge) -> Edge:
         words, at = self._lattice.text(edge.start, edge.end), self._lattice.tokens[edge.start].start

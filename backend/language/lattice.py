@@ -41,37 +41,14 @@ _TWO_WORDS = ("from", "near", "nearest", "farthest")
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?", re.ASCII)
 _STOPS_A_RELATIVE = {",", "(", ")", "and", "but", "then", "to", "into", "onto", "from", "so", "because", "please"}
+_LONGEST_RELATIVE = 8  # words
 # Closed-class words are never guessed to be nouns or adjectives.
 _CLOSED = {
-    *(
-        "DETERMINER",
-        "PREPOSITION",
-        "PRONOUN",
-        "BE",
-        "DO",
-        "THAT",
-        "CONJUNCTION",
-        "LINK",
-        "NEVER",
-        "PERSON",
-        "POSSESSIVE",
-    ),
-    *("PARTICLE", "NUMBER", "PLEASE", "MUST", "ROBOT", "ONE", "STATE", "PLACE", "REASON", "SUBJECT", "ASK", "FILLER"),
-    *(
-        "FLOOR",
-        "STOREY",
-        "COLOUR",
-        "ROOM",
-        "PORTAL",
-        "GENERIC",
-        "OTHER",
-        "RANK",
-        "ORDINAL",
-        "EXCEPT",
-        "BETWEEN",
-        "WANT",
-    ),
-    *("HEDGE", "BARRED", "ALONE", "BUILDING", "GROUND", "UNIT", "SIGNAL", "SINGLY", "SAME"),
+    *("DETERMINER", "PREPOSITION", "PRONOUN", "BE", "DO", "THAT", "CONJUNCTION", "LINK", "NEVER", "PERSON"),
+    *("POSSESSIVE", "PARTICLE", "NUMBER", "PLEASE", "MUST", "ROBOT", "ONE", "STATE", "PLACE", "REASON", "SUBJECT"),
+    *("ASK", "FILLER", "FLOOR", "STOREY", "COLOUR", "ROOM", "PORTAL", "GENERIC", "OTHER", "RANK", "ORDINAL"),
+    *("EXCEPT", "BETWEEN", "WANT", "HEDGE", "BARRED", "ALONE", "BUILDING", "GROUND", "UNIT", "SIGNAL", "SINGLY"),
+    "SAME",
 }
 
 
@@ -82,15 +59,8 @@ class Lattice:
         self.words = [vocabulary.correct(token.word) for token in self.tokens]
         self._vocabulary, self.named = vocabulary, named
         self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
-        for find in (
-            self._lexical,
-            self._nouns,
-            self._usual,
-            self._third_person,
-            self._figures,
-            self._unknown,
-            self._private,
-        ):
+        known = (self._lexical, self._nouns, self._usual, self._third_person, self._figures)
+        for find in (*known, self._unknown, self._private):  # each may build on those before it
             for start in range(len(self.words)):
                 for edge in find(start):
                     self.add(edge)
@@ -116,21 +86,16 @@ class Lattice:
         gaps = {gap for e in nouns for gap in range(e.start + 1, e.end) if "of" not in self.words[e.start : e.end]}
         for gap in range(1, len(self)):
             if self.words[gap] == "'s" and self.at(gap - 1, "NAME"):
-                follows = self.at(gap + 1, "NOUN", "COLOUR")
-                gaps |= (
-                    {gap, gap + 1}
-                    if follows
-                    else set()
-                    if self.at(gap + 1, "UNKNOWN", "PREPOSITION", "VERB")
-                    else {gap}
-                )
-            elif (
-                self.at(gap, "FLOOR")
-                and self.at(gap - 1, "ORDINAL", "LEVEL")
-                and self.words[gap - 1] not in ("this", "that")
-            ):
+                if self.at(gap + 1, "NOUN", "COLOUR"):
+                    gaps |= {gap, gap + 1}
+                elif not self.at(gap + 1, "UNKNOWN", "PREPOSITION", "VERB"):
+                    gaps.add(gap)
+            elif self.at(gap, "FLOOR") and self._is_a_level(gap - 1):
                 gaps.add(gap)
         return gaps
+
+    def _is_a_level(self, start: int) -> bool:
+        return bool(self.at(start, "ORDINAL", "LEVEL")) and self.words[start] not in ("this", "that")
 
     def corrections(self) -> Iterator[tuple[str, str]]:
         return ((token.word, word) for token, word in zip(self.tokens, self.words, strict=True) if token.word != word)
@@ -156,15 +121,18 @@ class Lattice:
     def _favour_idioms(self) -> None:
         """The "to" of "next to", the "stay" of "stay out of" and the "can" of "can you" are seldom meant alone."""
         for idiom in [edge for kinds in self.edges for kind in _IDIOMS for edge in kinds.get(kind, ())]:
-            is_one = idiom.end - idiom.start > 1 and (idiom.symbol != "PREPOSITION" or idiom.value in _TWO_WORDS)
-            for kinds in self.edges[idiom.start : idiom.end] if is_one else ():
+            if idiom.end - idiom.start == 1 or (idiom.symbol == "PREPOSITION" and idiom.value not in _TWO_WORDS):
+                continue
+            for kinds in self.edges[idiom.start : idiom.end]:
                 for kind in kinds.keys() & _IDIOMS[idiom.symbol]:
                     kinds[kind] = [_splintered(edge, idiom) for edge in kinds[kind]]
 
     def _usual(self, start: int) -> Iterator[Edge]:
         """As in "where they normally live"."""
+        if self.words[start] != "where":
+            return
         has_a_habit, usual = False, DESCRIBING["PLACE"]("usual", "")
-        for end in range(start + 2, len(self) + 1) if self.words[start] == "where" else ():
+        for end in range(start + 2, len(self) + 1):
             if not (words := self.at(end - 1, "USUAL", "SOMEONE", "NAME")):
                 return
             has_a_habit |= words[0].value == "habit"
@@ -191,7 +159,7 @@ class Lattice:
                 break
             yield from (Edge("ID", start, end, named) for named in vocabulary.named(phrase))
             if phrase in vocabulary.owners:
-                yield Edge("NAME", start, end, Description(sort=Sort.PERSON, owner=vocabulary.owners[phrase]))
+                yield Edge("NAME", start, end, _person(vocabulary.owners[phrase]))
             if phrase in vocabulary.colours and "COLOUR" not in self.edges[start]:
                 yield Edge("COLOUR", start, end, Description(attributes=(" ".join(phrase),)))
             if len(phrase) <= 5 and "'s" not in (phrase[0], phrase[-1]):
@@ -219,15 +187,14 @@ class Lattice:
         word, here = self.words[start], self.edges[start]
         known = {edge.symbol for edges in here.values() for edge in edges if edge.end == start + 1}
         if self.at(start + 1, '"\'s"') and "NOUN" in known and self.text(start, start + 1).istitle():
-            yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 0.2)
+            yield Edge("NAME", start, start + 1, _person(word.title()), 0.2)
         if word[0].isalnum() and not known & {*_CLOSED, "NOUN", "ID", "NAME", "OWNERS", "LETTER"}:
             yield Edge("UNKNOWN", start, start + 1, word, 0.8 if word in lexicon().words else 0.0)
             if word.endswith("s") and self.at(start + 1, "NOUN", "COLOUR"):
-                yield Edge(
-                    "OWNERS", start, start + 1, Description(owner=word[:-1].title()), 0.6 + 1.4 * is_english(word)
-                )
+                owner = Description(owner=word[:-1].title())
+                yield Edge("OWNERS", start, start + 1, owner, 0.6 + 1.4 * is_english(word))
             if start and self.text(start, start + 1).istitle():
-                yield Edge("NAME", start, start + 1, Description(sort=Sort.PERSON, owner=word.title()), 1.0)
+                yield Edge("NAME", start, start + 1, _person(word.title()), 1.0)
 
     def _private(self, start: int) -> Iterator[Edge]:
         """A relative clause about what the scene does not record: "(that) I was reading", "that broke"."""
@@ -239,15 +206,23 @@ class Lattice:
         has_verb = bool(self.at(opening, "UNKNOWN")) and (opening > start or word.endswith("ed"))
         if has_subject and (self.at(opening, "PLEASE", "WANT", "INTEND") or self.at(opening + 1, '"\'s"')):
             return
-        if has_subject or has_verb:
-            for end in range(opening + 1, min(opening + 8, len(self)) + 1):
-                is_named = self.at(end - 1, "NOUN", "ID") and self.words[end - 2] in ("the", "my")
-                if is_named or self.words[end - 1] in _STOPS_A_RELATIVE:
-                    return
-                dangles = self.at(end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE")
-                if end > opening + has_subject and not dangles:
-                    private = Description(private=self.text(start, end))
-                    yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
+        if not (has_subject or has_verb):
+            return
+        for end in range(opening + 1, min(opening + _LONGEST_RELATIVE, len(self)) + 1):
+            if self._stops_a_relative(end - 1):
+                return
+            dangles = self.at(end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE")
+            if end > opening + has_subject and not dangles:
+                private = Description(private=self.text(start, end))
+                yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
+
+    def _stops_a_relative(self, position: int) -> bool:
+        is_named = self.at(position, "NOUN", "ID") and self.words[position - 1] in ("the", "my")
+        return bool(is_named) or self.words[position] in _STOPS_A_RELATIVE
+
+
+def _person(name: str) -> Description:
+    return Description(sort=Sort.PERSON, owner=name)
 
 
 def _splintered(edge: Edge, idiom: Edge) -> Edge:

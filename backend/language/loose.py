@@ -35,17 +35,25 @@ def _loose(lattice: Lattice, opinion: Opinion, words: range, judge: Judge) -> It
         return
     head = max(heads, key=lambda edge: edge.end - 2 * (edge.cost + edge.misfit))
     rest = Stretch(lattice, opinion, head.end, end)
-    is_a_clause = rest.opens_with(*_OPENERS) and not rest.opens_with("NOUN", "PREPOSITION", "BETWEEN", "CONJUNCTION")
-    if not is_a_clause or rest.within("EXCEPT", "NEVER") or rest.opens_with("REASON", "STATE"):
+    if not _is_a_relative_clause(rest):
         return
-    subject = _subject(head) or Description()
-    for hint in rest.present:
-        narrower = (located(subject, link, hint.value) for link in (Link.AT, Link.WITH))
-        subject = next((it for it in narrower if judge.of_description(it) < _AGREED), subject)
-    subject = replace(subject, private=rest.words, words=f"{subject.words} {rest.words}")
+    subject = _narrowed(_subject(head) or Description(), rest, judge)
     value = related(head.value.relations[0].link, subject) if head.symbol == "modifier" else subject
     cost = head.cost + (_COST_IF_ABSENT if wholes else _COST) + 0.1 * (end - head.end)
     yield Edge(head.symbol, head.start, end, value, cost, head.misfit)
+
+
+def _is_a_relative_clause(rest: Stretch) -> bool:
+    goes_on_otherwise = rest.opens_with("NOUN", "PREPOSITION", "BETWEEN", "CONJUNCTION", "REASON", "STATE")
+    return bool(rest.opens_with(*_OPENERS)) and not goes_on_otherwise and not rest.within("EXCEPT", "NEVER")
+
+
+def _narrowed(subject: Description, rest: Stretch, judge: Judge) -> Description:
+    """By whatever the rest names that the scene agrees with. Its words are kept as private."""
+    for hint in rest.present:
+        narrower = (located(subject, link, hint.value) for link in (Link.AT, Link.WITH))
+        subject = next((it for it in narrower if judge.of_description(it) < _AGREED), subject)
+    return replace(subject, private=rest.words, words=f"{subject.words} {rest.words}")
 
 
 def _subject(edge: Edge) -> Description | None:

@@ -23,15 +23,11 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
         yield whereabouts
         return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
-    topics = [edge for edge in edges if _is_a_topic(stretch, edge) or _is_more_of_them(edge)] or _likeliest(
-        stretch, edges
-    )
-    things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
-    holders = [edge for edge in things[not stretch.opens_with("PRONOUN") :] if stretch.word_before(edge) in _LOCATING]
+    topics = _topics(stretch, edges)
     for edge in stretch.spoken_of:
         if edge not in edges:
             yield from (Mention(place, is_a_place=True) for place in _places(edge.value))
-        elif edge in topics and edge not in holders:
+        elif edge in topics:
             yield Mention(_placed(stretch, edge, edges, judge), words=edge.value.words)
         elif not edge.is_absent or edge.value.level or (edge.value.owner and not stretch.present):
             is_a_place = stretch.word_before(edge) in _LOCATING and edge.value.sort != Sort.STOREY
@@ -63,19 +59,12 @@ def _whereabouts(stretch: Stretch) -> Fragment | None:
 
 def _presence(stretch: Stretch) -> Mention | None:
     """As in "I am marking essays in the study", "a guest is staying in the attic"."""
-    people = [
-        edge
-        for edge in stretch.opens_with("np")
-        if edge.value.sort == Sort.PERSON and stretch.lattice.at(edge.end, "BE")
-    ]
+    subjects = (edge for edge in stretch.opens_with("np") if stretch.lattice.at(edge.end, "BE"))
+    people = [edge for edge in subjects if edge.value.sort == Sort.PERSON]
     is_there_now = any(stretch.lattice.words[edge.end] in ("am", "is", "are", "'s", "will") for edge in people)
     rooms = [edge for edge in stretch.present if edge.value.sort == Sort.SPACE and stretch.word_before(edge) == "in"]
-    if (
-        not is_there_now
-        or not rooms
-        or stretch.present != rooms[:1]
-        or any(e.start < rooms[0].start for e in stretch.within("NEVER"))
-    ):
+    is_the_only_place = rooms and stretch.present == rooms[:1]
+    if not (is_there_now and is_the_only_place) or any(it.start < rooms[0].start for it in stretch.within("NEVER")):
         return None
     person = people[0].value
     return Mention(person, Check(person, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
@@ -96,6 +85,16 @@ def _is_worth_a_mention(stretch: Stretch, edge: Edge) -> bool:
         return edge in stretch.named or (edge.value.pronoun == "one" and bool(edge.value.relations))
     is_a_noun = edge.value.words.lower() not in lexicon().words or (edge.value.plural and not edge.is_absent)
     return _is_more_of_them(edge) or (edge in stretch.named and is_a_noun)
+
+
+def _topics(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
+    """What the remark is about, less the things that only hold its subject."""
+    topics = [edge for edge in edges if _is_a_topic(stretch, edge) or _is_more_of_them(edge)]
+    topics = topics or _likeliest(stretch, edges)
+    things = [edge for edge in topics if edge.value.sort == Sort.THING and not edge.is_absent]
+    after_the_subject = things if stretch.opens_with("PRONOUN") else things[1:]
+    holders = [edge for edge in after_the_subject if stretch.word_before(edge) in _LOCATING]
+    return [edge for edge in topics if edge not in holders]
 
 
 def _is_a_topic(stretch: Stretch, edge: Edge) -> bool:
@@ -125,17 +124,22 @@ def _likeliest(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
 
 def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> Description:
     """In "five bowls have piled up in the study", the bowls that are in the study."""
-    described: Description = thing.value
-    names = [
-        name.value.owner
-        for name in stretch.within("NAME")
-        if any(name.end <= verb.start for verb in stretch.within("RECALL") if verb.end == thing.start)
-    ]
-    theirs = replace(described, owner=names[-1]) if names and described.quantity == Quantity.ANY else None
-    if theirs and judge.of_description(theirs) < _AGREED:  # "Sam left a book on the desk"
-        described = theirs
-    for place in edges if described.sort == Sort.THING and not described.relations else ():
+    described = _with_its_owner(stretch, thing, judge)
+    if described.sort != Sort.THING or described.relations:
+        return described
+    for place in edges:
         if place.start >= thing.end and stretch.word_before(place) in _LOCATING and not place.is_absent:
             there = located(described, Link.AT, place.value)
             return there if judge.of_description(there) < _AGREED else described
     return described
+
+
+def _with_its_owner(stretch: Stretch, thing: Edge, judge: Judge) -> Description:
+    """In "Sam left a book on the desk", Sam's book."""
+    described: Description = thing.value
+    verbs = [verb for verb in stretch.within("RECALL") if verb.end == thing.start]
+    names = [name for name in stretch.within("NAME") if any(name.end <= verb.start for verb in verbs)]
+    if not names or described.quantity != Quantity.ANY:
+        return described
+    theirs = replace(described, owner=names[-1].value.owner)
+    return theirs if judge.of_description(theirs) < _AGREED else described

@@ -14,16 +14,16 @@ _MUTUAL = re.compile(r"\beach\b.*\bother\b", re.IGNORECASE)
 def explained(sentences: Sequence[Sentence]) -> list[Sentence]:
     statements = (statement for sentence in sentences for reading in sentence for statement in reading.statements)
     swaps = any(isinstance(statement, Task) and statement.act == Act.SWAP for statement in statements)
+    return [_explained(sentence, following, swaps) for sentence, following in pairwise((*sentences, ()))]
 
-    def is_background(puzzle: Reading, sentence: Sentence, following: Sentence) -> bool:
+
+def _explained(sentence: Sentence, following: Sentence, swaps: bool) -> Sentence:
+    def is_background(puzzle: Reading) -> bool:
         says_what_a_swap_is = swaps and _MUTUAL.search(puzzle.unclear[0])
         rest = sentence[sentence.index(puzzle) + 1 :]
         return bool(says_what_a_swap_is) or ("statement" in puzzle.links and _spells_out(rest or following))
 
-    return [
-        [_as_background(r) if r.unclear and is_background(r, sentence, following) else r for r in sentence]
-        for sentence, following in pairwise((*sentences, ()))
-    ]
+    return [_as_background(reading) if reading.unclear and is_background(reading) else reading for reading in sentence]
 
 
 def _spells_out(sentence: Sentence) -> bool:

@@ -66,9 +66,8 @@ def _is_not_idle(it: Setting) -> bool:
 
 def _is_a_storey(it: Setting) -> bool:
     """As in "on that floor", "the Floor A bedroom"."""
-    return it.before in (*_OF_A_STOREY, "his", "her", "their") or (
-        len(it.next) == 1 and it.next.isalpha() and it.typed_after not in "aiI"
-    )
+    is_lettered = len(it.next) == 1 and it.next.isalpha() and it.typed_after not in "aiI"
+    return is_lettered or it.before in (*_OF_A_STOREY, "his", "her", "their")
 
 
 def _is_a_ban(it: Setting) -> bool:
@@ -78,10 +77,10 @@ def _is_a_ban(it: Setting) -> bool:
 
 def _is_no_wish(it: Setting) -> bool:
     """As opposed to "can the ladder be moved", "let it cook"."""
+    if it.said == "let":
+        return it.next not in ("the", "it", "them")
     is_fronted = not it.before and it.next in ("the", "my", "both")
-    return (it.said in ("can", "could", "might") and not is_fronted) or (
-        it.said == "let" and it.next not in ("the", "it", "them")
-    )
+    return it.said in ("can", "could", "might") and not is_fronted
 
 
 def _is_no_state(it: Setting) -> bool:
@@ -92,16 +91,23 @@ def _is_no_state(it: Setting) -> bool:
 
 def _is_no_link(it: Setting) -> bool:
     """As in "wait in the hall", "all but the green one", "the fish that is in the fridge", "if it is on"."""
-    if it.said in ("if it is", "if they are") and it.next in _STATES:
-        return True
-    if it.said in ("go round", "go around") and it.next not in ("", ",", "please", "instead"):
-        return True
-    is_a_wait = it.said == "wait" and it.next in ("in", "at", "for", "by", "there", "here")
-    return (
-        is_a_wait
-        or (it.said == "but" and it.before in ("all", "everything", "anything"))
-        or (it.said == "that is" and it.before not in ("", ",", "("))
-    )
+    match it.said:
+        case "if it is" | "if they are":
+            return it.next in _STATES
+        case "go round" | "go around":
+            return it.next not in ("", ",", "please", "instead")
+        case "wait":
+            return it.next in ("in", "at", "for", "by", "there", "here")
+        case "but":
+            return it.before in ("all", "everything", "anything")
+        case "that is":
+            return it.before not in ("", ",", "(")
+    return False
+
+
+def _stands_for_no_noun(it: Setting) -> bool:
+    """As in "both pairs of socks"."""
+    return (it.said != "one" and it.next == "of") or (it.said == "set" and it.next == "on")
 
 
 _BESIDE: dict[str, Callable[[Setting], bool]] = {
@@ -123,7 +129,5 @@ _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "ROOM": lambda it: it.said.startswith("place") and it.before in ("its", "their"),
     "MATERIAL": lambda it: not it.before and (it.next in ("the", "my") or "'s" in it.after[1:]),  # "iron Tom's shirt"
     "PREPOSITION": lambda it: it.said == "by" and it.next.endswith("ing"),  # "by opening it"
-    "ONE": lambda it: (
-        (it.said != "one" and it.next == "of") or (it.said == "set" and it.next == "on")
-    ),  # "both pairs of socks"
+    "ONE": _stands_for_no_noun,
 }

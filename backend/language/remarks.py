@@ -20,8 +20,16 @@ def readings(stretch: Stretch, judge: Judge, is_answer: bool) -> Iterator[tuple[
     length, absence, swallowing = stretch.end - stretch.start, stretch.absence(), stretch.swallowing()
     statements = tuple(mentions.answers(stretch) if is_answer else mentions.of(stretch, judge))
     kinds, cost = semblance.as_a_remark(stretch, is_answer)
-    cost += absence * (not semblance.is_a_deadline(stretch)) + swallowing + 0.08 * length
+    cost += (0.0 if semblance.is_a_deadline(stretch) else absence) + swallowing + 0.08 * length
     yield kinds, _remark(stretch, (*statements, *_hazards(stretch)), cost)
+    yield from _gists(stretch, swallowing)
+    cost = _UNCLEAR_COST + absence + swallowing / 2 + 0.3 * length
+    links = frozenset({"statement"} if _may_lead_up(stretch) else ())
+    yield KINDS, Reading(statements, cost, links, unclear=(stretch.words,))
+
+
+def _gists(stretch: Stretch, swallowing: float) -> Iterator[tuple[str, Reading]]:
+    """What its key words suggest, whatever their grammar."""
     if query := gists.question(stretch):
         yield "Q", Reading((query,), semblance.LEAST_COST if query.topic == Topic.WHY else _GIST_COST + swallowing)
     if task := cautions.upkeep(stretch):
@@ -29,18 +37,14 @@ def readings(stretch: Stretch, judge: Judge, is_answer: bool) -> Iterator[tuple[
     if task := gists.impossibility(stretch):
         yield "D", Reading((task,), _GIST_COST + 1.5 + swallowing)
     if restriction := cautions.restriction(stretch):
-        is_mild = restriction.limit == Limit.LEAVE and not stretch.within(
-            "NEVER", "AVOID", "BARRED"
-        )  # "the bottle can stay"
+        is_firm = stretch.within("NEVER", "AVOID", "BARRED")
+        is_mild = restriction.limit == Limit.LEAVE and not is_firm  # "the bottle can stay"
         yield ("NR" if is_mild else "N"), Reading((restriction,), (1.5 if is_mild else _GIST_COST) + swallowing)
-    cost = _UNCLEAR_COST + absence + swallowing / 2 + 0.3 * length
-    links = frozenset({"statement"} if _may_lead_up(stretch) else ())
-    yield KINDS, Reading(statements, cost, links, unclear=(stretch.words,))
 
 
 def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) -> Reading:
     """One such as "once it is cooked, ..." asks for nothing, but does say what comes when."""
-    joints = {edge.value for edge in stretch.within("LINK") if edge.end <= stretch.opening}
+    joints = {edge.value for edge in stretch.joints()}
     links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
     if "before" in joints and not stretch.start and stretch.within("PRONOUN"):  # "before you touch it, ..."
         links |= {"first"}
@@ -60,12 +64,10 @@ def _hazards(stretch: Stretch) -> Iterator[Restriction]:
 
 def _ends_in_a_ban(stretch: Stretch) -> bool:
     """As in "that door squeaks and must not be used"."""
-    return any(edge.value == "firm" and edge.end - edge.start > 2 for edge in stretch.within("BARRED"))
+    return any(map(semblance.is_an_outright_ban, stretch.within("BARRED")))
 
 
 def _may_lead_up(stretch: Stretch) -> bool:
     """As in "the ladder would be of more use in the shed", which an order about "it" may spell out."""
-    has_a_subject = any(
-        edge.start == stretch.opening and edge.value.quantity != Quantity.BARE for edge in stretch.named
-    )
+    has_a_subject = any(it.start == stretch.opening and it.value.quantity != Quantity.BARE for it in stretch.named)
     return has_a_subject and not stretch.within("NEVER", "AVOID", "BARRED", "HAND", '"alone"', "EXCEPT", '","')

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.messages.request import Act, Description, Limit, Mention, Restriction, Sort, Statement, Task
 
+Links = frozenset[str]  # how a clause joins the others: "then", "correction"
 _HANDLING = {Act.MOVE, Act.HOLD}
 
 
@@ -14,6 +15,8 @@ class Script:
 
     def __init__(self) -> None:
         self.statements: list[Statement] = []
+        self.purposes: list[str] = []  # the words of tasks that only explain another
+        self.dangling: list[str] = []  # conditions with nothing to govern
         self.is_in_order = False  # "in that order"
         self._stage = 0
         self._sentence = 0  # the index of this sentence's first statement
@@ -26,13 +29,19 @@ class Script:
     def end_sentence(self) -> None:
         for index in self._postponed:
             self._restage(index, self._stage + 1)
-        self._stage += bool(self._postponed)
+        if self._postponed:
+            self._stage += 1
         self._postponed = []
 
     @property
     def last(self) -> Task | None:
         """The last task."""
         return next(reversed(self._tasks().values()), None)
+
+    @property
+    def latest(self) -> Statement | None:
+        """The last statement of any kind."""
+        return self.statements[-1] if self.statements else None
 
     @property
     def sentence_has_a_task(self) -> bool:
@@ -46,20 +55,27 @@ class Script:
         if self.last:
             self.change_last(Mention(self.last.theme or Description(), words=self.last.words))
 
-    def add(self, task: Task, links: frozenset[str]) -> None:
+    def add(self, task: Task, links: Links) -> None:
         """At the stage that its links give it."""
         is_first = not self.sentence_has_a_task
         self.statements.append(replace(task, stage=self._stage_for(links)))
-        self._stage += "after" in links and is_first
+        if "after" in links and is_first:
+            self._stage += 1
+
+    def note_a_purpose(self, task: Task) -> None:
+        """It is not to be done, but what it would hold may be referred to."""
+        self.purposes.append(task.words)
+        if task.act == Act.HOLD and task.theme:
+            self.statements.append(Mention(task.theme, words=task.words))
 
     def limit_in_time(self) -> None:
         """To say "don't start it until it is closed" is no ban on starting it."""
-        if isinstance(last := next(reversed(self.statements), None), Restriction) and last.limit == Limit.KEEP:
+        if isinstance(last := self.latest, Restriction) and last.limit == Limit.KEEP:
             self.statements[-1] = replace(last, implied=True)
 
     def lift_the_ban(self) -> bool:
         """What was just forbidden for a time is to be done when that time comes."""
-        ban = next(reversed(self.statements), None)
+        ban = self.latest
         if not isinstance(ban, Restriction) or not ban.state:
             return False
         self.statements[-1] = Task(Act.SET, ban.subject, state=ban.state.opposite, stage=self._stage, words=ban.words)
@@ -76,12 +92,12 @@ class Script:
         """What comes next is done after all that went before."""
         self._stage += 1
 
-    def move_last(self, links: frozenset[str]) -> None:
+    def move_last(self, links: Links) -> None:
         """For a link that trails its task: "close the door, afterwards"."""
         if self.sentence_has_a_task and links & {"then", "first"}:
             self._restage(max(self._tasks()), self._stage + 1 if "then" in links else self._earliest() - 1)
 
-    def takes_as_a_time(self, task: Task, links: frozenset[str]) -> bool:
+    def takes_as_a_time(self, task: Task, links: Links) -> bool:
         """Whether the task only names an earlier one to say when, as in "after cooking it, ...". If so, heed it."""
         earlier = next((index for index, other in self._tasks().items() if _restates(task, other)), None)
         if earlier is None or not links & {"after", "before"}:
@@ -94,7 +110,7 @@ class Script:
             self._postponed.append(earlier)
         return True
 
-    def _stage_for(self, links: frozenset[str]) -> int:
+    def _stage_for(self, links: Links) -> int:
         if "before" in links and not self.sentence_has_a_task:
             self._postponed.append(len(self.statements))
         elif "between" in links and self.last:

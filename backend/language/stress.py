@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from backend.language.frames import Reading
-from backend.language.lattice import Lattice
+from backend.language.lattice import Edge, Lattice
 from backend.language.opinion import Opinion
 from backend.language.stretch import Stretch
 from backend.messages.request import Description, Fragment, Signal, Sort
@@ -16,13 +16,15 @@ def stressed(lattice: Lattice, opinion: Opinion) -> Iterator[Description]:
     """Only those that are in the scene. Call it once the phrases have been added to the lattice."""
     for words in opinion.phrases():
         if opinion.belief("DN", words.start, words.stop) > _SURE:
-            for edge in Stretch(lattice, opinion, words.start, words.stop).present[:1]:
-                parts = edge.value.parts or (edge.value,)
-                is_the_head = edge.start <= words.start + 2 and not edge.value.either
-                is_the_head &= not any(
-                    idle.end >= edge.end for at in range(edge.start) for idle in lattice.at(at, "FILLER")
-                )
-                yield from (part for part in parts if is_the_head and part.sort in _HANDLED)
+            present = Stretch(lattice, opinion, words.start, words.stop).present
+            if present and _is_the_head(lattice, present[0], words):
+                described = present[0].value
+                yield from (part for part in described.parts or (described,) if part.sort in _HANDLED)
+
+
+def _is_the_head(lattice: Lattice, edge: Edge, words: range) -> bool:
+    is_idle = any(filler.end >= edge.end for at in range(edge.start) for filler in lattice.at(at, "FILLER"))
+    return edge.start <= words.start + 2 and not edge.value.either and not is_idle
 
 
 def withdraws(readings: Sequence[Reading]) -> bool:

@@ -30,6 +30,17 @@ class Stretch:
     def opens_with(self, *symbols: str) -> list[Edge]:
         return list(self.lattice.at(self.opening, *symbols))
 
+    def subjects(self) -> list[Edge]:
+        """What it opens with that is in the scene."""
+        return [edge for edge in self.present if edge.start == self.opening]
+
+    def joints(self) -> list[Edge]:
+        """The links before its opening."""
+        return [edge for edge in self.within("LINK") if edge.end <= self.opening]
+
+    def from_the_opening(self) -> list[str]:
+        return self.lattice.words[self.opening : self.end]
+
     def word_before(self, edge: Edge) -> str:
         return self.lattice.words[edge.start - 1] if edge.start else ""
 
@@ -51,17 +62,16 @@ class Stretch:
 
     def swallowing(self) -> float:
         """The cost of running on over words where an order may begin."""
-        lattice = self.lattice
-        begins = (
-            self.orders_at(position)
-            or self.forbids_at(position)
-            or bool(lattice.at(position, "AVOID"))
-            or lattice.words[position - 1 : position + 1] == ["then", "off"]
-            or self._is_switched_at(position)
-            for position in range(self.opening + 1, self.end)
-            if lattice.words[position - 1] in JOINTS or lattice.words[position - 2 : position] == ["before", "you"]
-        )
-        return 3.0 * sum(begins) + 1.0 * lattice.words[self.opening : self.end - 1].count(",")
+        orders = sum(self._may_begin_an_order(position) for position in range(self.opening + 1, self.end))
+        return 3.0 * orders + 1.0 * self.lattice.words[self.opening : self.end - 1].count(",")
+
+    def _may_begin_an_order(self, position: int) -> bool:
+        words = self.lattice.words
+        if words[position - 1] not in JOINTS and words[position - 2 : position] != ["before", "you"]:
+            return False
+        if self.orders_at(position) or self.forbids_at(position) or self.lattice.at(position, "AVOID"):
+            return True
+        return words[position - 1 : position + 1] == ["then", "off"] or self._is_switched_at(position)
 
     def _is_switched_at(self, position: int) -> bool:
         """As in "... so telly on"."""
@@ -73,9 +83,8 @@ class Stretch:
         at, position = self.lattice.at, self.start
         while position < self.end - 1 and not at(position, "REASON"):
             skipped = [edge.end for edge in at(position, "LINK", "FILLER", '","', '"("') if edge.end < self.end]
-            if not skipped or any(
-                edge.value in ("if", "unless", "purpose") or edge.cost > 2 for edge in at(position, "LINK")
-            ):
+            is_meant = any(it.value in ("if", "unless", "purpose") or it.cost > 2 for it in at(position, "LINK"))
+            if is_meant or not skipped:
                 break
             position = max(skipped)
         return position
@@ -88,9 +97,8 @@ class Stretch:
             for edge in self.lattice.at(position, "np"):
                 if edge.end <= self.end and edge.cost < _DEAREST:
                     worth, rest = best[edge.end]
-                    is_cut_short = any(
-                        it.start == edge.end and not it.is_absent for it in rest[:1]
-                    ) and not self._opens_a_phrase(edge.end)
+                    runs_into_another = bool(rest) and rest[0].start == edge.end and not rest[0].is_absent
+                    is_cut_short = runs_into_another and not self._opens_a_phrase(edge.end)
                     options.append((worth + self._worth(edge) - 2.0 * is_cut_short, (edge, *rest)))
             best[position] = max(options, key=itemgetter(0))
         return best[self.start][1]
@@ -101,15 +109,12 @@ class Stretch:
         if edge.is_absent:
             per_word = 0.02 if edge.value.relations or edge.value.parts else 0.7  # "the green mug" is not just a mug
             return 0.3 - 0.1 * edge.cost + per_word * (length - 1) if edge.cost < 0.9 else 0.01
-        crossing = max(self.opinion.begins[edge.start + 1 : edge.end], default=0.0) * bool(edge.value.parts)
-        is_headless = (
-            edge.start > 0 and self.opinion.topic[edge.start - 1] > 0.5 and not self._opens_a_phrase(edge.start)
-        )
+        crossing = max(self.opinion.begins[edge.start + 1 : edge.end], default=0.0) if edge.value.parts else 0.0
+        follows_a_topic = edge.start > 0 and self.opinion.topic[edge.start - 1] > 0.5
+        is_headless = follows_a_topic and not self._opens_a_phrase(edge.start)
         is_uncounted = edge.start > 0 and bool(self.lattice.at(edge.start - 1, "NUMBER"))
-        return (
-            max(length - 1.3 * (edge.cost + edge.misfit) - 0.4 - 0.2 * is_headless - 0.6 * is_uncounted, 0.35)
-            - 4.0 * crossing
-        )
+        worth = length - 1.3 * (edge.cost + edge.misfit) - 0.4 - 0.2 * is_headless - 0.6 * is_uncounted
+        return max(worth, 0.35) - 4.0 * crossing
 
     def _opens_a_phrase(self, position: int) -> bool:
         return bool(self.lattice.at(position, *_DETERMINING, "PRONOUN", "PERSON", "PLACE", "STOREY", "NAME", "VERB"))

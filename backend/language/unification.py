@@ -42,16 +42,23 @@ def unified(first: Description, *others: Description) -> Readings:
         if first.quantity == Quantity.ALL and other.quantity == Quantity.THE:  # "all my keys"
             other = replace(other, quantity=Quantity.BARE)
         merged = merged and unify(merged, other)
-    if merged and not (
-        merged.sort in (Sort.GROUND, Sort.STOREY) and (merged.attributes or merged.states or merged.rank.isdigit())
-    ):
-        is_half_of_both = merged.count == 2 and merged.quantity == Quantity.ALL and not merged.plural
-        yield (
-            merged,
-            2.0 * (is_half_of_both and singular(merged.noun) == merged.noun != "")
-            + 0.05 * len(others)
-            + (0.3 if others and first.states and not first.noun else 0.0),
-        )
+    if not merged or _cannot_be(merged):
+        return
+    is_both = merged.count == 2 and merged.quantity == Quantity.ALL
+    is_half_of_both = is_both and not merged.plural and singular(merged.noun) == merged.noun != ""
+    opens_with_a_state = bool(others and first.states and not first.noun)
+    yield merged, 2.0 * is_half_of_both + 0.05 * len(others) + 0.3 * opens_with_a_state
+
+
+def _cannot_be(described: Description) -> bool:
+    """As "the open floor" cannot."""
+    is_a_floor = described.sort in (Sort.GROUND, Sort.STOREY)
+    return is_a_floor and bool(described.attributes or described.states or described.rank.isdigit())
+
+
+def of_the_kind(part: Description, kind: Description) -> Description:
+    """Said beside a mug, "the red one" is the red mug."""
+    return replace(part, noun=kind.noun, sort=kind.sort, pronoun="") if part.pronoun == "one" else part
 
 
 def related(link: Link, other: Description) -> Description:
@@ -61,3 +68,7 @@ def related(link: Link, other: Description) -> Description:
 def costing(description: Description | None, cost: float) -> Readings:
     if description:
         yield description, cost
+
+
+def dearer(readings: Readings, extra: float) -> Readings:
+    return ((description, cost + extra) for description, cost in readings)
