@@ -8,6 +8,7 @@ from backend.agents.describing import LOCATING, is_definite, is_one, is_plain, i
 from backend.agents.kinds import Kinds
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
+from backend.agents.ordinals import Ordinals, is_ordinal
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.salience import Salience
 from backend.agents.shared import Referent, Role
@@ -21,19 +22,17 @@ class Resolver:
     def __init__(self, salience: Salience, matcher: Matcher, said: list[Description]) -> None:
         self._salience, self._matcher, self._scene, self._said = salience, matcher, matcher.scene, said
         self._antecedents, self._whereabouts = Antecedents(salience, matcher), Whereabouts(salience, matcher, said)
-        self._kinds = Kinds(salience, matcher, said)
+        self._kinds, self._ordinals = Kinds(salience, matcher, said), Ordinals(salience, matcher)
 
     def resolved(self, description: Description, need: Need | None = None) -> Description:
         """The description with whatever leans on the conversation replaced by ids, at every depth."""
         if description.parts:
-            each = need and need._replace(holders_first=False)
-            return replace(
-                description, parts=tuple(self.resolved(part, each) for part in self.together(description).parts)
-            )
+            each = need._replace(holders_first=False) if need else None
+            parts = tuple(self.resolved(part, each) for part in self.together(description).parts)
+            return replace(description, parts=parts)
         description = self._whereabouts.placed(description)
-        description = replace(
-            description, relations=tuple(self._relation(r, description) for r in description.relations)
-        )
+        relations = tuple(self._relation(relation, description) for relation in description.relations)
+        description = replace(description, relations=relations)
         if description.ids:
             return description
         description = self._bound(description, need)
@@ -49,9 +48,7 @@ class Resolver:
 
         def at(ids: list[str]) -> tuple[Description, ...]:
             there = replace(relation, other=replace(relation.other, ids=tuple(ids)))
-            return tuple(
-                replace(p, relations=tuple(there if r == relation else r for r in p.relations)) for p in whole.parts
-            )
+            return tuple(_with_another(part, relation, there) for part in whole.parts)
 
         is_settled = any(d.pronoun or d.other or d.same or d.level == "same" for d in descriptions(relation.other))
         fitting = [] if is_settled else [id for id in places if all(map(self._matcher.find, at([id])))]
@@ -68,63 +65,20 @@ class Resolver:
         return [(slot, part) for slot, part in items if slot and not is_unresolved(part)]
 
     def _bound(self, description: Description, need: Need | None) -> Description:
-        pronoun, robot = _pronoun(description), self._scene.robot
+        pronoun = _pronoun(description)
+        if pronoun == "one" and is_plain(description) and is_ordinal(description):
+            return self._ordinals.in_the_list(description)
         if pronoun == "one":
-            is_a_position = is_plain(description) and (description.rank.isdigit() or description.rank == "last")
-            return self._in_the_list(description) if is_a_position else self._kinds.filled(description, need)
-        if description.noun and (description.rank.isdigit() or description.rank == "last"):
-            return self._in_turn(description)
+            return self._kinds.filled(description, need)
+        if description.noun and is_ordinal(description):
+            return self._ordinals.in_turn(description)
         if pronoun in ("it", "them"):
             antecedent = self._antecedents.of(replace(description, pronoun=pronoun), need)
             return _standing_for(description, antecedent) if antecedent else description
-        if pronoun == "there":
-            is_an_anchor = need is not None and need.role == Role.ANCHOR  # "the sofa in there" must be reported missing
-            places = self._whereabouts.last_place(description, need)
-            return _at(description, places or (self._whereabouts.last_place(description, None) if is_an_anchor else ()))
-        if pronoun == "nearby" or (description.same and description.sort == Sort.SPACE):
-            return replace(_at(description, self._whereabouts.same_rooms(description, need)), same=False)
-        if need and need.origin and is_that_room(description) and not self._salience.restricted:
-            return _at(description, self._whereabouts.same_rooms(description, need))
-        if pronoun == "pair":  # "the door between them"
-            return _at(description, self._whereabouts.pair())
-        if pronoun in ("here", "start"):
-            return _at(description, (robot.place,))
-        if describing.is_the_same_storey(description):
-            return replace(description, ids=tuple(self._salience.storeys() or [self._scene.storey_of(robot.id)]))
-        return description
-
-    def _in_turn(self, description: Description) -> Description:
-        """Of two bedrooms spoken of, "the first bedroom"."""
-        kind = self._matcher.find(describing.kind_of(description))
-        ids = [*dict.fromkeys(r.ids[0] for r in self._salience.referents if len(r.ids) == 1 and r.ids[0] in kind)]
-        position = len(ids) if description.rank == "last" else int(description.rank)
-        return replace(description, ids=(ids[position - 1],), rank="") if 0 < position <= len(ids) > 1 else description
-
-    def _in_the_list(self, description: Description) -> Description:
-        """What "the first" or "the latter" is. With no list before it, it stays unresolved."""
-        items = self._last_list()
-        position = len(items) if description.rank == "last" else int(description.rank)
-        if not 0 < position <= len(items):
-            return description
-        item = items[position - 1]
-        return replace(pinned(item.description, item.ids), words=description.words, at=description.at)
-
-    def _last_list(self) -> list[Referent]:
-        for referents in (self._salience.before, self._salience.earlier):
-            for whole in reversed(referents):
-                if parts := whole.description.parts:
-                    found = ((part, tuple(self._matcher.within(part, whole.ids))) for part in parts)
-                    return [Referent(part, ids, whole.role) for part, ids in found]
-            prominent = [r for r in referents if r.role in (Role.THEME, Role.MENTIONED)]
-            things = [*{r.ids: r for r in prominent if r.ids[0] in self._scene.things}.values()]
-            if len(things) > 1:
-                return things
-            if things and referents is self._salience.earlier:  # as an answer listed them
-                return [Referent(Description(), (id,), Role.MENTIONED) for id in things[0].ids]
-        return []
+        return self._whereabouts.bound(description, need)
 
     def _relation(self, relation: Relation, whole: Description) -> Relation:
-        """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
+        """One relation of the whole, with its other end resolved."""
         other = relation.other
         if relation.link == Link.WITH and other.pronoun == "them" and other.count:  # "the room that has six of them"
             other = replace(other, pronoun="one")
@@ -135,14 +89,17 @@ class Resolver:
         other = self.resolved(other, self._need_of(relation, whole))
         if relation.other.pronoun in ("it", "them") and whole.noun and not relation.negated:
             return self._fitting(replace(relation, other=other), whole)
-        is_narrowable = is_definite(other) and not (other.count or other.parts or other.other or is_unresolved(other))
-        is_narrowable &= (other.owner != ME or bool(other.noun)) and not (other.plural and other.relations)
-        if is_narrowable and other.sort in (Sort.SPACE, Sort.THING) and len(ids := self._matcher.best(other)) > 1:
-            if len(known := self._salience.recalled(ids)) < len(ids):
-                other = replace(other, ids=tuple(known), same=True)
-            elif is_that_room(other) and other.words.lower().startswith(("the ", "this ", "that ")):
-                other = replace(other, ids=(self._scene.robot.place,), same=True)
-        return replace(relation, other=other)
+        return replace(relation, other=self._narrowed(other))
+
+    def _narrowed(self, anchor: Description) -> Description:
+        """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
+        if not _is_narrowable(anchor) or len(ids := self._matcher.best(anchor)) < 2:
+            return anchor
+        if len(known := self._salience.recalled(ids)) < len(ids):
+            return replace(anchor, ids=tuple(known), same=True)
+        if is_that_room(anchor) and anchor.words.lower().startswith(("the ", "this ", "that ")):
+            return replace(anchor, ids=(self._scene.robot.place,), same=True)
+        return anchor
 
     def _fitting(self, likeliest: Relation, whole: Description) -> Relation:
         """For "the glass beside them": the latest thing spoken of that has one there, if the likeliest has none."""
@@ -174,26 +131,24 @@ class Resolver:
         return is_a_destination or bool(self._scene.children(id))
 
     def _without_the_known(self, description: Description) -> Description:
-        fits = self._matcher.find(description)
-        others = [r for r in self._salience.referents if r.description.other and fits.keys() >= set(r.ids)]
-        is_pointed_at = description.words.lower().startswith("that ")
-        if others and (is_pointed_at or others[-1].description.at == description.at):  # it is the same other one
-            return replace(description, ids=others[-1].ids)
-        referents = self._salience.referents
-        visited = [
-            replace(r, ids=self._whereabouts.rooms_of(r)) for r in referents if r.role in (Role.THEME, Role.HOLDER)
-        ]
-        group = next(
-            (r.ids for r in referents if (r.description.plural or r.description.parts) and fits.keys() >= set(r.ids)),
-            (),
-        )
-        taken = {id for r in referents if len(r.ids) == 1 for id in r.ids}
-        if 0 < len(rest := [id for id in group if id not in taken]) < len(group):  # "one of the two... the other"
-            return replace(description, ids=tuple(rest))
+        """As in "the other mug" and "the remaining chairs"."""
+        fits, referents = self._matcher.find(description), self._salience.referents
+        fitting = [r for r in referents if fits.keys() >= set(r.ids)]
+        if ids := _the_same_other(description, fitting) or self._rest_of_a_group(fitting):
+            return replace(description, ids=ids)
+        handled = (r for r in referents if r.role in (Role.THEME, Role.HOLDER))
+        visited = [replace(r, ids=self._whereabouts.rooms_of(r)) for r in handled]
         for spoken_of in (referents, visited, self._salience.earlier):
             if known := [id for r in spoken_of if not fits.keys() <= set(r.ids) for id in r.ids if id in fits]:
                 return replace(description, excepting=(*description.excepting, pinned(description, known)))
         return description
+
+    def _rest_of_a_group(self, referents: list[Referent]) -> tuple[str, ...]:
+        """As in "one of the two... the other"."""
+        group = next((r.ids for r in referents if r.description.plural or r.description.parts), ())
+        taken = self._salience.singled_out()
+        rest = tuple(id for id in group if id not in taken)
+        return rest if len(rest) < len(group) else ()
 
 
 def loosened(description: Description) -> Description:
@@ -214,27 +169,43 @@ def _pronoun(description: Description) -> str:
     return description.pronoun
 
 
-def _at(description: Description, ids: tuple[str, ...]) -> Description:
-    return replace(description, pronoun="", ids=ids) if ids else description
+def _with_another(description: Description, old: Relation, new: Relation) -> Description:
+    return replace(description, relations=tuple(new if r == old else r for r in description.relations))
+
+
+def _is_narrowable(anchor: Description) -> bool:
+    if anchor.count or anchor.parts or anchor.other or is_unresolved(anchor):
+        return False
+    if (anchor.owner == ME and not anchor.noun) or (anchor.plural and anchor.relations):
+        return False
+    return is_definite(anchor) and anchor.sort in (Sort.SPACE, Sort.THING)
+
+
+def _the_same_other(description: Description, referents: list[Referent]) -> tuple[str, ...]:
+    """As in "that other one", which has been picked out before."""
+    others = [referent for referent in referents if referent.description.other]
+    is_pointed_at = description.words.lower().startswith("that ")
+    return others[-1].ids if others and (is_pointed_at or others[-1].description.at == description.at) else ()
 
 
 def _standing_for(pronoun: Description, antecedent: Referent) -> Description:
-    said, ids = antecedent.description, antecedent.ids
+    ids = antecedent.ids
     plural = len(ids) > 1 and (pronoun.plural or is_plural(antecedent) or antecedent.role == Role.THEME)
-    is_settled = antecedent.role == Role.THEME or said.quantity == Quantity.ALL or bool(said.parts)
-    inherited = Quantity.ALL if plural and is_settled else said.quantity
-    quantity = inherited if is_definite(pronoun) else pronoun.quantity
-    count = (stated_count(pronoun) if len(ids) == 1 else pronoun.count) or (
-        None if is_settled or pronoun.excepting else said.count
-    )
-    if (
-        antecedent.role == Role.MENTIONED
-        and is_definite(pronoun)
-        and said.words.lower().startswith(("one of ", "something in ", "something on "))
-    ):
-        quantity, count = Quantity.THE, None  # "One of the chairs is wobbly. Take it..." is about a certain one
-    elif (
-        antecedent.role == Role.MENTIONED and said.quantity == Quantity.ALL and pronoun.plural and not pronoun.excepting
-    ):
-        count = count or said.count  # "all six" must be six
+    quantity, count = _how_many(pronoun, antecedent, plural)
     return replace(pronoun, pronoun="", same=False, ids=ids, plural=plural, quantity=quantity, count=count)
+
+
+def _how_many(pronoun: Description, antecedent: Referent, plural: bool) -> tuple[Quantity, int | None]:
+    """What the pronoun itself says, or else what was said of its antecedent."""
+    said, is_mentioned = antecedent.description, antecedent.role == Role.MENTIONED
+    is_one_of_several = said.words.lower().startswith(("one of ", "something in ", "something on "))
+    if is_mentioned and is_one_of_several and is_definite(pronoun):
+        return Quantity.THE, None  # "One of the chairs is wobbly. Take it..." is about a certain one
+    is_settled = antecedent.role == Role.THEME or said.quantity == Quantity.ALL or bool(said.parts)
+    is_all_of_them = is_mentioned and said.quantity == Quantity.ALL and pronoun.plural  # "all six" must be six
+    count = (stated_count(pronoun) if len(antecedent.ids) == 1 else pronoun.count) or None
+    if not pronoun.excepting and (is_all_of_them or not is_settled):
+        count = count or said.count
+    if not is_definite(pronoun):
+        return pronoun.quantity, count
+    return Quantity.ALL if plural and is_settled else said.quantity, count

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from backend.agents.abilities import is_loose
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
-from backend.agents.salience import Salience
+from backend.agents.salience import PROMINENT, Salience
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Quantity
 from backend.world.nouns import singular
@@ -13,7 +13,6 @@ from backend.world.taxonomy import taxonomy
 
 _REACH = 16  # how many referents back a pronoun may look
 _POINTING = ("that", "that one", "which")
-_PROMINENT = (Role.THEME, Role.MENTIONED)
 
 
 class Antecedents:
@@ -33,9 +32,9 @@ class Antecedents:
     def _latest(self, pronoun: Description, need: Need | None) -> Referent | None:
         """The latest thing that agrees in number and can play the part."""
         is_an_anchor = need is None or need.role == Role.ANCHOR
-        own = self._salience.before or (
-            self._salience.referents if is_an_anchor else []
-        )  # "to the room where it is kept"
+        own = self._salience.before
+        if is_an_anchor and not own:  # "to the room where it is kept"
+            own = self._salience.referents
         recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
         last = next((r for r in reversed(own) if r.role in (Role.THEME, Role.EXCEPTED)), None)
@@ -60,7 +59,7 @@ class Antecedents:
         is_a_fixture = not self._is_luggage(id) and any(r.role == Role.HOLDER and r.ids == referent.ids for r in own)
         return (
             is_a_place and (need is None or not need.able(id) or self._has_an_able_thing(need)),
-            is_unable and role not in _PROMINENT,
+            is_unable and role not in PROMINENT,
             need is not None and need.lifts and bool(self._salience.in_hand) and id not in self._salience.in_hand,
             is_plural(referent) != pronoun.plural and not (pronoun.same or is_a_share or is_a_mass),
             is_unable,
@@ -95,28 +94,34 @@ class Antecedents:
     def _together(self, pronoun: Description, need: Need | None) -> Referent | None:
         """In "Pick up the mug. Pick up the book. Put them away", things spoken of one by one make one "them"."""
         things = [r for r in self._salience.before if r.ids[0] in self._scene.things]
-        said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
-        said = [r for r in said if r.role == Role.THEME or r.description.noun or r.description.parts] or said
-        if len(said) == 1 and said[0].role == Role.MENTIONED and not is_plural(said[0]):
-            said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
-        said = [r for r in said if self._is_portable(r.ids[0]) or not (need and need.lifts)] or said
+        lifts = need is not None and need.lifts
+        if not (said := self._one_by_one(things, lifts)):
+            return None
         in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
-        if need and need.lifts and len(in_hand) == 1 and not stated_count(pronoun) and len(said) > 1:
+        if lifts and len(in_hand) == 1 and not stated_count(pronoun) and len(said) > 1:
             return replace(in_hand[0], description=replace(in_hand[0].description, plural=True))
         if len(in_hand) > 1:
             said = in_hand
-        elif not said or (is_plural(said[-1]) and len(said[-1].ids) >= (pronoun.count or 1) and not _is_both(pronoun)):
-            return None
+        elif is_plural(said[-1]) and len(said[-1].ids) >= (pronoun.count or 1) and not _is_both(pronoun):
+            return None  # the last is a "them" by itself
         ids = tuple(dict.fromkeys(id for referent in said for id in referent.ids))
         if len(ids) == 1 and _is_both(pronoun) and things[-1].role == Role.HOLDER:
             ids += things[-1].ids[:1]
         is_settled = all(len(r.ids) == 1 or r.role == Role.THEME or is_plural(r) for r in said)
         return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 and is_settled else None
 
+    def _one_by_one(self, things: list[Referent], lifts: bool) -> list[Referent]:
+        """Those that may be part of a "them": what was acted on, or else what was mentioned."""
+        said = [r for r in things if r.role == Role.THEME] or [r for r in things if r.role == Role.MENTIONED]
+        said = [r for r in said if r.role == Role.THEME or r.description.noun or r.description.parts] or said
+        if len(said) == 1 and said[0].role == Role.MENTIONED and not is_plural(said[0]):
+            said = [r for r in things if r is said[0] or (r.role == Role.ASIDE and self._is_luggage(r.ids[0]))]
+        return [r for r in said if self._is_portable(r.ids[0]) or not lifts] or said
+
     def _gathered(self, pronoun: Description, count: int, need: Need) -> Referent | None:
         """For "both" or "all three": the latest things that can play the part, if they come to just that number."""
         latest = self._salience.before[::-1]
-        for referents in ([r for r in latest if r.role in _PROMINENT], latest, latest + self._salience.company):
+        for referents in ([r for r in latest if r.role in PROMINENT], latest, latest + self._salience.company):
             ids: dict[str, None] = {}
             for referent in referents:
                 able = [id for id in referent.ids if id not in self._scene.spaces and need.able(id)]

@@ -103,9 +103,8 @@ class Binder:
         is_misdescribed = bool(meant.noun and self._matcher.find(kind_of(meant))) and not self._matcher.find(meant)
         is_a_guess = restriction.state and restriction.subject and restriction.subject.pronoun == "one"
         is_firm = not restriction.implied and not is_a_guess
-        if (is_misdescribed and (is_firm or meant.sort != Sort.THING)) or (
-            is_firm and meant.pronoun in ("it", "them", "there")
-        ):
+        is_dangling = is_firm and meant.pronoun in ("it", "them", "there")
+        if is_dangling or (is_misdescribed and (is_firm or meant.sort != Sort.THING)):
             rest = (s for s in self._request.statements if (type(s), s.words) != (Restriction, restriction.words))
             without = Option("Go on without that", request=self._request.with_statements(*rest))
             question = f"{text}. Which do you mean, or shall I go on without that?"
@@ -114,18 +113,21 @@ class Binder:
 
     def _place_meant(self, subject: Description) -> Description | None:
         """In "the door is wet, so don't use it", the door; and in "use these stairs, not the other ones", the rest."""
-        is_a_room = is_that_room(subject) and not subject.noun
+        if is_that_room(subject) and not subject.noun:
+            rooms = self._salience.restricted or self._salience.last_rooms
+            return replace(subject, same=False, ids=rooms) if rooms else None
         is_bare = subject.pronoun in ("it", "them", "there", "one") and not (subject.attributes or subject.relations)
+        place = self._place_before(subject) if is_bare else None
+        if place and subject.other:
+            return replace(kind_of(place), words=subject.words, at=subject.at, excepting=(place,))
+        return place
+
+    def _place_before(self, subject: Description) -> Description | None:
+        """What the statements before it were last about, if that is a room or a portal."""
         about = (s.theme if isinstance(s, Task) else s.subject for s in self._request.statements)
         before = [d for d in about if d and d.at < subject.at and (d.noun or d.ids)]
         before = [d for d in before if d.sort != Sort.THING or d.quantity != Quantity.ANY]
-        place = before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL) else None
-        if is_a_room:
-            rooms = self._salience.restricted or next(reversed(self._salience.rooms), ())
-            return replace(subject, same=False, ids=rooms) if rooms else None
-        if place and is_bare and subject.other:
-            return replace(kind_of(place), words=subject.words, at=subject.at, excepting=(place,))
-        return place if is_bare else None
+        return before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL) else None
 
     def _narrowed(self, subject: Description, need: Need, ids: list[str]) -> list[str]:
         if 0 < len(here := self._on_the_storey_at_hand(ids)) < len(ids):
@@ -154,6 +156,7 @@ class Binder:
             return Need(Role.MENTIONED, lambda id: abilities.can_be(scene, id, state), why_not)
         if restriction.limit in (Limit.SPARE, Limit.LEAVE):
             return Need(Role.MENTIONED, scene.things.__contains__)
-        return Need(
-            Role.MENTIONED, lambda id: id not in scene.things and bool(features.entity(scene, id)), "is not a place"
-        )
+        return Need(Role.MENTIONED, self._is_a_place, "is not a place")
+
+    def _is_a_place(self, id: str) -> bool:
+        return id not in self._scene.things and features.entity(self._scene, id) is not None

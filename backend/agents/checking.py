@@ -16,8 +16,8 @@ class Checker:
     """Each check is made once, and what it found is noted for the reply."""
 
     def __init__(self, settler: Settler, survey: Survey) -> None:
-        self._matcher, names = survey.matcher, survey.names
-        self._settler, self._salience, self._names = settler, settler.salience, names
+        self._matcher, self._names = survey.matcher, survey.names
+        self._settler, self._salience = settler, settler.salience
         self._truths: dict[Check, bool] = {}
         self._pronouns: dict[Description, Description] = {}  # "if it is open... if it is shut" are about one thing
 
@@ -33,17 +33,21 @@ class Checker:
     def _holds(self, check: Check) -> tuple[bool, list[str]]:
         """Whether the check is true, and of which things."""
         subject = check.subject
-        if subject.parts:
-            verdicts = [self._holds(replace(check, subject=part)) for part in subject.parts]
-            is_true = (any if subject.either else all)(verdict for verdict, _ in verdicts)
-            return is_true, [id for _, ids in verdicts for id in ids]
-        subject = self._pronouns.get(subject, subject)
+        if not subject.parts:
+            return self._holds_of_one(replace(check, subject=self._pronouns.get(subject, subject)))
+        verdicts = [self._holds(replace(check, subject=part)) for part in subject.parts]
+        truths = [is_true for is_true, _ in verdicts]
+        return any(truths) if subject.either else all(truths), [id for _, ids in verdicts for id in ids]
+
+    def _holds_of_one(self, check: Check) -> tuple[bool, list[str]]:
+        """For a subject that is no list."""
+        subject = check.subject
         meant, fits = self._settler.lookup(subject)
         if subject.pronoun in ("it", "them") and meant.ids:
             self._pronouns[subject] = meant
-        check = replace(check, subject=subject)
         claimed = self._settler.lookup(with_claim(check))[0]
-        ids, satisfying = tightest(fits, plural=True), {} if is_unresolved(claimed) else self._matcher.find(claimed)
+        satisfying = {} if is_unresolved(claimed) else self._matcher.find(claimed)
+        ids = tightest(fits, plural=True)
         if subject.quantity == Quantity.THE and not subject.plural and (check.state or check.relation):
             meant, ids = replace(meant, quantity=Quantity.THE), self._salience.recalled(ids)
             if len({id in satisfying for id in ids}) != 1:  # only then does it matter which is meant

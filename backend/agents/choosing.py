@@ -1,13 +1,12 @@
 """Choosing among a description's matches: take the only one, take the cheapest where any will do, or ask."""
 
-from collections import defaultdict
-
 from msgspec.structs import replace
 
 from backend.agents import asking, objections
-from backend.agents.describing import is_definite, is_one, is_one_from_each, is_several, is_unresolved, locations
+from backend.agents.describing import is_definite, is_one_from_each, is_several, locations
 from backend.agents.effort import Effort
 from backend.agents.features import UNCHECKED, entity
+from backend.agents.grouping import Grouper, Groups, of_use
 from backend.agents.matching import tightest
 from backend.agents.needs import Need
 from backend.agents.relating import Fits
@@ -20,8 +19,6 @@ from backend.world.nouns import singular
 from backend.world.taxonomy import taxonomy
 
 _ALTERNATIVES = 8
-_ANCHORS = (Sort.SPACE, Sort.THING, Sort.ANY)
-_Groups = dict[str, list[str]]  # by the room or holder that they are at
 
 
 class Chooser:
@@ -32,6 +29,7 @@ class Chooser:
         self._salience, self._memory = salience, memory
         self._is_indifferent = Signal.CHOOSE in request.signals  # "any will do"
         self.effort = Effort(survey.scene, memory)
+        self._grouper = Grouper(survey.matcher, self.effort)
         self.spared: set[str] = set()
         self.points: list[Point] = []
         self.assumptions: list[Assumption] = []
@@ -42,12 +40,8 @@ class Chooser:
         ids = tightest(fits, plural=True)
         if meant.count and meant.count > 1:
             return self._several(slot, meant, fits, need)
-        if (
-            meant.quantity == Quantity.ANY
-            and meant.states
-            and need.everywhere
-            and meant.words.lower().startswith("any ")
-        ):
+        says_any = meant.quantity == Quantity.ANY and meant.words.lower().startswith("any ")
+        if says_any and meant.states and need.everywhere:
             return ids  # "switch off any oven that is on"
         if meant.count == 1 or (meant.quantity == Quantity.ANY and not meant.plural):
             return self.pick(slot, _exact([*filter(need.useful, ids)] or ids, fits), 1, need)
@@ -76,19 +70,16 @@ class Chooser:
         return chosen
 
     def _the_one(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
-        ids = tightest(
-            fits, plural=meant.sort != Sort.SPACE
-        )  # "the hall" is not the landing, though that is a kind of hall
+        # "The hall" is not the landing, though that is a kind of hall.
+        ids = tightest(fits, plural=meant.sort != Sort.SPACE)
         is_private = bool(meant.private) or (meant.owner == ME and not self._matcher.knows_the_operator)
         spoken_of = [id for id in self._salience.singled_out() if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
         likely = useful if is_private and not spoken_of else self._salience.recalled(useful, meant.noun)
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
-        is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0])
-        is_doubtful = is_doubtful or (
-            bool(meant.attributes) and fits[likely[0]] >= UNCHECKED and len(self._salience.named(ids)) > 1
-        )
+        is_unchecked = meant.attributes and fits[likely[0]] >= UNCHECKED and len(self._salience.named(ids)) > 1
+        is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0]) or is_unchecked
         if preferred or (len(likely) == 1 and not is_doubtful):
             chosen = (preferred or likely)[:1]
             if len(useful) > 1 and chosen[0] not in spoken_of:
@@ -98,10 +89,14 @@ class Chooser:
             return self.pick(slot, likely, 1, need)
         rest = [] if is_private or self._salience.rooms else [id for id in useful if id not in likely]
         first = self._literal_first(meant, likely, need)
-        point = asking.which(slot, [*first, *self.effort.nearest_first(rest, need)], self._scene, self._names)
+        self._ask_which(slot, meant, first, self.effort.nearest_first(rest, need), fits)
+        return first[:1]
+
+    def _ask_which(self, slot: Description, meant: Description, first: list[str], rest: list[str], fits: Fits) -> None:
+        """The likeliest are offered first, but the answer may be any that fits."""
+        point = asking.which(slot, [*first, *rest], self._scene, self._names)
         candidates = tuple(dict.fromkeys((*point.candidates, *fits)))
         self.points.append(replace(point, candidates=candidates, default=tuple(self._called_so(meant, first) or first)))
-        return first[:1]
 
     def _is_anothers(self, meant: Description, id: str) -> bool:
         """Whether the operator said "my", and the scene gives it to somebody else."""
@@ -124,16 +119,10 @@ class Chooser:
 
     def _literal_first(self, meant: Description, ids: list[str], need: Need) -> list[str]:
         literal = set(self._called_so(meant, ids))
-        holders = {
-            id
-            for relation in locations(meant)
-            for id in self._called_so(relation.other, list(self._matcher.find(relation.other)))
-        }
-        things = self._scene.things
-        return sorted(
-            self.effort.nearest_first(ids, need),
-            key=lambda id: (id not in literal, id not in things or things[id].parent not in holders),
-        )
+        places = (relation.other for relation in locations(meant))
+        holders = {id for place in places for id in self._called_so(place, list(self._matcher.find(place)))}
+        things, nearest = self._scene.things, self.effort.nearest_first(ids, need)
+        return sorted(nearest, key=lambda id: (id not in literal, id not in things or things[id].parent not in holders))
 
     def _several(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
         count, ids = meant.count or 1, tightest(fits, plural=True)
@@ -153,7 +142,8 @@ class Chooser:
         for group in (salience.named(ids), _exact(ids, fits), salience.recalled(ids), [*filter(need.useful, ids)]):
             if len(group) == meant.count:
                 return group
-        if groups := {room: found for room, found in self._by_room(ids, need).items() if len(found) == meant.count}:
+        by_room = self._grouper.by_room(ids, need)
+        if groups := {room: found for room, found in by_room.items() if len(found) == meant.count}:
             return self._one_group(slot, groups, all_too=False)
         if self._are_alike(ids):
             return []
@@ -170,33 +160,15 @@ class Chooser:
         if is_unbounded and not meant.excepting:
             ids = self._salience.recalled(ids)
         is_all_there = meant.quantity == Quantity.ALL and any(r.other.pronoun == "there" for r in slot.relations)
-        if not is_all_there and (anchors := self._anchors(meant)):
-            groups = _of_use(self._by_anchor(ids, anchors, need), need)
+        if not is_all_there and (anchors := self._grouper.anchors(meant)):
+            groups = of_use(self._grouper.by_anchor(ids, anchors, need), need)
             plural = {where: found for where, found in groups.items() if len(found) > 1}
             return self._one_group(slot, plural if len(plural) == 1 else groups, all_too=False) or ids
         if is_unbounded and not (need.everywhere or meant.owner or meant.attributes or meant.excepting):
-            return self._one_group(slot, _of_use(self._by_room(ids, need), need), all_too=True) or ids
+            return self._one_group(slot, of_use(self._grouper.by_room(ids, need), need), all_too=True) or ids
         return ids
 
-    def _anchors(self, meant: Description) -> list[str]:
-        """The several rooms or holders that fit a singular "in the bedroom"."""
-        places = (r.other for r in locations(meant) if _is_one_anchor(r.other) and r.other.sort in _ANCHORS)
-        if meant.quantity == Quantity.ALL:  # "all the bedroom doors" are not those of one bedroom
-            places = (place for place in places if place.words != place.noun)
-        return next((list(found) for found in map(self._matcher.find, places) if len(found) > 1), [])
-
-    def _by_anchor(self, ids: list[str], anchors: list[str], need: Need) -> _Groups:
-        scene, groups = self._scene, defaultdict(list)
-        for id in self.effort.nearest_first(ids, need):
-            around = [*(holder.id for holder in scene.holders(id)), scene.place_of(id)] if id in scene.things else []
-            around += scene.portals[id].spaces if id in scene.portals else []
-            groups[next((place for place in around if place in anchors), anchors[0])].append(id)
-        return groups
-
-    def _by_room(self, ids: list[str], need: Need) -> _Groups:
-        return self._by_anchor(ids, list(dict.fromkeys(map(self._scene.place_of, ids))), need)
-
-    def _one_group(self, slot: Description, groups: _Groups, all_too: bool) -> list[str]:
+    def _one_group(self, slot: Description, groups: Groups, all_too: bool) -> list[str]:
         if len(groups) > 1:
             self.points.append(asking.which_group(slot, groups, self._names, self._scene, all_too))
         return next(iter(groups.values()), [])
@@ -215,13 +187,5 @@ class Chooser:
         return len(looks) == 1 and None not in looks and not any(self._scene.children(id) for id in ids)
 
 
-def _is_one_anchor(place: Description) -> bool:
-    return is_one(place) and not is_unresolved(place)
-
-
 def _exact(ids: list[str], fits: Fits) -> list[str]:
     return tightest({id: fits[id] for id in ids}, plural=False)
-
-
-def _of_use(groups: _Groups, need: Need) -> _Groups:
-    return {where: found for where, found in groups.items() if any(map(need.useful, found))}

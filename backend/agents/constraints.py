@@ -35,9 +35,7 @@ class Constraints:
                 untouched = all_of([part for id in spared for part in self._untouched(id, restriction.limit)])
                 yield Constraint(untouched, f"Leave {called(restriction, spared, self._names, 'and')} alone")
             case Limit.KEEP if state := restriction.state:
-                ids = () if any(lifts(bound, errand, scene) for errand in self._grounding.errands) else bound.ids
-                yield from (self.keeping(id, state) for id in ids if features.is_in_state(scene, id, state))
-                yield from (self._unused(id) for id in ids if state == State.CLOSED and self._is_shut_first(id))
+                yield from self._kept(bound, state)
             case Limit.FREE_HAND if len(scene.robot.hands) > 1:
                 yield self._free_hand(restriction.hand)
             case Limit.ONE_AT_A_TIME if len(self._loads) > 1:
@@ -49,12 +47,19 @@ class Constraints:
     def keeping(self, id: str, state: State) -> Constraint:
         return Constraint(in_state(self._scene, id, state), f"Keep {self._names.of(id)} {STATES.get(state, state)}")
 
+    def _kept(self, bound: Bound, state: State) -> Iterator[Constraint]:
+        if any(lifts(bound, errand, self._scene) for errand in self._grounding.errands):
+            return
+        yield from (self.keeping(id, state) for id in bound.ids if features.is_in_state(self._scene, id, state))
+        if state == State.CLOSED:
+            yield from (self._unused(id) for id in bound.ids if self._is_shut_first(id))
+
     def _is_shut_first(self, id: str) -> bool:
         """As in "close the door and don't open it again"."""
-        first = next(iter(self._grounding.errands), None)
-        return (
-            id in self._scene.portals and first is not None and (first.subject, first.task.state) == (id, State.CLOSED)
-        )
+        if id not in self._scene.portals or not self._grounding.errands:
+            return False
+        first = self._grounding.errands[0]
+        return first.subject == id and first.task.state == State.CLOSED
 
     def _unused(self, door: str) -> Constraint:
         return Constraint(Not(robot_at(self._scene, door)), f"Do not use {self._names.of(door)}")

@@ -60,15 +60,13 @@ class Conversation:
             text = f"Understood. From now on, in every plan for this building: {what}."
             return Reply(Kind.ANSWER, text, rules=rules), memory
         labels = [lower(constraint.label) for constraint in self._constraints(restrictions)]
-        if lost := [
-            said.words for said in self._request.stressed if any(m.subject == said for m in self._request.all(Mention))
-        ]:
-            return Reply(Kind.QUESTION, f"What would you like me to do with {listed(lost)}?"), replace(
-                memory, waiting=(*memory.waiting, *restrictions)
-            )
+        memory = replace(memory, waiting=(*memory.waiting, *restrictions))
+        mentioned = [mention.subject for mention in self._request.all(Mention)]
+        if lost := [said.words for said in self._request.stressed if said in mentioned]:
+            return Reply(Kind.QUESTION, f"What would you like me to do with {listed(lost)}?"), memory
         what = listed(labels) or quoted([restriction.words for restriction in restrictions])
         text = f"Understood, for your next request: {what}. To make it a standing rule, say it with “from now on”."
-        return Reply(Kind.ANSWER, text), replace(memory, waiting=(*memory.waiting, *restrictions))
+        return Reply(Kind.ANSWER, text), memory
 
     def _hear(self) -> Turn:
         news = News(self._explorer.settler, self._survey)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from backend.messages.request import Check, Description, Link, Quantity, Relation, Sort, Task
+from backend.messages.request import Check, Description, Link, Quantity, Relation, Sort, State, Task
 
 LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
 AREAS = (Sort.SPACE, Sort.STOREY)
@@ -69,10 +69,9 @@ def is_vague(description: Description) -> bool:
 
 
 def is_that_room(description: Description) -> bool:
-    is_bare = (
-        description.quantity == Quantity.THE and not (description.noun or description.private) and is_plain(description)
-    )
-    return description.sort == Sort.SPACE and not description.ids and (description.same or is_bare)
+    d = description
+    is_bare = d.quantity == Quantity.THE and not (d.noun or d.private) and is_plain(d)
+    return d.sort == Sort.SPACE and not d.ids and (d.same or is_bare)
 
 
 def is_any_room(description: Description) -> bool:
@@ -124,11 +123,16 @@ def in_the_room_with(description: Description) -> Description:
     return replace(description, relations=(*others, Relation(Link.IN, room)))
 
 
+def claimed_state(check: Check) -> State | None:
+    """To be "not open" is to be closed."""
+    return check.state.opposite if check.state and check.negated else check.state
+
+
 def with_claim(check: Check) -> Description:
     """The subject, narrowed to what the check says of it."""
     subject = check.subject
     if subject.parts:
         return replace(subject, parts=tuple(with_claim(replace(check, subject=part)) for part in subject.parts))
-    states = (check.state.opposite if check.negated else check.state,) if check.state else ()
+    states = (state,) if (state := claimed_state(check)) else ()
     relations = (replace(check.relation, negated=check.negated),) if check.relation else ()
     return replace(subject, states=subject.states + states, relations=subject.relations + relations)

@@ -70,7 +70,8 @@ class Explorer:
         try:
             for statement in self._request.statements:
                 if isinstance(statement, Restriction) and leans_on_what_precedes(statement):
-                    bounds += binder.bind(statement) if self._checker.applies(statement.when) else []
+                    if self._checker.applies(statement.when):
+                        bounds += binder.bind(statement)
                 else:
                     self._read(statement)
             self._errands.require_empty_hands()
@@ -85,22 +86,25 @@ class Explorer:
         """What is said of it in passing narrows it where the scene agrees, and is let go where it does not."""
         subject, claim = _apart_from_people(mention.subject), mention.claim
         if subject.sort == Sort.PERSON:
-            for relation in (claim.relation,) if claim and claim.relation else subject.relations:
-                self.mention(Mention(relation.other, is_a_place=relation.link in (Link.ON, Link.AT)))
-                if subject.owner != ME:
-                    self.salience.haunts[short_name(subject.owner)] = tuple(self.settler.matches(relation.other))
+            self._mention_a_person(subject, (claim.relation,) if claim and claim.relation else subject.relations)
             return
-        role = Role.MENTIONED if mention.words else Role.ANCHOR if mention.is_a_place else Role.ASIDE
+        role = _role(mention)
         claimed = with_claim(replace(claim, subject=subject)) if claim else subject
-        is_placed = (
-            claim and claim.relation and not claim.negated and self._request.tasks
-        )  # a wrong place must come to light
-        if any(self._noted(attempt, role) for attempt in ((claimed,) if is_placed else (claimed, subject))):
+        # Where there is something to do, a wrong place must come to light.
+        is_placed = claim and claim.relation and not claim.negated and self._request.tasks
+        if self._noted(claimed, role) or (not is_placed and self._noted(subject, role)):
             return
         if role != Role.ANCHOR or claimed.sort in AREAS:
             self._agenda.unmet.append(Referent(claimed, (), role))
         for relation in claimed.relations:
             self.mention(Mention(relation.other))
+
+    def _mention_a_person(self, person: Description, whereabouts: tuple[Relation, ...]) -> None:
+        """As in "Grandma is in the study"."""
+        for relation in whereabouts:
+            self.mention(Mention(relation.other, is_a_place=relation.link in (Link.ON, Link.AT)))
+            if person.owner != ME:
+                self.salience.haunts[short_name(person.owner)] = tuple(self.settler.matches(relation.other))
 
     def _read(self, statement: Statement) -> None:
         match statement:
@@ -112,18 +116,22 @@ class Explorer:
                 self.mention(Mention(theme))
             case Task(target=Relation(other=Description(pronoun="") as place)):
                 self.mention(Mention(place))
-            case (
-                Query(subject=Description() as subject) | Restriction(subject=Description(sort=Sort.PORTAL) as subject)
-            ):
+            case Query(subject=Description() as subject):
                 self.mention(Mention(subject, words=statement.words))
-            case Restriction(limit, Description(sort=Sort.SPACE) as room):
-                self.salience.restricted = tuple(self.settler.matches(room))
-                if self._is_taken_up(room) or ((limit == Limit.PASS or statement.implied) and self._is_leant_on(room)):
-                    self._noted(room, Role.ASIDE)
-            case Restriction(subject=Description(sort=Sort.THING) as thing) if statement.state or self._is_taken_up(
-                thing
-            ):
-                self._noted(thing, Role.ASIDE)
+            case Restriction(subject=Description() as subject):
+                self._note_the_restricted(statement, subject)
+
+    def _note_the_restricted(self, restriction: Restriction, subject: Description) -> None:
+        """It is bound last, but the words after it may refer to what it names."""
+        if subject.sort == Sort.PORTAL:
+            self.mention(Mention(subject, words=restriction.words))
+        elif subject.sort == Sort.SPACE:
+            self.salience.restricted = tuple(self.settler.matches(subject))
+            may_be_entered = restriction.limit == Limit.PASS or restriction.implied
+            if self._is_taken_up(subject) or (may_be_entered and self._is_leant_on(subject)):
+                self._noted(subject, Role.ASIDE)
+        elif subject.sort == Sort.THING and (restriction.state or self._is_taken_up(subject)):
+            self._noted(subject, Role.ASIDE)
 
     def _is_taken_up(self, subject: Description) -> bool:
         """Only a pronoun may mean what a restriction has named: "the table" is rather another one."""
@@ -137,22 +145,25 @@ class Explorer:
         return any(said.pronoun in ("there", "its") or is_that_room(said) for said in descriptions(later))
 
     def _noted(self, description: Description, role: Role) -> bool:
+        """Remembers what fits it, and says whether anything does."""
         meant, fits = self.settler.lookup(description)
-        if fits:
-            ids = (self._survey.matcher.best(meant) if meant.parts else []) or tightest(fits, plural=not is_one(meant))
-            for part in meant.parts:
-                self.salience.company.append(
-                    Referent(part, tuple(self._survey.matcher.best(part)) or tuple(ids), Role.ASIDE)
-                )
-            self.salience.note(meant, ids if meant.parts or meant.ids else self.salience.recalled(ids), role)
-            if role == Role.MENTIONED:
-                self._mention_the_load(meant)
-        return bool(fits)
+        if not fits:
+            return False
+        best = self._survey.matcher.best
+        ids = (best(meant) if meant.parts else []) or tightest(fits, plural=not is_one(meant))
+        self.salience.company += [Referent(part, tuple(best(part) or ids), Role.ASIDE) for part in meant.parts]
+        self.salience.note(meant, ids if meant.parts or meant.ids else self.salience.recalled(ids), role)
+        if role == Role.MENTIONED:
+            self._mention_the_load(meant)
+        return True
 
     def _mention_the_load(self, holder: Description) -> None:
         """After "there is a fridge with a drink in it", it is the drink that gets fetched."""
-        thing = self._scene.things.get(next(iter(self._survey.matcher.best(holder)), ""))
-        for relation in holder.relations if thing and not abilities.is_loose(thing) else ():
+        ids = self._survey.matcher.best(holder)
+        thing = self._scene.things.get(ids[0]) if ids else None
+        if thing is None or abilities.is_loose(thing):
+            return
+        for relation in holder.relations:
             if relation.link == Link.WITH and not relation.negated and relation.other.sort == Sort.THING:
                 self.mention(Mention(located(relation.other, Link.AT, holder), words=relation.other.words))
 
@@ -188,9 +199,14 @@ class Explorer:
         for slot, binding in self.settler.bindings.items():
             if slot.words and not slot.parts:
                 found = capitalised(listed([self._survey.names.full(id) for id in binding.ids], most=4))
-                self._context.emit(
-                    ToolCall(Agent.EXPLORER, "resolve", slot.words, "Several fit" if slot in asked else found)
-                )
+                outcome = "Several fit" if slot in asked else found
+                self._context.emit(ToolCall(Agent.EXPLORER, "resolve", slot.words, outcome))
+
+
+def _role(mention: Mention) -> Role:
+    if mention.words:
+        return Role.MENTIONED
+    return Role.ANCHOR if mention.is_a_place else Role.ASIDE
 
 
 def _apart_from_people(subject: Description) -> Description:

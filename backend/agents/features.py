@@ -75,7 +75,8 @@ def is_in_state(scene: Scene, id: str, state: State) -> bool:
     it = entity(scene, id)
     match state:
         case State.OPEN | State.CLOSED if isinstance(it, Thing | Portal):
-            return (it.is_open if isinstance(it, Portal) else not it.is_shut and can_open(it)) == (state == State.OPEN)
+            is_open = it.is_open if isinstance(it, Portal) else not it.is_shut and can_open(it)
+            return is_open == (state == State.OPEN)
         case State.ON | State.OFF if isinstance(it, Thing):
             return it.is_on == (state == State.ON)
         case State.EMPTY | State.OCCUPIED:

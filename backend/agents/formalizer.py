@@ -58,11 +58,11 @@ def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     errands = routine([_put_off(e, grounding, scene) for e in grounding.errands if e not in (*behind, *kept)], scene)
     deeds = writer.deeds(errands)
     _order(deeds)
-    for bound in (bound for bound in grounding.bounds if bound.restriction.limit == Limit.PASS):
-        _add_a_way(deeds, writer.way(bound, errands))
-    constraints: list[tuple[Constraint, Statement]] = [
-        (constraint, bound.restriction) for bound in grounding.bounds for constraint in limits.of(bound)
-    ]
+    constraints: list[tuple[Constraint, Statement]] = []
+    for bound in grounding.bounds:
+        if bound.restriction.limit == Limit.PASS:
+            _add_a_way(deeds, writer.way(bound, errands))
+        constraints += [(constraint, bound.restriction) for constraint in limits.of(bound)]
     constraints += [(limits.keeping(errand.subject, errand.task.state or State.ON), errand.task) for errand in kept]
     subgoals = tuple(Subgoal(d.condition, d.label, d.lasting, tuple(sorted(d.after)), d.wait) for d in deeds)
     return Formal(
@@ -85,9 +85,9 @@ def _is_upkeep(errand: Errand, errands: list[Errand], scene: Scene) -> bool:
     is_a_ban = task.forbids and all(other is errand or other.subject != errand.subject for other in errands)
     is_kept = task.verb == "keep" or (is_a_ban and errand.subject in scene.portals)
     is_in_use = any(spot.holder == errand.subject for other in errands for spot in other.spots)
-    return (
-        is_kept and not is_in_use and task.state is not None and features.is_in_state(scene, errand.subject, task.state)
-    )
+    if not is_kept or is_in_use or task.state is None:
+        return False
+    return features.is_in_state(scene, errand.subject, task.state)
 
 
 def _order(deeds: list[_Deed]) -> None:
@@ -146,9 +146,8 @@ class _Writer:
         deeds: list[_Deed] = []
         for errand in errands:
             if errand.task.act == Act.PROCESS:
-                deed = self._process(
-                    [other for other in errands if (other.task, other.spots) == (errand.task, errand.spots)]
-                )
+                batch = [other for other in errands if (other.task, other.spots) == (errand.task, errand.spots)]
+                deed = self._process(batch)
             else:
                 deed = self._deed(errand)
             latest = next((other for other in reversed(deeds) if other.concerns & deed.concerns), None)

@@ -1,14 +1,12 @@
 """What kind of thing is meant where the noun is left out: "the red one", "another", "the rest"."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from backend.agents.describing import is_plain, locations
 from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
-from backend.agents.salience import Salience
+from backend.agents.salience import PROMINENT, Salience
 from backend.agents.shared import Role
 from backend.messages.request import Description, Link, Sort
 from backend.world.nouns import singular
@@ -24,35 +22,30 @@ class Kinds:
 
     def filled(self, one: Description, need: Need | None) -> Description:
         """The last kind spoken of that has such a one: a thing before its holder or a place."""
-        kinds = (
-            (sort, noun if one.plural or noun == "stairs" else singular(noun)) for sort, noun in self._kinds(one, need)
-        )
-        options = [replace(one, sort=sort, noun=noun, pronoun="") for sort, noun in dict.fromkeys(kinds)]
+        if need and need.role == Role.THEME and (member := self._of_a_group(one)):
+            return member
+        kinds = dict.fromkeys((sort, _agreeing(noun, one)) for sort, noun in self._kinds(one, need))
+        options = [replace(one, sort=sort, noun=noun, pronoun="") for sort, noun in kinds]
         fitting = [option for option in options if any(map(need.able if need else bool, self._matcher.find(option)))]
-        fitting.sort(key=lambda option: (self._is_doubtful(option), self._is_far_fetched(option)))
-        is_a_theme = need is not None and need.role == Role.THEME
-        return next(self._of_a_group(one) if is_a_theme else iter(()), None) or next(iter(fitting or options), one)
+        if fitting:
+            return min(fitting, key=lambda option: (self._is_doubtful(option), self._is_far_fetched(option)))
+        return options[0] if options else one
 
-    def _of_a_group(self, one: Description) -> Iterator[Description]:
-        """More of what was last taken from somewhere, or some of the "things" that were last spoken of."""
-        salience = self._salience
-        last = next((r for r in reversed(salience.referents) if r.role in (Role.THEME, Role.MENTIONED)), None)
+    def _of_a_group(self, one: Description) -> Description | None:
+        """Some of the "things" that were last spoken of, or more of what was last taken from somewhere."""
+        last = next((r for r in reversed(self._salience.referents) if r.role in PROMINENT), None)
         if last is None or last.ids[0] not in self._things:
-            return
-        said = last.description
-        if (
-            said.plural
-            and not (said.noun or said.parts)
-            and (ids := tuple(self._matcher.within(replace(one, pronoun=""), last.ids)))
-        ):
-            yield replace(one, pronoun="", ids=ids)
+            return None
+        said, one = last.description, replace(one, pronoun="")
+        is_of_no_kind = said.plural and not (said.noun or said.parts)
+        if is_of_no_kind and (ids := tuple(self._matcher.within(one, last.ids))):
+            return replace(one, ids=ids)
         if one.other and is_plain(replace(one, other=False)) and said.noun and locations(said):
             for attributes in (said.attributes, ()):
-                more = replace(
-                    one, pronoun="", sort=said.sort, noun=said.noun, relations=said.relations, attributes=attributes
-                )
-                if self._matcher.find(more).keys() - salience.acted_on:
-                    yield more
+                more = replace(one, sort=said.sort, noun=said.noun, relations=said.relations, attributes=attributes)
+                if self._matcher.find(more).keys() - self._salience.acted_on:
+                    return more
+        return None
 
     def _kinds(self, one: Description, need: Need | None) -> list[_Kind]:
         holders = {relation.other for said in self._said for relation in said.relations}
@@ -80,7 +73,12 @@ class Kinds:
         return bool(option.attributes) and near.isdisjoint(self._matcher.find(option))
 
 
+def _agreeing(noun: str, one: Description) -> str:
+    return noun if one.plural or noun == "stairs" else singular(noun)
+
+
 def _marks(description: Description) -> set[str]:
     """What "the empty one" and "the downstairs one" have in common with the words that they echo."""
     by_storey = any(r.other.sort == Sort.STOREY and r.link == Link.AT for r in description.relations)
-    return {*description.states, *description.attributes, *([Sort.STOREY] * by_storey)}
+    marks = {*description.states, *description.attributes}
+    return marks | {Sort.STOREY} if by_storey else marks

@@ -109,10 +109,7 @@ class Matcher:
         for state in description.states:
             fits = {id: looseness for id, looseness in fits.items() if features.is_in_state(scene, id, state)}
         for relation in sorted(description.relations, key=lambda relation: relation.other.rank in EXTREMES):
-            is_by_someone = (
-                relation.link in (Link.NEAR, Link.WITH) and relation.other.sort == Sort.PERSON
-            )  # who is not on the map
-            if fits and relation.link not in _RANKS and not (is_unresolved(relation.other) or is_by_someone):
+            if fits and _narrows(relation):
                 fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
             barred = set(tightest(self.within(excepted, fits), plural=True))
@@ -192,15 +189,15 @@ class Matcher:
         return features.attribute(it, wanted, self.names) if it else None
 
     def _owner(self, id: str, wanted: str) -> int | None:
-        it = features.entity(self.scene, id)
-        owners = self._catalogue.owners
+        it, owners = features.entity(self.scene, id), self._catalogue.owners
         looseness = features.owner(it, wanted, self.operator, owners) if it else None
-        room = self.scene.spaces.get(self.scene.place_of(id)) if isinstance(it, Thing) and not it.owner else None
-        if looseness is None and room and isinstance(it, Thing):  # "Sam's wardrobe" is the one in Sam's room
-            of_the_room = features.owner(room, wanted, self.operator, owners)
-            is_credible = of_the_room == 0 or (of_the_room and not abilities.is_loose(it))
-            return (of_the_room or 0) + STRETCHED if is_credible else None
-        return looseness
+        if looseness is not None or not isinstance(it, Thing) or it.owner:
+            return looseness
+        room = self.scene.spaces.get(self.scene.place_of(id))  # "Sam's wardrobe" is the one in Sam's room
+        of_the_room = features.owner(room, wanted, self.operator, owners) if room else None
+        if of_the_room is None or (of_the_room > 0 and abilities.is_loose(it)):
+            return None
+        return of_the_room + STRETCHED
 
     @staticmethod
     def _keep(fits: Fits, verdicts: Iterable[tuple[str, int | None]]) -> Fits:
@@ -212,6 +209,12 @@ def tightest(fits: Fits, plural: bool) -> list[str]:
     """The closest matches. "The lamps" takes in the floor lamps, where "the lamp" prefers a plain one."""
     limit = min(fits.values(), default=0) | (NARROWER if plural else 0)
     return [id for id, looseness in fits.items() if looseness <= limit]
+
+
+def _narrows(relation: Relation) -> bool:
+    """Not "nearest the sofa", which ranks; nor "next to Sam", who is not on the map."""
+    is_by_someone = relation.link in (Link.NEAR, Link.WITH) and relation.other.sort == Sort.PERSON
+    return relation.link not in _RANKS and not (is_unresolved(relation.other) or is_by_someone)
 
 
 def _underfoot(relation: Relation) -> Relation:

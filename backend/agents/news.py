@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.agents import abilities, features
 from backend.agents.abilities import Spot
+from backend.agents.describing import claimed_state, members
 from backend.agents.needs import Need
 from backend.agents.settling import Settler
 from backend.agents.shared import Role
@@ -31,7 +32,7 @@ class News:
 
     def edit(self, mentions: list[Mention]) -> SceneEdit | None:
         for claim in (mention.claim for mention in mentions if mention.claim):
-            for part in claim.subject.parts or (claim.subject,):
+            for part in members(claim.subject):
                 self._take(replace(claim, subject=part))
         change = difference(self._survey.scene, self._scene)
         return SceneEdit(listed(self._told), change) if change else None
@@ -40,8 +41,8 @@ class News:
         subject, relation = claim.subject, claim.relation
         if subject.sort not in (Sort.THING, Sort.PORTAL, Sort.ANY):
             return
-        if claim.state and claim.state not in (State.EMPTY, State.OCCUPIED):
-            self._set(subject, claim.state.opposite if claim.negated else claim.state)
+        if (state := claimed_state(claim)) and state not in (State.EMPTY, State.OCCUPIED):
+            self._set(subject, state)
             return
         if relation is None and subject.relations:  # "I left the keys on the table"
             subject, relation = replace(subject, relations=subject.relations[1:]), subject.relations[0]
@@ -55,12 +56,11 @@ class News:
             why_not=f"cannot be {said}",
             useful=lambda id: not features.is_in_state(scene, id, state),
         )
-        is_on, is_open = (
-            {State.ON: True, State.OFF: False}.get(state),
-            {State.OPEN: True, State.CLOSED: False}.get(state),
-        )
+        is_on = {State.ON: True, State.OFF: False}.get(state)
+        is_open = {State.OPEN: True, State.CLOSED: False}.get(state)
         for id in self._settler.settle(subject, need):
-            (self._told if need.useful(id) else self.confirmed).append(_fact(self._names.full(id), said))
+            facts = self._told if need.useful(id) else self.confirmed
+            facts.append(_fact(self._names.full(id), said))
             self._scene = edits.set_state(self._scene, id, is_on=is_on, is_open=is_open)
 
     def _spot(self, relation: Relation) -> Spot:
@@ -90,9 +90,8 @@ class News:
         colour = next((word for word in subject.attributes if features.is_a_colour(word)), "")
         owner = self._survey.matcher.operator if subject.owner == ME else subject.owner
         category = concept.name if concept else singular(subject.noun)
-        return edits.add_thing(
-            self._scene, category, holder, placement, colour=colour, owner=owner, count=subject.count or 1
-        )
+        count = subject.count or 1
+        return edits.add_thing(self._scene, category, holder, placement, colour=colour, owner=owner, count=count)
 
 
 def _fact(name: str, state: str) -> str:

@@ -107,7 +107,7 @@ def _none_like_that(slot: Description, meant: Description, kind: Description, su
     missing = Missing(singular(meant.noun), slot.words, _rooms(meant, survey)) if is_a_thing else None
     if near := rank(tightest(survey.lenient.find(meant), plural=True)):
         return Objection(_offering(cause, slot, near, survey), missing=missing, doubtful=True)
-    for relaxed, is_a_slip in _relaxations(meant, kind) if meant.noun or meant.ids or meant.sort != Sort.THING else ():
+    for relaxed, is_a_slip in _relaxations(meant, kind):
         if near := rank(survey.matcher.best(replace(relaxed, plural=True))):
             point = _offering(cause, slot, near, survey)
             is_a_guess = _features(meant) - _features(relaxed) > 1
@@ -116,12 +116,15 @@ def _none_like_that(slot: Description, meant: Description, kind: Description, su
 
 
 def _relaxations(meant: Description, kind: Description) -> Iterator[_Relaxation]:
-    """With the least left out first."""
+    """With the least left out first. There are none of "something red", which would then be anything."""
+    if meant.sort == Sort.THING and not (meant.noun or meant.ids):
+        return
     rooms = tuple(Relation(Link.AT, place) for place in _nested(meant) if place.sort in AREAS)
     yield _Relaxation(replace(meant, attributes=(), owner="", states=(), excepting=()), True)
-    for left_out in meant.relations[::-1] if meant.relations[1:] else ():
-        others = tuple(relation for relation in meant.relations if relation is not left_out)
-        yield _Relaxation(replace(meant, relations=others), left_out.other.sort == Sort.THING)
+    if len(meant.relations) > 1:
+        for left_out in reversed(meant.relations):
+            others = tuple(relation for relation in meant.relations if relation is not left_out)
+            yield _Relaxation(replace(meant, relations=others), left_out.other.sort == Sort.THING)
     yield _Relaxation(replace(meant, relations=rooms), True)
     yield _Relaxation(replace(meant, relations=()), not rooms)
     yield _Relaxation(kind, not rooms)
@@ -173,19 +176,24 @@ def _there_is_no(noun: str) -> str:
 
 def _none(description: Description) -> str:
     """From its features rather than its words, which may be a pronoun or hold only part of what was said."""
-    numbers = [word[1:] for word in description.attributes if word.startswith("#")]
-    adjectives = ["other"] * description.other + [word for word in description.attributes if not word.startswith("#")]
-    owner = ["of yours" if description.owner == ME else f"of {description.owner}'s"] if description.owner else []
-    states = [
-        f"that {'is' if singular(description.noun) == description.noun else 'are'} {STATES.get(state, state)}"
-        for state in description.states
-    ]
-    after = [*numbers, *owner, *map(_phrase, description.relations), *states]
+    adjectives = [word for word in description.attributes if not word.startswith("#")]
+    if description.other:
+        adjectives.insert(0, "other")
+    after = list(_after_the_noun(description))
     if noun := description.noun or {Sort.SPACE: "room", Sort.GROUND: "floor"}.get(description.sort):
         return " ".join([_there_is_no(noun), *adjectives, noun, *after])
-    return " ".join(
-        ["There is nothing", *adjectives, *after] if adjectives or after else ["There is nothing like that"]
-    )
+    return " ".join(["There is nothing", *(adjectives + after or ["like that"])])
+
+
+def _after_the_noun(description: Description) -> Iterator[str]:
+    """As in "(lamp) 2 of yours in the study that is open"."""
+    yield from (word[1:] for word in description.attributes if word.startswith("#"))
+    if description.owner:
+        yield "of yours" if description.owner == ME else f"of {description.owner}'s"
+    yield from map(_phrase, description.relations)
+    for state in description.states:
+        verb = "is" if singular(description.noun) == description.noun else "are"
+        yield f"that {verb} {STATES.get(state, state)}"
 
 
 def _phrase(relation: Relation) -> str:

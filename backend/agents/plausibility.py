@@ -33,14 +33,8 @@ class Plausibility:
 
     def of_description(self, description: Description) -> float:
         if description.parts:
-            last = description.parts[-1]  # "the salt and pepper shakers"
-            is_shared = (
-                last.plural
-                and last.quantity == Quantity.BARE
-                and " " in last.noun
-                and len(self._strict.find(last)) == 1
-            )
-            return sum(map(self.of_description, description.parts)) + _TOO_FEW * is_shared
+            cost = sum(map(self.of_description, description.parts))
+            return cost + _TOO_FEW if self._lends_its_noun(description.parts[-1]) else cost
         relations = description.relations
         is_held = any(r.link in (Link.IN, Link.ON) and r.other.sort == Sort.THING for r in relations)
         if description.pronoun == "one" and is_held:
@@ -49,17 +43,7 @@ class Plausibility:
             return max((self.of_description(relation.other) for relation in relations), default=0.0)
         if description.sort == Sort.THING and not (description.noun or description.ids or relations or description.use):
             return 0.0
-        if not (found := self._strict.find(description)):
-            return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
-        if description.excepting and found == self._strict.find(replace(description, excepting=())):
-            return _UNABLE  # the exception is more likely from something else
-        if (
-            relations
-            and relations[-1].negated
-            and found == self._strict.find(replace(description, relations=relations[:-1]))
-        ):
-            return _PARTLY_SO  # in "the room by the kitchen that has no table", it is not the kitchen that has none
-        return _LOOSE * (min(found.values()) & ~NARROWER) + _TOO_FEW * (len(found) < (description.count or 1))
+        return self._of_the_matches(description)
 
     def of_task(self, task: Task) -> float:
         scene, themes = self._scene, self._sample(task.theme)
@@ -71,6 +55,21 @@ class Plausibility:
             return 0.0
         unliftable = _unless_any(themes, lambda id: abilities.can_lift(scene, id))
         return unliftable + (self._of_the_destination(task, task.target, themes) if task.target else 0.0)
+
+    def _lends_its_noun(self, last: Description) -> bool:
+        """As in "the salt and pepper shakers", where there is only one pepper shaker."""
+        is_a_bare_compound = last.plural and last.quantity == Quantity.BARE and " " in last.noun
+        return is_a_bare_compound and len(self._strict.find(last)) == 1
+
+    def _of_the_matches(self, description: Description) -> float:
+        find, relations = self._strict.find, description.relations
+        if not (found := find(description)):
+            return _CALLED_OTHERWISE if self._lenient.find(description) else _ABSENT
+        if description.excepting and found == find(replace(description, excepting=())):
+            return _UNABLE  # the exception is more likely from something else
+        if relations and relations[-1].negated and found == find(replace(description, relations=relations[:-1])):
+            return _PARTLY_SO  # in "the room by the kitchen that has no table", it is not the kitchen that has none
+        return _LOOSE * (min(found.values()) & ~NARROWER) + _TOO_FEW * (len(found) < (description.count or 1))
 
     def _of_the_destination(self, task: Task, target: Relation, themes: list[str]) -> float:
         if task.verb in _LIFTING:
@@ -86,7 +85,9 @@ class Plausibility:
         is_unknown = bool(target.other.owner) and len(targets) > 1  # "my room"
         things = [id for id in themes if id in scene.things and target.link not in DIRECTED and not is_unknown]
         are_there = [any(abilities.is_at(scene, id, spot) for spot in spots) for id in things]
-        return any(are_there) * (_ALREADY_SO if all(are_there) else _PARTLY_SO)
+        if not any(are_there):
+            return 0.0
+        return _ALREADY_SO if all(are_there) else _PARTLY_SO
 
     def _of_the_load(self, task: Task, process: Process, themes: list[str]) -> float:
         """To "clean the desk" is no job for the dishwasher."""

@@ -17,6 +17,7 @@ EXTREMES = {"most": max, "fewest": min}  # ranks of what a thing or a room has
 _PLACEMENTS = {Link.IN: Placement.INSIDE, Link.ON: Placement.ON_TOP}
 _FEW = 12  # with this many candidates for each holder, it is quicker to look through the holders
 _BESIDE = 1.5  # metres between the centres of things that are next to each other
+_METRES_TO_A_MOVE = 1000  # more than any room is long
 _UNREACHABLE = 1e6
 _LOOSEST = 99
 
@@ -30,16 +31,16 @@ class Relater:
         scene = self._scene
         if link == Link.WITH:
             return self._having(fits, other, others)
+        if link in LOCATING and len(others) * _FEW < len(fits):
+            fits = self._shortlist(fits, others)
+        is_beside = link in (Link.NEAR, Link.UNDER)
+        rooms = self._rooms(others) if is_beside or not fits.keys() <= scene.things.keys() else {}
         found: Fits = {}
-        if link in LOCATING and len(others) * _FEW < len(fits) and others.keys().isdisjoint(scene.storeys):
-            inside = (id for holder in others for id in scene.contents(holder))
-            fits = {id: fits[id] for id in inside if id in fits} if next(iter(fits)) in scene.things else fits
-        rooms = self._rooms(others) if link in (Link.NEAR, Link.UNDER) or not fits.keys() <= scene.things.keys() else {}
         ways: Iterator[int]
         for id in fits:
             if id == scene.robot.id:
                 ways = (others[place] for place in (scene.robot.place, scene.storey_of(id)) if place in others)
-            elif id in scene.things and link in (Link.NEAR, Link.UNDER):
+            elif id in scene.things and is_beside:
                 ways = self._beside(scene.things[id], other, others, rooms)
             elif id in scene.things:
                 ways = self._at(scene.things[id], link, other, others)
@@ -69,7 +70,17 @@ class Relater:
         if origin in scene.storeys:
             return abs(list(scene.storeys).index(origin) - list(scene.storeys).index(scene.storey_of(id)))
         path = self._router.path(scene.place_of(origin), scene.place_of(id))
-        return len(path) + (self._metres(origin, id) or 0.0) / 1000 * (len(path) == 1) if path else _UNREACHABLE
+        if not path:
+            return _UNREACHABLE
+        metres = self._metres(origin, id) if len(path) == 1 else None
+        return len(path) + (metres or 0.0) / _METRES_TO_A_MOVE
+
+    def _shortlist(self, fits: Fits, holders: Fits) -> Fits:
+        """Of many things, those that are somewhere within the holders."""
+        scene = self._scene
+        if next(iter(fits)) not in scene.things or not holders.keys().isdisjoint(scene.storeys):
+            return fits
+        return {id: fits[id] for holder in holders for id in scene.contents(holder) if id in fits}
 
     def _at(self, thing: Thing, link: Link, other: Description, others: Fits) -> Iterator[int]:
         scene = self._scene
@@ -98,9 +109,11 @@ class Relater:
             yield UNCHECKED
         if room in rooms:
             yield rooms[room] + STRETCHED * (room not in others and scene.robot.id not in others)
-            for landmark in scene.children(thing.parent) if thing.placement != Placement.FLOOR else others:
+            is_held = thing.placement != Placement.FLOOR
+            landmarks = scene.children(thing.parent) if is_held else others
+            for landmark in landmarks:
                 metres = self._metres(thing.id, landmark)
-                is_close = metres < _BESIDE if metres is not None else thing.placement != Placement.FLOOR
+                is_close = is_held if metres is None else metres < _BESIDE
                 if landmark in others and landmark != thing.id and is_close:
                     yield others[landmark]
         yield from (others[holder.id] + NARROWER for holder in scene.holders(thing.id) if holder.id in others)
@@ -112,12 +125,14 @@ class Relater:
     def _space(self, id: str, link: Link, others: Fits, rooms: Fits) -> Iterator[int]:
         scene = self._scene
         if id in scene.storeys:
-            yield from (others[id],) if id in others else ()
+            if id in others:
+                yield others[id]
             return
         if (storey := scene.spaces[id].storey) in others:
             yield others[storey]
         if link == Link.UNDER:
-            yield from (rooms[id],) if id in rooms else ()
+            if id in rooms:
+                yield rooms[id]
             return
         yield from (others[portal.id] for portal in scene.portals_of(id) if portal.id in others)
         yield from (rooms[near] for near in self._sides(id) if near in rooms)
@@ -174,7 +189,8 @@ class Relater:
         rooms: Fits = {}
         for id, looseness in others.items():
             if id not in self._scene.storeys:
-                for room in self._sides(id) if id in self._scene.portals else [self._scene.place_of(id)]:
+                places = self._sides(id) if id in self._scene.portals else [self._scene.place_of(id)]
+                for room in places:
                     rooms[room] = min(rooms.get(room, looseness), looseness)
         return rooms
 

@@ -23,12 +23,12 @@ def _carried_along(errands: list[Errand], scene: Scene) -> list[Errand]:
         return errands
     room = Spot(scene.place_of(errands[-1].subject))
     put_down = {errand.subject for errand in errands if errand.spots}
-    return [
-        Errand(replace(errand.task, act=Act.MOVE), errand.subject, (room,))
-        if errand.task.act == Act.HOLD and errand.subject not in put_down and errand.task.verb != "hold"
-        else errand
-        for errand in errands
-    ]
+
+    def delivered(errand: Errand) -> Errand:
+        is_fetched = errand.task.act == Act.HOLD and errand.subject not in put_down and errand.task.verb != "hold"
+        return Errand(replace(errand.task, act=Act.MOVE), errand.subject, (room,)) if is_fetched else errand
+
+    return [delivered(errand) for errand in errands]
 
 
 def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
@@ -36,24 +36,10 @@ def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
     processed = {errand.spots[0].holder for errand in errands if errand.task.act == Act.PROCESS and errand.spots}
     result: list[Errand] = []
     for index, errand in enumerate(errands):
-        task, appliance, later = errand.task, errand.subject, errands[index + 1 :]
-        resting = {earlier.subject: earlier for earlier in result if earlier.spots}
-        loads = [load for load in resting.values() if load.spots[0].holder == appliance]
-        inside = (
-            [id for id in scene.children(appliance) if scene.things[id].placement == Placement.INSIDE]
-            if task.verb in ("run", "start")
-            else []
-        )
-        loads = loads or [
-            Errand(task, id, (Spot.of(scene.things[id]),))
-            for id in inside
-            if any(other.subject == id for other in later)
-        ]
-        is_unloaded = any(
-            other.task.act != Act.SET and other.subject == load.subject for other in later for load in loads
-        )
-        is_stopped = task.seconds or task.verb == "run" or _sets(later, appliance, State.OFF)
-        if task.state == State.ON and loads and appliance not in processed and (is_unloaded or is_stopped):
+        task, later = errand.task, errands[index + 1 :]
+        is_a_start = task.state == State.ON and errand.subject not in processed
+        loads = _loads(errand, result, later, scene) if is_a_start else []
+        if loads and _comes_to_an_end(errand, loads, later):
             run = replace(task, act=Act.PROCESS, state=None, verb="run")
             result += [Errand(run, load.subject, load.spots) for load in loads]
         elif _is_only_passing_through(errand, errands, later, scene):
@@ -63,15 +49,30 @@ def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
     return result
 
 
+def _loads(start: Errand, earlier: list[Errand], later: list[Errand], scene: Scene) -> list[Errand]:
+    """What has been put in the appliance; or else, if it is "run", what was in it and is wanted afterwards."""
+    resting = {errand.subject: errand for errand in earlier if errand.spots}
+    loads = [load for load in resting.values() if load.spots[0].holder == start.subject]
+    if loads or start.task.verb not in ("run", "start"):
+        return loads
+    wanted = {errand.subject for errand in later}
+    things = (scene.things[id] for id in scene.children(start.subject) if id in wanted)
+    return [Errand(start.task, thing.id, (Spot.of(thing),)) for thing in things if thing.placement == Placement.INSIDE]
+
+
+def _comes_to_an_end(start: Errand, loads: list[Errand], later: list[Errand]) -> bool:
+    is_unloaded = any(other.task.act != Act.SET and other.subject == load.subject for other in later for load in loads)
+    is_timed = bool(start.task.seconds) or start.task.verb == "run"
+    return is_unloaded or is_timed or _sets(later, start.subject, State.OFF)
+
+
 def _is_only_passing_through(errand: Errand, errands: list[Errand], later: list[Errand], scene: Scene) -> bool:
     """Nobody has a thing put in the oven and taken out again, unless the oven is to run meanwhile."""
     appliance = scene.things.get(errand.spots[0].holder) if errand.task.act == Act.MOVE and errand.spots else None
     if appliance is None or errand.spots[0].placement != Placement.INSIDE:
         return False
-    is_run = any(
-        appliance.id in other.involves and (other.task.act == Act.PROCESS or other.task.state in _POWER)
-        for other in errands
-    )
+    its_tasks = (other.task for other in errands if appliance.id in other.involves)
+    is_run = any(task.act == Act.PROCESS or task.state in _POWER for task in its_tasks)
     comes_out = any(other.subject == errand.subject and other.spots not in ((), errand.spots) for other in later)
     return comes_out and not is_run and any(can_run(process, appliance.category) for process in processes())
 
@@ -102,8 +103,8 @@ def _uses(errand: Errand, container: str, scene: Scene) -> bool:
     """Whether it puts something into the container, or takes something that may be in it."""
     if errand.task.act not in (Act.MOVE, Act.HOLD, Act.PROCESS) or errand.subject not in scene.things:
         return False
-    was_inside = any(holder.id == container for holder in scene.holders(errand.subject))
-    is_run = bool(errand.task.theme and errand.task.theme.pronoun)
     if errand.subject == container:
         return False
-    return was_inside or is_run or any(spot.holder == container for spot in errand.spots)
+    was_inside = any(holder.id == container for holder in scene.holders(errand.subject))
+    is_a_pronoun = bool(errand.task.theme and errand.task.theme.pronoun)
+    return was_inside or is_a_pronoun or any(spot.holder == container for spot in errand.spots)

@@ -8,10 +8,11 @@ from backend.agents.describing import anchors, is_definite, is_unresolved
 from backend.agents.matching import Matcher
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
-from backend.messages.request import Description, Link, Sort
+from backend.messages.request import Description, Link, Relation, Sort
 from backend.messages.scene import Space
 from backend.world.taxonomy import taxonomy
 
+PROMINENT = (Role.THEME, Role.MENTIONED)
 _PASSAGES = ("hallway", "staircase")
 _ANNEXES = ("bathroom", "closet")
 
@@ -43,6 +44,10 @@ class Salience:
     @property
     def acted_on(self) -> set[str]:
         return {id for referent in self.referents if referent.role == Role.THEME for id in referent.ids}
+
+    @property
+    def last_rooms(self) -> tuple[str, ...]:
+        return self.rooms[-1] if self.rooms else ()
 
     def note(self, description: Description, ids: Iterable[str], role: Role) -> None:
         """Remember a description's meaning, and that of the places and holders named within it."""
@@ -85,7 +90,7 @@ class Salience:
 
     def _adjoining(self, ids: list[str]) -> list[str]:
         """From a room, "the corridor" is the one outside it, and from a bedroom "the bathroom" is its own."""
-        scene, is_a, rooms = self._scene, taxonomy().is_a, next(reversed(self.rooms), ())
+        scene, is_a, rooms = self._scene, taxonomy().is_a, self.last_rooms
         if len(rooms) != 1 or not scene.spaces.keys() >= {*rooms, *ids}:
             return []
         kinds = (*_PASSAGES, *(_ANNEXES if is_a(scene.spaces[rooms[0]].category, "bedroom") else ()))
@@ -105,26 +110,26 @@ class Salience:
     def storeys(self) -> list[str]:
         if self.referents and self.referents[-1].ids[0] in self._scene.storeys:
             return list(self.referents[-1].ids)
-        return list(dict.fromkeys(self._scene.storey_of(room) for rooms in self.rooms[-1:] for room in rooms))
+        return list(dict.fromkeys(self._scene.storey_of(room) for room in self.last_rooms))
 
     def _company(self, description: Description) -> Iterator[Referent]:
         """The things that it is told by: the piano of "the room with the piano"."""
         for whole in descriptions(description):
             for relation in whole.relations:
-                thing = relation.other
-                if (
-                    relation.link == Link.NEAR
-                    and thing.sort == Sort.PORTAL
-                    and len(doors := self._matcher.best(thing)) == 1
-                ):
-                    yield Referent(thing, tuple(doors), Role.ASIDE)
-                if relation.link == Link.WITH and thing.noun and thing.sort == Sort.THING and is_definite(thing):
-                    wholes = set(self._matcher.best(whole))
-                    ids = self._matcher.best(thing)
-                    ids = [id for id in ids if relation.negated or not wholes.isdisjoint(self._surroundings(id))]
-                    yield from (
-                        [Referent(thing, tuple(ids), Role.ASIDE)] if ids and (thing.plural or not ids[1:]) else []
-                    )
+                if ids := self._companions(whole, relation):
+                    yield Referent(relation.other, tuple(ids), Role.ASIDE)
+
+    def _companions(self, whole: Description, relation: Relation) -> list[str]:
+        """Nothing, unless it is clear which are meant."""
+        thing, best = relation.other, self._matcher.best
+        if relation.link == Link.NEAR and thing.sort == Sort.PORTAL:
+            doors = best(thing)
+            return doors if len(doors) == 1 else []
+        if relation.link == Link.WITH and thing.noun and thing.sort == Sort.THING and is_definite(thing):
+            wholes = set(best(whole))
+            ids = [id for id in best(thing) if relation.negated or not wholes.isdisjoint(self._surroundings(id))]
+            return ids if thing.plural or len(ids) == 1 else []
+        return []
 
     def _rooms_shown_by(self, id: str) -> list[str]:
         """A door between a room and a corridor is that room's."""

@@ -1,21 +1,14 @@
 """From one description to what it means: look it up in the conversation, object if nothing will do, and choose."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
-from backend.agents import objections
+from backend.agents import describing, objections
 from backend.agents.anaphora import Resolver, loosened
 from backend.agents.choosing import Chooser
-from backend.agents.describing import (
-    in_the_room_with,
-    is_a_number,
-    is_several,
-    is_unresolved,
-    is_vague,
-    kind_of,
-    locations,
-)
+from backend.agents.describing import is_a_number, is_several, is_unresolved, is_vague, kind_of, locations
 from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher, tightest
 from backend.agents.needs import Need
@@ -44,26 +37,15 @@ class Settler:
         """`meant` is the slot with whatever the task adds to it."""
         if slot in self.bindings:
             return list(self.bindings[slot].ids)
-        if (whole := meant or slot).parts:
-            ids = (
-                self._either(whole, need)
-                if whole.either
-                else self._each(zip(whole.parts, self._resolver.together(whole).parts, strict=True), need)
-            )
-            self.salience.join(whole, ids, need.role)
-        elif need.role == Role.THEME and len(items := self._resolver.loose_list(meant or slot, need)) > 1:
+        meant = meant or slot
+        if meant.parts:
+            ids = self._either(meant, need) if meant.either else self._every_part(meant, need)
+            self.salience.join(meant, ids, need.role)
+        elif need.role == Role.THEME and len(items := self._resolver.loose_list(meant, need)) > 1:
             ids = self._each(items, need)
             self.salience.join(replace(slot, parts=tuple(item for item, _ in items)), ids, need.role)
         else:
-            meant, fits = self.candidates(slot, need, self._share_of(meant or slot))
-            ids = self.chooser.choose(slot, meant, self._still_there(meant, fits), need)
-            self._note_unchecked(slot, ids, fits)
-            self.salience.note(meant, ids, need.role)
-            for excepted in meant.excepting if need.role == Role.THEME else ():
-                left_out = self._survey.matcher.within(
-                    excepted, self._survey.matcher.find(replace(meant, excepting=()))
-                )
-                self.salience.note(excepted, left_out, Role.EXCEPTED)
+            ids = self._chosen(slot, need, meant)
         self.bindings[slot] = Referent(slot, tuple(ids), need.role)
         return ids
 
@@ -74,7 +56,7 @@ class Settler:
             return meant, {}
         readings = [meant, loosened(meant)]
         if any(relation.other.pronoun == "there" for relation in slot.relations):
-            readings.insert(0, self._resolver.resolved(in_the_room_with(slot), need))
+            readings.insert(0, self._resolver.resolved(describing.in_the_room_with(slot), need))
         for reading in readings:
             if fits := self._survey.matcher.find(reading) or (self.later and self.later.find(reading)):
                 return reading, fits | self._as_changed(reading)
@@ -86,27 +68,47 @@ class Settler:
 
     def candidates(self, slot: Description, need: Need, meant: Description | None = None) -> tuple[Description, Fits]:
         """As `lookup`, but only those that are able. Objects if there are none."""
-
-        def rank(ids: Sequence[str]) -> list[str]:
-            return self.chooser.effort.nearest_first([id for id in ids if need.able(id)], need)
-
         meant, fits = self.lookup(meant or slot, need)
         if need.role == Role.THEME:
             self._require_a_theme(slot, meant, need)
         if need.role == Role.THEME and not meant.noun and not meant.ids and is_several(meant):
             fits = {id: fit for id, fit in fits.items() if fit < UNCHECKED}  # "the red things" must be known to be red
         if not fits:
-            objection = objections.not_found(slot, meant, self._survey, rank, self._suggest)
-            # What a pronoun stands for was said in passing, and may have been misremembered or misread.
-            objection.doubtful |= bool(objection.point.default) and any(d.pronoun for d in descriptions(slot))
-            raise objection
+            raise self._not_found(slot, meant, need)
         able = {id: looseness for id, looseness in fits.items() if need.able(id)}
         closest = tightest(fits, plural=True)
         if not able or (able.keys().isdisjoint(closest) and min(able.values()) >= UNCHECKED):
             kin = self._survey.lenient.find(kind_of(meant)) if meant.noun else {}
-            raise objections.unable(slot, closest, need.why_not, self._survey, rank(list(kin)))
+            raise objections.unable(slot, closest, need.why_not, self._survey, self._serving(need, kin))
         self._require_the_exceptions(slot if meant.excepting else meant, tightest(able, plural=True))
         return meant, able
+
+    def _not_found(self, slot: Description, meant: Description, need: Need) -> objections.Objection:
+        objection = objections.not_found(slot, meant, self._survey, partial(self._serving, need), self._suggest)
+        # What a pronoun stands for was said in passing, and may have been misremembered or misread.
+        if objection.point.default and any(d.pronoun for d in descriptions(slot)):
+            objection.doubtful = True
+        return objection
+
+    def _serving(self, need: Need, ids: Iterable[str]) -> list[str]:
+        """Those that are able, nearest first."""
+        return self.chooser.effort.nearest_first([id for id in ids if need.able(id)], need)
+
+    def _chosen(self, slot: Description, need: Need, meant: Description) -> list[str]:
+        """For a description that is no list."""
+        meant, fits = self.candidates(slot, need, self._share_of(meant))
+        ids = self.chooser.choose(slot, meant, self._still_there(meant, fits), need)
+        self._note_unchecked(slot, ids, fits)
+        self.salience.note(meant, ids, need.role)
+        if need.role == Role.THEME:
+            self._note_the_exceptions(meant)
+        return ids
+
+    def _note_the_exceptions(self, meant: Description) -> None:
+        matcher = self._survey.matcher
+        for excepted in meant.excepting:
+            left_out = matcher.within(excepted, matcher.find(replace(meant, excepting=())))
+            self.salience.note(excepted, left_out, Role.EXCEPTED)
 
     def _as_changed(self, reading: Description) -> Fits:
         """After its fruit has been taken out, a bowl is "the empty bowl"."""
@@ -147,6 +149,9 @@ class Settler:
             later = self.later.find(meant)
             return {id: looseness for id, looseness in fits.items() if id in later} or fits
         return fits
+
+    def _every_part(self, whole: Description, need: Need) -> list[str]:
+        return self._each(zip(whole.parts, self._resolver.together(whole).parts, strict=True), need)
 
     def _each(self, items: Iterable[tuple[Description, Description | None]], need: Need) -> list[str]:
         found: list[str] = []

@@ -1,7 +1,7 @@
 """Which place is "there", "that room", "the same floor" or "between them", and whose is "its"."""
 
 from collections.abc import Iterator
-from itertools import combinations, compress
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -11,14 +11,13 @@ from backend.agents.features import UNCHECKED
 from backend.agents.matching import Matcher
 from backend.agents.needs import Need
 from backend.agents.rewriting import pinned
-from backend.agents.salience import Salience
+from backend.agents.salience import PROMINENT, Salience
 from backend.agents.shared import Referent, Role
 from backend.language.unification import located
 from backend.messages.request import Description, Link, Relation, Sort, State
 from backend.messages.scene import Affordance
 from backend.world.taxonomy import taxonomy
 
-_PROMINENT = (Role.MENTIONED, Role.THEME)
 REACH = 8  # how many referents back such words may look
 
 
@@ -28,7 +27,25 @@ class Whereabouts:
     def __init__(self, salience: Salience, matcher: Matcher, said: list[Description]) -> None:
         self._salience, self._matcher, self._scene, self._said = salience, matcher, matcher.scene, said
 
-    def same_rooms(self, description: Description, need: Need | None) -> tuple[str, ...]:
+    def bound(self, place: Description, need: Need | None) -> Description:
+        """With its ids, if it is "there", "here", "that room" or the like."""
+        pronoun, robot = place.pronoun, self._scene.robot
+        if pronoun == "there":
+            is_an_anchor = need is not None and need.role == Role.ANCHOR  # "the sofa in there" must be reported missing
+            return _at(place, self._last_place(place, need) or (self._last_place(place, None) if is_an_anchor else ()))
+        if pronoun == "nearby" or (place.same and place.sort == Sort.SPACE):
+            return replace(_at(place, self._same_rooms(place, need)), same=False)
+        if need and need.origin and is_that_room(place) and not self._salience.restricted:
+            return _at(place, self._same_rooms(place, need))
+        if pronoun == "pair":  # "the door between them"
+            return _at(place, self._pair())
+        if pronoun in ("here", "start"):
+            return _at(place, (robot.place,))
+        if describing.is_the_same_storey(place):
+            return replace(place, ids=tuple(self._salience.storeys() or [self._scene.storey_of(robot.id)]))
+        return place
+
+    def _same_rooms(self, description: Description, need: Need | None) -> tuple[str, ...]:
         """The latest rooms of the kind named that the words have pointed to, or that held something spoken of."""
         scene, salience = self._scene, self._salience
         kind = self._matcher.find(describing.kind_of(description)) if description.noun else scene.spaces
@@ -38,42 +55,42 @@ class Whereabouts:
         fitting = [found for rooms in spoken_of if (found := tuple(room for room in rooms if room in kind))]
         if need and need.origin:  # not where the thing to be taken there is already
             fitting.sort(key=lambda rooms: not all(map(need.useful, rooms)))
-        return next(iter(fitting), (scene.robot.place,) if scene.robot.place in kind else ())
+        if fitting:
+            return fitting[0]
+        return (scene.robot.place,) if scene.robot.place in kind else ()
 
-    def pair(self) -> tuple[str, ...]:
+    def _pair(self) -> tuple[str, ...]:
         """The latest two rooms spoken of that a portal joins."""
         rooms = [*dict.fromkeys(room for rooms in reversed(self._salience.rooms) for room in rooms)][:REACH]
         pairs = sorted(combinations(rooms, 2), key=lambda pair: rooms.index(pair[1]))
         joined = (pair for pair in pairs if any(pair[1] in portal.spaces for portal in self._scene.portals_of(pair[0])))
         return next(joined, tuple(rooms[:2]))
 
-    def last_place(self, there: Description, need: Need | None) -> tuple[str, ...]:
-        scene, salience = self._scene, self._salience
-        holders = (Role.HOLDER, Role.ANCHOR, *([Role.MENTIONED] if "inside" in there.words.lower() else []))
-        places = [
-            referent.ids
-            for referent in reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before])
-            if (referent.role in holders and referent.ids[0] in scene.things)
-            or referent.ids[0] in scene.spaces
-            or State.EMPTY in referent.description.states
-        ]
+    def _last_place(self, there: Description, need: Need | None) -> tuple[str, ...]:
+        """The latest place that can play the part, or else the latest thing that can."""
+        scene, salience, is_inside = self._scene, self._salience, "inside" in there.words.lower()
+        recent = reversed([*salience.earlier, *salience.referents[salience.horizon :], *salience.before])
+        places = [referent.ids for referent in recent if self._is_a_place(referent, is_inside)]
         if need is None:
-            return next(iter(places), ())
-        places += [
-            r.ids
-            for r in reversed([*salience.earlier, *salience.before])
-            if r.role in _PROMINENT and r.ids[0] in scene.things
-        ]
+            return places[0] if places else ()
+        before = reversed([*salience.earlier, *salience.before])
+        places += [r.ids for r in before if r.role in PROMINENT and r.ids[0] in scene.things]
         able = [ids for ids in places if any(map(need.able, ids))]
-        if "inside" in there.words.lower():
-            able.sort(
-                key=lambda ids: (
-                    ids[0] not in scene.things or Affordance.CONTAINMENT not in scene.things[ids[0]].affordances
-                )
-            )
+        if is_inside:
+            able.sort(key=lambda ids: not self._is_a_container(ids[0]))
         elif need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
             able.sort(key=lambda ids: ids[0] not in scene.spaces)
         return min(able, key=lambda ids: bool(need.origin) and not all(map(need.useful, ids)), default=())
+
+    def _is_a_place(self, referent: Referent, is_inside: bool) -> bool:
+        """Whether it is a room, or was spoken of as somewhere for things to be."""
+        id, role = referent.ids[0], referent.role
+        holds = role in (Role.HOLDER, Role.ANCHOR) or (is_inside and role == Role.MENTIONED)
+        is_empty = State.EMPTY in referent.description.states
+        return (holds and id in self._scene.things) or id in self._scene.spaces or is_empty
+
+    def _is_a_container(self, id: str) -> bool:
+        return id in self._scene.things and Affordance.CONTAINMENT in self._scene.things[id].affordances
 
     def same_storey(self, relation: Relation, whole: Description) -> tuple[str, ...]:
         """The first with such a thing, of the storey at hand and those named. "That floor" was named."""
@@ -81,10 +98,10 @@ class Whereabouts:
         storeys = [tuple(self._matcher.find(d)) for d in sorted(named, key=lambda d: -d.at)]
         storeys.insert(0 if relation.other.same else 1, tuple(self._salience.storeys()))
         kind = describing.kind_of(whole)
-        is_fitting = (
-            ids and self._matcher.find(located(kind, Link.ON, pinned(relation.other, ids))) for ids in storeys
-        )
-        return next(compress(storeys, is_fitting), ())
+        for ids in storeys:
+            if ids and self._matcher.find(located(kind, Link.ON, pinned(relation.other, ids))):
+                return ids
+        return ()
 
     def placed(self, description: Description) -> Description:
         """For "the table there" or "the lamp in that room": the latest place spoken of that has one."""
@@ -92,33 +109,34 @@ class Whereabouts:
         if description.sort == Sort.PORTAL and self._salience.restricted:
             relations = (replace(r, other=self._as_restricted(r.other)) for r in description.relations)
             return replace(description, relations=tuple(relations))
-        for relation in description.relations:
-            other = relation.other
-            is_a_room = is_that_room(other) and not other.noun and is_plain(other)
-            if relation.link in LOCATING and (is_a_room or (other.pronoun == "there" and not other.ids)):
-                for ids in self._places_spoken_of(
-                    rooms_only=is_a_room, storeys_too=relation.link == Link.AT and not is_a_room
-                ):
-                    if description.sort == Sort.SPACE and ids[0] not in self._scene.storeys:
-                        continue  # "the dining room down there"
-                    there = replace(relation, other=replace(other, pronoun="", same=False, ids=ids))
-                    relations = (there if r is relation else r for r in description.relations)
-                    if self._matcher.find(placed := replace(description, relations=tuple(relations))):
-                        return placed
-                if other.same and not self._salience.rooms:  # "the TV and the lamp in the same room"
-                    return replace(description, relations=tuple(r for r in description.relations if r is not relation))
+        for relation in filter(_points_to_a_place, description.relations):
+            if placed := self._where_there_is_one(description, relation):
+                return placed
+            if relation.other.same and not self._salience.rooms:  # "the TV and the lamp in the same room"
+                return _without(description, relation)
         return description
+
+    def _where_there_is_one(self, description: Description, relation: Relation) -> Description | None:
+        is_a_room = _is_just_that_room(relation.other)
+        storeys_too = relation.link == Link.AT and not is_a_room
+        for ids in self._places_spoken_of(rooms_only=is_a_room, storeys_too=storeys_too):
+            if description.sort == Sort.SPACE and ids[0] not in self._scene.storeys:
+                continue  # "the dining room down there"
+            there = replace(relation, other=replace(relation.other, pronoun="", same=False, ids=ids))
+            relations = (there if r is relation else r for r in description.relations)
+            if self._matcher.find(placed := replace(description, relations=tuple(relations))):
+                return placed
+        return None
 
     def _by_its_owner(self, description: Description) -> Description:
         """Where the scene does not say whose it is, "the guest's bed" is the one where the guest was said to be."""
         haunt = self._salience.haunts.get(describing.short_name(description.owner)) if description.owner else None
         if not haunt or description.relations or min(self._matcher.find(description).values(), default=0) < UNCHECKED:
             return description
-        there = (
-            replace(description, ids=haunt)
-            if description.sort == Sort.SPACE
-            else located(description, Link.AT, Description("there", ids=haunt))
-        )
+        if description.sort == Sort.SPACE:
+            there = replace(description, ids=haunt)
+        else:
+            there = located(description, Link.AT, Description("there", ids=haunt))
         return there if self._matcher.find(there) else description
 
     def _possessed(self, description: Description) -> Description:
@@ -126,7 +144,7 @@ class Whereabouts:
         its = next((r for r in description.relations if r.other.pronoun == "its"), None)
         if its is None:
             return description
-        plain = replace(description, relations=tuple(r for r in description.relations if r is not its))
+        plain = _without(description, its)
         referents, before = self._salience.latest_first[:REACH], self._salience.before
         referents = [referent for referent in referents if referent.ids[0] not in self._scene.storeys]
         is_a_persons = its.other.words == "him"
@@ -135,9 +153,7 @@ class Whereabouts:
             if plain.sort == Sort.SPACE and referent.ids in haunts and self._matcher.within(plain, referent.ids):
                 return replace(plain, ids=referent.ids)
             owner = Description("it", sort=referent.description.sort, ids=referent.ids)
-            is_a_thing = referent.ids[0] in self._scene.things
-            holds_it = plain.sort == Sort.STOREY or (plain.sort == Sort.SPACE and is_a_thing)
-            for link in (Link.WITH,) if holds_it else (Link.AT, Link.WITH)[: 1 + is_a_thing]:
+            for link in _links_to_its_owner(plain.sort, referent.ids[0] in self._scene.things):
                 if self._matcher.find(owned := located(plain, link, owner)):
                     return owned
         return replace(plain, private=description.words) if is_a_persons and plain.sort == Sort.SPACE else plain
@@ -167,3 +183,27 @@ class Whereabouts:
 
     def rooms_of(self, referent: Referent) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._scene.place_of(id) for id in referent.ids if id not in self._scene.storeys))
+
+
+def _at(place: Description, ids: tuple[str, ...]) -> Description:
+    return replace(place, pronoun="", ids=ids) if ids else place
+
+
+def _without(description: Description, relation: Relation) -> Description:
+    return replace(description, relations=tuple(r for r in description.relations if r is not relation))
+
+
+def _is_just_that_room(place: Description) -> bool:
+    return is_that_room(place) and not place.noun and is_plain(place)
+
+
+def _points_to_a_place(relation: Relation) -> bool:
+    place = relation.other
+    return relation.link in LOCATING and (_is_just_that_room(place) or (place.pronoun == "there" and not place.ids))
+
+
+def _links_to_its_owner(sort: Sort, of_a_thing: bool) -> tuple[Link, ...]:
+    """A lamp's room has the lamp, and a room's door is at the room. A thing's shelf may be either way round."""
+    if sort == Sort.STOREY or (sort == Sort.SPACE and of_a_thing):
+        return (Link.WITH,)
+    return (Link.AT, Link.WITH) if of_a_thing else (Link.AT,)
