@@ -5,7 +5,8 @@ import re
 from msgspec.structs import replace
 
 from backend.agents.describing import is_definite, is_several, is_unresolved, members, with_claim
-from backend.agents.revising import PLACES, Reviser, is_a_place
+from backend.agents.drafts import PLACES, Draft, is_a_place
+from backend.agents.revising import worked_in
 from backend.agents.rewriting import descriptions, substituted
 from backend.agents.shared import Referent
 from backend.agents.survey import Survey
@@ -39,19 +40,29 @@ def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = (
         is_last = not any(isinstance(later, Task) for later in statements[index:])
         if not isinstance(statement, Fragment):
             done = done.with_statements(*done.statements, statement)
-        elif not done.tasks and statement.corrects and (asked := done.all(Query)[-1:]) and asked[0].subject:
-            done = substituted(done, asked[0].subject, statement.subject)
-        elif not done.tasks and (narrowed := _excepted(statement, done, survey)):
-            done = narrowed
-        elif not done.tasks:
-            meant = _ahead_of_the_tasks(statement, done, is_last, survey)
-            is_lost = isinstance(meant, Mention) and not is_last and _is_never_taken_up(statement, request, survey)
-            done = replace(
-                done, statements=(*done.statements, meant), unclear=done.unclear + (statement.words,) * is_lost
-            )
+        elif done.tasks:
+            changed = worked_in(statement, Draft(done, survey, bindings))
+            done = changed or _left_over(statement, done, is_last, survey)
         else:
-            done = Reviser(done, survey, bindings).apply(statement) or _left_over(statement, done, is_last, survey)
+            changed = _asked_instead(statement, done) or _excepted(statement, done, survey)
+            done = changed or _opening(statement, done, request, is_last, survey)
     return done
+
+
+def _asked_instead(fragment: Fragment, before: Request) -> Request | None:
+    """As in "Where is the mug? No, the cup"."""
+    queries = before.all(Query)
+    if fragment.corrects and queries and queries[-1].subject:
+        return substituted(before, queries[-1].subject, fragment.subject)
+    return None
+
+
+def _opening(fragment: Fragment, before: Request, whole: Request, is_last: bool, survey: Survey) -> Request:
+    """With a fragment that comes before any task. It is unclear if it sounds like an order and comes to nothing."""
+    meant = _ahead_of_the_tasks(fragment, before, is_last, survey)
+    is_lost = isinstance(meant, Mention) and not is_last and _is_never_taken_up(fragment, whole, survey)
+    unclear = (fragment.words,) if is_lost else ()
+    return replace(before, statements=(*before.statements, meant), unclear=before.unclear + unclear)
 
 
 def _is_never_taken_up(fragment: Fragment, request: Request, survey: Survey) -> bool:
@@ -69,37 +80,46 @@ def _with_branches(request: Request) -> list[Statement]:
     is_denied = False
     for statement in request.statements:
         if test and is_denied and isinstance(statement, Task) and statement.when == test.when:
-            statement, test = replace(statement, when=(replace(test.when[0], negated=not test.when[0].negated),)), None
+            statement, test = _otherwise(statement), None
         elif isinstance(statement, Task):
             test, is_denied = statement if len(statement.when) == 1 else None, False
         elif test and isinstance(statement, Mention):  # the denial may have been read as a remark
-            is_denied |= statement.subject.noun == test.when[0].subject.noun and not statement.claim
+            is_denied = is_denied or (statement.subject.noun == test.when[0].subject.noun and not statement.claim)
         elif test and isinstance(statement, Fragment) and statement.subject.noun:
-            check = test.when[0]
-            if statement.subject.noun == check.subject.noun and statement.words.lower().startswith("no "):
+            if statement.subject.noun == test.when[0].subject.noun and statement.words.lower().startswith("no "):
                 is_denied = True
                 continue
             if (is_denied and statement.corrects) or _OTHERWISE.search(statement.words):
-                statement = replace(_about(test, statement), when=(replace(check, negated=not check.negated),))
-                test = None
+                statement, test = _otherwise(_about(test, statement)), None
         statements.append(statement)
     return statements
 
 
+def _otherwise(task: Task) -> Task:
+    """For when its one condition fails."""
+    (check,) = task.when
+    return replace(task, when=(replace(check, negated=not check.negated),))
+
+
 def _with_replacements(statements: list[Statement]) -> list[Statement]:
-    """There is one correction in "no, not the spanner, the pliers"."""
     joined: list[Statement] = []
     for statement in statements:
-        match joined[-1:], statement:
-            case [Fragment(excludes=True, corrects=True, link=None) as old], Fragment(excludes=False, link=None) as new:
-                joined[-1] = replace(new, corrects=True, replaces=old.subject)
-            case [Fragment(corrects=True, excludes=False, link=None) as new], Fragment(
-                excludes=True, link=None
-            ) as old if old.subject.noun:
-                joined[-1] = replace(new, replaces=old.subject)
-            case _:
-                joined.append(statement)
+        if joined and (correction := _as_one_correction(joined[-1], statement)):
+            joined[-1] = correction
+        else:
+            joined.append(statement)
     return joined
+
+
+def _as_one_correction(first: Statement, second: Statement) -> Fragment | None:
+    """As in "no, not the spanner, the pliers", or "no, the pliers, not the spanner"."""
+    if not (isinstance(first, Fragment) and isinstance(second, Fragment)):
+        return None
+    if not first.corrects or first.link or second.link or first.excludes == second.excludes:
+        return None
+    if first.excludes:
+        return replace(second, corrects=True, replaces=first.subject)
+    return replace(first, replaces=second.subject) if second.subject.noun else None
 
 
 def _about(task: Task, fragment: Fragment) -> Task:
@@ -110,10 +130,12 @@ def _about(task: Task, fragment: Fragment) -> Task:
 
 def _excepted(fragment: Fragment, before: Request, survey: Survey) -> Request | None:
     """An exception from the things just named: "All the cushions. Not the black one."."""
-    for mention in before.all(Mention)[-1:] if fragment.excludes else ():
-        whole, exception = mention.subject, replace(fragment.subject, pronoun="")
-        if is_several(whole) and survey.matcher.within(exception, survey.matcher.find(whole)):
-            return substituted(before, whole, replace(whole, excepting=(*whole.excepting, exception)))
+    mentions = before.all(Mention)
+    if not fragment.excludes or not mentions:
+        return None
+    whole, exception = mentions[-1].subject, replace(fragment.subject, pronoun="")
+    if is_several(whole) and survey.matcher.within(exception, survey.matcher.find(whole)):
+        return substituted(before, whole, replace(whole, excepting=(*whole.excepting, exception)))
     return None
 
 
@@ -135,9 +157,8 @@ def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, surv
 def _sending(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Task | None:
     """The thing just spoken of is sent somewhere: "That razor. In the bin!"."""
     place, link = fragment.subject, fragment.link
-    is_a_goal = link in (Link.IN, Link.ON) or (
-        link is None and is_definite(place) and is_a_place(place, survey.matcher)
-    )
+    is_a_bare_place = link is None and is_definite(place) and is_a_place(place, survey.matcher)
+    is_a_goal = link in (Link.IN, Link.ON) or is_a_bare_place
     things = [s for s in map(_spoken_of, before.statements) if s and members(s)[0].sort == Sort.THING]
     if not things or not (link in DIRECTED or ((is_last or fragment.urges) and is_a_goal)):
         return None
@@ -179,9 +200,10 @@ def _thing_and_place(fragment: Fragment, survey: Survey) -> Task | None:
 def _left_over(fragment: Fragment, done: Request, is_last: bool, survey: Survey) -> Request:
     """It fits no task. Where it may have been meant to change one, the operator is asked."""
     subject = fragment.subject
-    is_binding = fragment.corrects or (fragment.excludes and not subject.noun and subject.sort != Sort.GROUND)
+    rules_out = fragment.excludes and not subject.noun and subject.sort != Sort.GROUND  # "not the beige one"
+    singles_out = not fragment.excludes and subject.pronoun == "one" and subject.attributes  # "the beige one"
+    is_binding = fragment.corrects or rules_out or singles_out
     is_present = not all(map(is_unresolved, members(subject))) and survey.matcher.find(subject)
-    is_binding |= subject.pronoun == "one" and bool(subject.attributes) and not fragment.excludes
     is_aside = not is_last or subject.quantity == Quantity.ANY
     is_context = subject.sort in PLACES or fragment.excludes or (is_aside and not fragment.urges)
     unclear = (fragment.words,) if is_binding or (is_present and not is_context) else ()
