@@ -16,17 +16,19 @@ def unaccounted(
     restrictions = [bound.restriction for bound in grounding.bounds]
     restrictions += [restriction for restriction in request.all(Restriction) if restriction.when]
     used = list(descriptions((request.tasks, restrictions)))
+    involved = _involved(grounding, survey.scene)
+    is_tested = any(task.when for task in request.tasks)
+    used += [m.subject for m in request.all(Mention) if is_tested or involved & survey.matcher.find(m.subject).keys()]
+    unused = (said for said in stressed if not any(_overlap(said, other) for other in used))
+    return [said for said in unused if involved.isdisjoint(survey.matcher.find(said))]
+
+
+def _involved(grounding: Grounding, scene: Scene) -> set[str]:
+    """What the request came to or may yet come to, and what is around that."""
     meant = {id for errand in grounding.errands for id in errand.involves}
     meant.update(id for bound in grounding.bounds for id in bound.ids)
     meant.update(id for point in grounding.points for id in point.candidates)
-    involved = {near for id in meant for near in _around(survey.scene, id)}
-    is_tested = any(task.when for task in request.tasks)
-    used += [m.subject for m in request.all(Mention) if is_tested or involved & survey.matcher.find(m.subject).keys()]
-    return [
-        said
-        for said in stressed
-        if not any(_overlap(said, other) for other in used) and involved.isdisjoint(survey.matcher.find(said))
-    ]
+    return {near for id in meant for near in _around(scene, id)}
 
 
 def _overlap(one: Description, other: Description) -> bool:

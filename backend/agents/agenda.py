@@ -72,9 +72,8 @@ class Agenda:
 
     def last_room(self) -> str | None:
         """Where the robot is once the errands are done."""
-        ends = [
-            e.spots[0].holder if e.spots else e.subject for e in self.errands if e.subject not in self.later.portals
-        ]
+        errands = (errand for errand in self.errands if errand.subject not in self.later.portals)
+        ends = [errand.spots[0].holder if errand.spots else errand.subject for errand in errands]
         return self.later.place_of(ends[-1]) if ends else None
 
     def _harks_back(self, theme: Description, absent: Referent) -> bool:
@@ -84,16 +83,14 @@ class Agenda:
             return is_prominent and theme.noun == absent.description.noun and theme.quantity == Quantity.THE
         if theme.pronoun == "it" and not theme.same and absent.description.plural and salience.referents:
             return False
-        prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
-        places = self.later.spaces.keys() | self.later.storeys
-        rivals = prominent if is_prominent else salience.latest_first
         if theme.pronoun == "them" and not (absent.description.plural or absent.description.parts):
             return False
-        if is_prominent and any(
-            r.description.at > absent.description.at and abilities.can_lift(self.later, r.ids[0])
-            for r in salience.referents
-        ):
+        since = (r for r in salience.referents if r.description.at > absent.description.at)
+        if is_prominent and any(abilities.can_lift(self.later, r.ids[0]) for r in since):
             return False  # "My backup is on the drive. Find it"
+        prominent = [r for r in salience.referents if r.role in (Role.THEME, Role.MENTIONED)]
+        rivals = prominent if is_prominent else salience.latest_first
+        places = self.later.spaces.keys() | self.later.storeys
         return theme.pronoun in ("it", "them", "one") and all(r.ids[0] in places for r in rivals)
 
     def _put_down(self, id: str, spot: Spot) -> None:

@@ -33,7 +33,8 @@ def is_new(reply: Request, memory: SharedMemory, survey: Survey) -> bool:
     if not reply.tasks or memory.request is None:
         return False
     acts = {task.act for task in memory.request.tasks}
-    acts |= _CARRYING if acts - {Act.SET} else set()
+    if acts - {Act.SET}:
+        acts |= _CARRYING
     wanted = {id for point in memory.points for id in point.candidates} | {id for b in memory.bindings for id in b.ids}
 
     def is_an_answer(task: Task) -> bool:
@@ -50,16 +51,14 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
     """The pending request with the answer written in, or nothing if the message settles no point."""
     if (request := memory.request) is None:
         return None
-    if (
-        len(reply.tasks) > 1
-        and all(task.target for task in reply.tasks)
-        and [t.act for t in request.tasks] == [Act.CLEAR]
-    ):
+    is_a_clearing = [task.act for task in request.tasks] == [Act.CLEAR]
+    if is_a_clearing and len(reply.tasks) > 1 and all(task.target for task in reply.tasks):
         return request.with_statements(*request.statements, *reply.statements)  # each thing has a place of its own
     for point, clues in zip(memory.points, shared_out(reply, memory.points, survey.matcher), strict=True):
         request = _Answering(request, point, survey, reply).settle(clues) or request
     for task in reply.tasks:
-        request = request if _says_where_it_is(task, memory, survey) else _with_its_destination(request, task, memory)
+        if not _says_where_it_is(task, memory, survey):
+            request = _with_its_destination(request, task, memory)
     people = (mention for mention in reply.all(Mention) if mention.subject.sort == Sort.PERSON)
     request = request.with_statements(*request.statements, *reply.all(Restriction), *people)
     doubts = tuple(words for words in reply.unclear if _NEGATION.search(words))  # it may be a restriction
@@ -92,6 +91,15 @@ def _with_its_destination(request: Request, said: Task, memory: SharedMemory) ->
     return request
 
 
+def _position(subject: Description, length: int) -> int:
+    """In a list of this length, from 1: "the second", "the last one", "2". It is 0 where none is given."""
+    if subject.rank == "last":
+        return length
+    is_a_numeral = subject.pronoun == "one" and subject.words.isdigit()
+    rank = subject.rank or (str(subject.count) if is_a_numeral else "")
+    return int(float(rank)) if rank[:1].isdigit() else 0
+
+
 class _Answering:
     """Each way of answering gives the request with the point settled, or nothing."""
 
@@ -111,8 +119,7 @@ class _Answering:
         if len(clues) != 1:
             return None
         options, subject = self._point.options, clues[0].subject
-        rank = subject.rank or (str(subject.count) if subject.pronoun == "one" and subject.words.isdigit() else "")
-        position = len(options) if rank == "last" else int(float(rank)) if rank[:1].isdigit() else 0
+        position = _position(subject, len(options))
         if 0 < position <= len(options) and not (clues[0].excludes or subject.relations or subject.attributes):
             return _taking(self._request, self._point, options[position - 1])
         return None
@@ -144,10 +151,13 @@ class _Answering:
         is_all = len(ids) > 1 and (slot.plural or is_a_list or is_a_plural)
         if not is_all and (fits := self._matcher.find(slot)).keys() >= set(ids):  # a computer sooner than a laptop
             ids = tightest({id: fits[id] for id in ids}, plural=False)
-        is_any = Signal.CHOOSE in self._signals or any(subject.quantity == Quantity.ANY for subject in subjects)
-        quantity = Quantity.ALL if is_all and not slot.count else Quantity.ANY if is_any else Quantity.THE
+        quantity = Quantity.ALL if is_all and not slot.count else self._any_or_the(subjects)
         settled = replace(pinned(slot, ids, quantity), plural=is_all)
         return substituted(self._request, slot, settled, self._link(used, ids))
+
+    def _any_or_the(self, subjects: list[Description]) -> Quantity:
+        is_any = Signal.CHOOSE in self._signals or any(subject.quantity == Quantity.ANY for subject in subjects)
+        return Quantity.ANY if is_any else Quantity.THE
 
     def _after(self, clue: Clue, ids: list[str], *, is_first: bool) -> list[str]:
         """The candidates that are left after the clue, or nothing if it says nothing about them."""
@@ -157,7 +167,9 @@ class _Answering:
             return left if len(left) < len(ids) else []
         if is_first:
             return found if len(found) < len(ids) or self._point.objects else []
-        return [id for id in ids if id in found] or ([*ids, *found] if found and clue.joined else [])
+        if both := [id for id in ids if id in found]:
+            return both
+        return [*ids, *found] if found and clue.joined else []
 
     def _link(self, clues: list[Clue], ids: list[str]) -> Link | None:
         """The answer "in the white cabinet" says which way it is to go, too."""
@@ -172,7 +184,8 @@ class _Answering:
         clue = max(reversed(usable), key=self._exactness)
         subject = clue.subject
         for area in (other.subject for other in usable if other is not clue and other.subject.sort in AREAS):
-            subject = narrower if self._matcher.find(narrower := located(subject, Link.AT, area)) else subject
+            if self._matcher.find(narrower := located(subject, Link.AT, area)):
+                subject = narrower
         link = clue.link if clue.link in _PLACING else Link.TO
         return substituted(self._request, slot, subject, link if self._is_a_target else None)
 
@@ -193,7 +206,9 @@ class _Answering:
     def _replaced(self, slot: Description, clues: list[Clue]) -> Request | None:
         """None of the candidates, but something else: "no, the red cup"."""
         is_of_one_of_them = len(clues) > 1 and clues[0].subject.pronoun == "one"  # "the one | in the glass bottle"
-        for clue in clues[:1] if is_of_one_of_them else clues:
+        if is_of_one_of_them:
+            clues = clues[:1]
+        for clue in clues:
             subject = clue.subject
             if subject.pronoun == "one" and slot.noun and (subject.attributes or subject.owner or subject.relations):
                 subject = replace(subject, pronoun="", noun=slot.noun, sort=slot.sort)

@@ -59,22 +59,24 @@ class Appliances:
         if target is None and (sent := self._agenda.sent_to([load])) and need.able(sent[0].holder):
             return sent[0]  # "put it in the oven and heat it"
         if target is None or target.sort in AREAS:
-            kinds = (process.appliances_for(scene.things[load].category) if load else ()) or process.appliances
+            suited = process.appliances_for(scene.things[load].category) if load else ()
+            kinds = suited or process.appliances
             target = self._spoken_of(kinds, need) or self._any_of(kinds, task, target)
         id = self._settler.settle(target, need)[0]
         link = Link.ON if loading(scene.things[id].category) == Placement.ON_TOP else Link.IN
         return abilities.spot(scene, link, id) or Spot(scene.place_of(id))
 
     def _spoken_of(self, kinds: tuple[str, ...], need: Need) -> Description | None:
-        for id in [*filter(need.able, self._settler.salience.singled_out())][-1:]:
-            if any(taxonomy().is_a(self._scene.things[id].category, kind) for kind in kinds):
-                return Description("the appliance", -2, ids=(id,))
+        """The last able appliance that was spoken of, if it is of one of these kinds."""
+        able = [id for id in self._settler.salience.singled_out() if need.able(id)]
+        if able and any(taxonomy().is_a(self._scene.things[able[-1]].category, kind) for kind in kinds):
+            return Description("the appliance", -2, ids=(able[-1],))
         return None
 
     def _any_of(self, kinds: tuple[str, ...], task: Task, place: Description | None) -> Description:
         """An appliance of the first kind that there is."""
+        at = task.theme.at - 1 if task.theme else -1
         for kind in kinds:
-            at = task.theme.at - 1 if task.theme else -1
             appliance = Description(f"a {kind}", at, Sort.THING, kind, quantity=Quantity.ANY)
             appliance = located(appliance, Link.AT, place) if place else appliance
             if self._agenda.survey.matcher.find(appliance):

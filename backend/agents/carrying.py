@@ -16,6 +16,10 @@ from backend.agents.shared import Option, Point, Role
 from backend.language.wording import listed
 from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
 
+# Descriptions are told apart by position, so each share gets positions that no words have.
+_SHARE_STRIDE = 1000  # from one share's theme to the next
+_SHARE_PLACES = -5000  # their places count down from here
+
 
 class Carrying:
     def __init__(self, agenda: Agenda, destinations: Destinations) -> None:
@@ -30,12 +34,10 @@ class Carrying:
                 yield from self.move(share, share.theme or theme, is_a_share=True)
             return
         meant, need = self._agenda.meant(theme), self._lift._replace(fresh=is_a_share)
-        spots = self._destinations.foreseen(task, theme, meant)
+        scene, spots = self._scene, self._destinations.foreseen(task, theme, meant)
         goal = spots[0].holder if len({spot.holder for spot in spots}) == 1 else ""
         if goal:
-            need = need._replace(
-                useful=lambda id: id != goal and not abilities.is_at(self._scene, id, spots[0]), onward=goal
-            )
+            need = need._replace(useful=lambda id: id != goal and not abilities.is_at(scene, id, spots[0]), onward=goal)
         themes = self._settler.settle(theme, need, meant)
         unmoved = {goal, *self._riders(themes)}
         yield from self._sent(task, [id for id in themes if id not in unmoved] or themes)
@@ -46,7 +48,8 @@ class Carrying:
         if goal:
             need = need._replace(useful=lambda id: not abilities.is_at(self._scene, id, goal))
         themes = self._agenda.themes(theme, need)
-        yield from (Errand(task, id) for id in themes if not is_search)
+        if not is_search:
+            yield from (Errand(task, id) for id in themes)
 
     def swap(self, task: Task, theme: Description) -> Iterator[Errand]:
         ones = self._agenda.themes(theme if task.target else replace(theme, count=2), self._lift)
@@ -56,8 +59,9 @@ class Carrying:
             ones, others = ones[:1], ones[1:]
         if not others or (set(ones) & set(others) and not self._settler.chooser.points):
             raise Objection(Point("I cannot swap a thing with itself. Which two things do you mean?"), doubtful=True)
-        halves = [(ones, others), (others, ones)]
-        for these, those in halves[bool(self._agenda.sent_to(ones)) :]:  # "take it away, then replace it with..."
+        is_half_done = self._agenda.sent_to(ones)  # "take it away, then replace it with..."
+        halves = [(others, ones)] if is_half_done else [(ones, others), (others, ones)]
+        for these, those in halves:
             spot = Spot.of(self._scene.things[those[0]])
             self._destinations.require_fit(theme, these, [spot])
             yield from (Errand(replace(task, act=Act.MOVE), id, (spot,)) for id in these)
@@ -70,44 +74,44 @@ class Carrying:
             yield from self.move(move, theme)
             return
         holders = self._agenda.themes(theme, Need(Role.HOLDER, useful=lambda id: bool(self._clutter(id, task))))
-        things = [id for holder in holders for id in self._clutter(holder, task)]
-        if things := list(self._survey.matcher.within(Description(excepting=theme.excepting), things)):
-            self._settler.salience.note(replace(theme, plural=True, quantity=Quantity.ALL), things, Role.THEME)
-            for excepted in theme.excepting:
-                held = [id for holder in holders for id in self._clutter(holder, task)]
-                self._settler.salience.note(excepted, self._survey.matcher.within(excepted, held), Role.EXCEPTED)
+        if things := self._to_clear(task, theme, holders):
             yield from self._sent(move, things)
         else:
-            self._settler.notes.append(
-                f"There is nothing to clear from {listed([*map(self._survey.names.of, holders)])}."
-            )
+            where = listed([self._survey.names.of(holder) for holder in holders])
+            self._settler.notes.append(f"There is nothing to clear from {where}.")
+
+    def _to_clear(self, task: Task, theme: Description, holders: list[str]) -> list[str]:
+        """What the holders have, but for the exceptions. Later words may refer to either."""
+        matcher, salience = self._survey.matcher, self._settler.salience
+        held = [id for holder in holders for id in self._clutter(holder, task)]
+        things = list(matcher.within(Description(excepting=theme.excepting), held))
+        if things:
+            salience.note(replace(theme, plural=True, quantity=Quantity.ALL), things, Role.THEME)
+            for excepted in theme.excepting:
+                salience.note(excepted, matcher.within(excepted, held), Role.EXCEPTED)
+        return things
 
     def _shares(self, task: Task, theme: Description) -> list[Task]:
-        """To "put a fork on each bed" is one move for each bed."""
-        target = task.target
-        if target and (ends := target.other.parts) and not target.other.either:
-            return [
-                replace(task, theme=replace(theme, at=end.at - 1), target=replace(target, other=end))
-                for end in ends
-                if theme.quantity == Quantity.ANY
-            ]
-        if (
-            target is None
-            or target.link == Link.NEAR
-            or not is_each(target.other)
-            or not (theme.quantity == Quantity.ANY or theme.count or theme.plural)
-        ):
+        """To "put a fork on each bed", or "on the bed and the desk", is one move for each place."""
+        if (target := task.target) is None:
             return []
-        places = self._settler.matches(target.other, Need(Role.HOLDER))
+        is_any = theme.quantity == Quantity.ANY
+        if target.other.parts and not target.other.either:
+            shares = [(replace(theme, at=end.at - 1), end) for end in target.other.parts] if is_any else []
+        elif target.link != Link.NEAR and is_each(target.other) and (is_any or theme.count or theme.plural):
+            shares = list(self._one_for_each(theme, target.other))
+        else:
+            return []
+        return [replace(task, theme=share, target=replace(target, other=place)) for share, place in shares]
+
+    def _one_for_each(self, theme: Description, each: Description) -> Iterator[tuple[Description, Description]]:
+        places = self._settler.matches(each, Need(Role.HOLDER))
         if theme.quantity in (Quantity.THE, Quantity.ALL):  # "put the two chairs in different bedrooms"
             theme = replace(theme, quantity=Quantity.ANY, plural=False, count=1)
             places = places[: len(self._settler.matches(theme))]
-        return [
-            replace(task, theme=replace(theme, at=theme.at - 1000 * n), target=replace(target, other=place))
-            for n, place in enumerate(
-                (Description(target.other.words, -n, ids=(id,)) for n, id in enumerate(places, 5000)), 1
-            )
-        ]
+        for index, id in enumerate(places):
+            share = replace(theme, at=theme.at - _SHARE_STRIDE * (index + 1))
+            yield share, Description(each.words, _SHARE_PLACES - index, ids=(id,))
 
     def _sent(self, task: Task, themes: list[str]) -> Iterator[Errand]:
         return (Errand(task, id, spots) for id, spots in self._destinations.of(task, themes))

@@ -33,12 +33,7 @@ class Clue(NamedTuple):
 
 def shared_out(reply: Request, points: Sequence[Point], matcher: Matcher) -> list[list[Clue]]:
     """Each clue goes to the point whose candidates it names, or else to an open destination, or else to all."""
-    corrections = [
-        at for at, it in enumerate(reply.statements) if isinstance(it, Fragment) and it.corrects and not it.excludes
-    ]
-    said = reply.statements[max(corrections, default=0) if len(points) == 1 else 0 :]
-    clues = [clue for statement in said for clue in _clues(statement)]
-    clues += [Clue(Description(reply.speaker, pronoun="one", owner=reply.speaker))] if reply.speaker else []
+    clues = _all_clues(reply, is_one_answer=len(points) == 1)
     shares: list[list[Clue]] = [[] for _ in points]
     latest: list[int] = []
     for clue in clues:
@@ -47,9 +42,11 @@ def shared_out(reply: Request, points: Sequence[Point], matcher: Matcher) -> lis
         unanswered = [index for index in named if not shares[index]]
         if clue.subject.pronoun == "one":  # it goes on from the clue before, or else answers the points in turn
             goes_on = [index for index in latest if index in named or subject.count or subject.rank]
-            latest = (goes_on if len(points) > 1 and clues[0].subject.noun else [])[:1] or unanswered[:1]
+            latest = goes_on[:1] if goes_on and len(points) > 1 and clues[0].subject.noun else unanswered[:1]
+        elif subject.ids or clue.subject.pronoun:
+            latest = (unanswered or named)[:1]
         else:
-            latest = (unanswered or named)[:1] if subject.ids or clue.subject.pronoun else named
+            latest = named
         unsaid = [index for index, point in enumerate(points) if not point.candidates and subject.sort != Sort.ANY]
         for index in latest or unsaid or range(len(points)):
             shares[index].append(clue)
@@ -72,7 +69,8 @@ def _readings(clue: Clue) -> Iterator[Description]:
     if subject.pronoun not in ("", "one"):
         return
     if subject.sort == Sort.PERSON:
-        yield from [replace(plain, owner=subject.owner)] if subject.owner else []
+        if subject.owner:
+            yield replace(plain, owner=subject.owner)
     elif subject.pronoun == "one" and (subject.count or is_numbered) and subject.words[-1:].isdigit():
         yield replace(plain, attributes=(f"#{subject.count or subject.rank}",))
     else:
@@ -82,15 +80,29 @@ def _readings(clue: Clue) -> Iterator[Description]:
             link = clue.link if clue.link in (Link.NEAR, Link.WITH, Link.UNDER) else Link.AT
             yield located(plain, link, subject)
             yield (having := located(plain, Link.WITH, subject))
-            yield from [in_the_room_with(having)] if link == Link.WITH else []
+            if link == Link.WITH:
+                yield in_the_room_with(having)
         elif subject.attributes:  # "the cream one" is enough, whatever else is said of it
             yield replace(plain, attributes=subject.attributes)
+
+
+def _all_clues(reply: Request, *, is_one_answer: bool) -> list[Clue]:
+    """Within one answer, a correction cancels all that came before it. "This is Casey" points to Casey's."""
+    clues: list[Clue] = []
+    for statement in reply.statements:
+        if is_one_answer and isinstance(statement, Fragment) and statement.corrects and not statement.excludes:
+            clues.clear()
+        clues += _clues(statement)
+    if reply.speaker:
+        clues.append(Clue(Description(reply.speaker, pronoun="one", owner=reply.speaker)))
+    return clues
 
 
 def _clues(statement: Statement) -> Iterator[Clue]:
     match statement:
         case Fragment(subject, link):
-            for part in (subject,) if subject.either else members(subject):
+            parts = (subject,) if subject.either else members(subject)
+            for part in parts:
                 yield Clue(part, link, statement.excludes, part is not subject or statement.adds)
             if statement.replaces:
                 yield Clue(statement.replaces, excludes=True)

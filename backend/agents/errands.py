@@ -59,9 +59,8 @@ class Errands:
         """A thing is not sent to a second place by a clause that names neither it nor a time."""
         if task.act != Act.MOVE or task.theme is None or not (task.theme.same and (task.theme.at < 0 or not task.verb)):
             return
-        sent = {
-            e.subject: e.spots[0] for e in self._agenda.errands if (e.task.act, e.task.stage) == (Act.MOVE, task.stage)
-        }
+        moves = (e for e in self._agenda.errands if e.task.act == Act.MOVE and e.task.stage == task.stage)
+        sent = {move.subject: move.spots[0] for move in moves}
         place_of = self._agenda.later.place_of
         for first, second in ((sent[e.subject], e.spots[0]) for e in errands if e.subject in sent):
             is_where_in_the_room = first == second or (not first.placement and first.holder == place_of(second.holder))
@@ -79,7 +78,8 @@ class Errands:
         if self._only_places_the_next(task, place):
             self._agenda.visiting = place
             return
-        for stop in (place,) if place.either else members(place):
+        stops = (place,) if place.either else members(place)
+        for stop in stops:
             yield Errand(task, self._destinations.place_to_go(stop))
 
     def _only_places_the_next(self, task: Task, place: Description) -> bool:

@@ -12,6 +12,7 @@ from backend.messages.request import ME, Description, Link, Mention, Sort
 from backend.world.taxonomy import taxonomy
 
 _SUGGESTED = 4
+_RECENT = 3  # referents among which a room may have been named as where the things are
 _WHERE_PEOPLE_ARE = ("living room", "kitchen", "office")
 
 
@@ -41,26 +42,18 @@ class Hints:
 
     def whereabouts(self, person: str) -> Description | None:
         for mention in reversed(self._mentions):
-            subject = mention.subject
-            is_them = subject.sort == Sort.PERSON and (
-                not (person and subject.owner) or short_name(subject.owner) == short_name(person)
-            )
-            relation = (mention.claim and mention.claim.relation) or next(iter(subject.relations), None)
-            if is_them and relation:
-                return relation.other
+            if not _may_be(mention.subject, person):
+                continue
+            if mention.claim and mention.claim.relation:
+                return mention.claim.relation.other
+            if mention.subject.relations:
+                return mention.subject.relations[0].other
         return self._memory.whereabouts if person == ME else None
 
     def question(self, slot: Description, themes: list[str], *, is_for_someone: bool) -> Point:
         """Only a usual place is taken on "you choose": where a person is cannot be guessed."""
-        scene, names, person = self._scene, self._survey.names, _person(slot)
-        what = listed([names.of(id) for id in themes], most=3)
-        if slot.sort == Sort.PERSON:
-            whom = "are you" if person == ME else f"{'are' if slot.plural else 'is'} {person}" if person else "are they"
-            text = f"Where {whom}? I need to know where to {f'bring {what}' if themes else 'go'}."
-        elif is_for_someone:
-            text = f"Where should I take {what}?"
-        else:
-            text = f"I do not know the proper place for {what}. Where should {'they' if themes[1:] else 'that'} go?"
+        scene, names = self._scene, self._survey.names
+        text = self._wording(slot, themes, is_for_someone=is_for_someone)
         place = scene.place_of(scene.robot.id)
         here = place if place in scene.spaces else scene.portals[place].spaces[0]
         usual = [] if is_for_someone else self.usual_places(themes)
@@ -77,18 +70,26 @@ class Hints:
         usable = [s.holder for s in spots if s and s.placement and abilities.serves(self._agenda.later, s, themes)]
         return self._settler.chooser.effort.nearest_first(usable, Need(Role.HOLDER, origin=themes[0]))[:_SUGGESTED]
 
+    def _wording(self, slot: Description, themes: list[str], *, is_for_someone: bool) -> str:
+        what = listed([self._survey.names.of(id) for id in themes], most=3)
+        if slot.sort == Sort.PERSON:
+            errand = f"bring {what}" if themes else "go"
+            return f"{_where_is(slot)} I need to know where to {errand}."
+        if is_for_someone:
+            return f"Where should I take {what}?"
+        return f"I do not know the proper place for {what}. Where should {'they' if themes[1:] else 'that'} go?"
+
     def _room_in_passing(self, themes: list[str]) -> Description | None:
         """The one room that was spoken of in passing, if the things are not in it already."""
         places = [place for mention in self._mentions for place in (mention.subject, *_places(mention.subject))]
         places += [m.claim.relation.other for m in self._mentions if m.claim and m.claim.relation]
         sources = {self._scene.place_of(id) for id in themes}
-        anchors = (r for r in self._settler.salience.referents[-3:] if r.role == Role.ANCHOR)
+        anchors = (r for r in self._settler.salience.referents[-_RECENT:] if r.role == Role.ANCHOR)
         said_as_a_source = {r.description.at for r in anchors if not sources.isdisjoint(r.ids)}
         named = (p for p in places if p.sort == Sort.SPACE and (p.noun or p.ids) and p.at not in said_as_a_source)
-        rooms = {
-            ids: place for place in named if not sources.issuperset(ids := tuple(self._survey.matcher.best(place)))
-        }
-        return next(iter(rooms.values())) if len(rooms) == 1 else None
+        rooms = {tuple(self._survey.matcher.best(place)): place for place in named}
+        elsewhere = [place for ids, place in rooms.items() if not sources.issuperset(ids)]
+        return elsewhere[0] if len(elsewhere) == 1 else None
 
     def _living_rooms(self) -> list[str]:
         index = self._scene.spaces_by_category
@@ -97,6 +98,21 @@ class Hints:
 
 def _person(recipient: Description) -> str:
     return recipient.owner if recipient.sort == Sort.PERSON else ME
+
+
+def _may_be(subject: Description, person: str) -> bool:
+    """Someone who goes unnamed may be anyone."""
+    if subject.sort != Sort.PERSON:
+        return False
+    return not (person and subject.owner) or short_name(subject.owner) == short_name(person)
+
+
+def _where_is(person: Description) -> str:
+    if person.owner == ME:
+        return "Where are you?"
+    if not person.owner:
+        return "Where are they?"
+    return f"Where {'are' if person.plural else 'is'} {person.owner}?"
 
 
 def _places(description: Description) -> list[Description]:

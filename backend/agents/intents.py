@@ -46,10 +46,9 @@ def clarified(request: Request, survey: Survey) -> Request:
     request = with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
     tasks = request.tasks
     for index, task in enumerate(tasks):
-        unsaid = Description(at=_UNSAID - 2 * index)
-        request = request.replacing(
-            task, *_assembled(_completed(task, tasks[index + 1 :], unsaid, request, survey), survey)
-        )
+        unsaid = Description(at=_UNSAID - 2 * index)  # room for a target and a theme
+        completed = _completed(task, tasks[index + 1 :], unsaid, request, survey)
+        request = request.replacing(task, *_assembled(completed, survey))
     return request
 
 
@@ -114,9 +113,8 @@ def _staying(task: Task) -> Description | None:
     if task.act != Act.MOVE or theme is None or place is None or is_unresolved(theme):
         return None
     is_its_own = any(relation.other.pronoun == "its" and relation.other.words == "it" for relation in place.relations)
-    if place.pronoun == "usual" or (
-        is_its_own and not any(r.link == Link.FROM for r in theme.relations)
-    ):  # "leave the box where it lives", "on its shelf"
+    has_a_source = any(relation.link == Link.FROM for relation in theme.relations)
+    if place.pronoun == "usual" or (is_its_own and not has_a_source):  # "leave the box where it lives", "on its shelf"
         return theme if task.verb in (*_STAYING, "leave") else None
     if task.verb not in _STAYING or is_unresolved(place):
         return None
@@ -157,7 +155,8 @@ def _is_taken_up(task: Task, later: list[Task], survey: Survey) -> bool:
         may_mean_it = is_the_last or other.theme.pronoun != "it" or other.theme.same
         if may_mean_it and is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find"):
             return True
-        is_the_last &= other.act not in (Act.MOVE, Act.HOLD) or bool(other.theme.pronoun)
+        if other.act in (Act.MOVE, Act.HOLD) and not other.theme.pronoun:
+            is_the_last = False
     return False
 
 

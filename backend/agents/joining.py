@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import has_a_destination, is_plain, is_unresolved, locations
+from backend.agents.describing import AREAS, has_a_destination, is_plain, is_unresolved, locations
 from backend.agents.survey import Survey
 from backend.language.unification import located
 from backend.messages.request import Act, Description, Link, Mention, Quantity, Request, Sort, Task
@@ -30,21 +30,12 @@ def _placed(request: Request, first: Task, second: Task, survey: Survey) -> Requ
     if not (it and target and it.pronoun in ("it", "them") and is_plain(it)) or it.count:
         return None
     if first.target is None:  # what is fetched before the rest is put down before it too
-        return (
-            request.replacing(second, replace(second, stage=first.stage)) if first.stage < second.stage == 0 else None
-        )
-    room, spot = first.target.other, _without_there(target.other)
-    if (
-        room.sort in (Sort.SPACE, Sort.STOREY)
-        and spot.sort in (Sort.THING, Sort.GROUND)
-        and not (room.parts or is_unresolved(room))
-    ):
-        spot = located(spot, Link.AT, room)
-        if not survey.matcher.find(spot):
-            return None
-    elif room.sort == Sort.PERSON and not room.relations and (second.stage == first.stage or not second.verb):
-        spot = target.other
-    else:
+        is_fetched_first = first.stage < second.stage == 0
+        return request.replacing(second, replace(second, stage=first.stage)) if is_fetched_first else None
+    goal = first.target.other
+    is_a_delivery = goal.sort == Sort.PERSON and not goal.relations and (second.stage == first.stage or not second.verb)
+    spot = target.other if is_a_delivery else _within(goal, target.other, survey)
+    if spot is None:
         return None
     fetch = replace(first, act=Act.HOLD, target=None, stage=min(first.stage, second.stage), tentative=False)
     return request.replacing(first, fetch).replacing(second, replace(second, target=replace(target, other=spot)))
@@ -74,5 +65,10 @@ def _likewise(request: Request, first: Task, second: Task) -> Request | None:
     return None
 
 
-def _without_there(spot: Description) -> Description:
-    return replace(spot, relations=tuple(r for r in spot.relations if r.other.pronoun != "there"))
+def _within(room: Description, spot: Description, survey: Survey) -> Description | None:
+    """The spot as being in the room, if the room has one."""
+    if room.sort not in AREAS or room.parts or is_unresolved(room) or spot.sort not in (Sort.THING, Sort.GROUND):
+        return None
+    relations = tuple(relation for relation in spot.relations if relation.other.pronoun != "there")
+    there = located(replace(spot, relations=relations), Link.AT, room)
+    return there if survey.matcher.find(there) else None

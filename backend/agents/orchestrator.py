@@ -63,13 +63,13 @@ def amend(amendment: Amendment, memory: SharedMemory, context: Context) -> Turn:
 def _with_hindsight(message: str, memory: SharedMemory, context: Context) -> Turn:
     """A reading that the conversation disproves gives way to the next best, if that one leads to a plan."""
     turn = _Orchestrator(memory, context).respond(message)
-    if not (memory.points or (context.advisor and context.advisor.has_read)) and (
-        suspects := disproved(turn[1], memory.read)
-    ):
-        context.emit(Note(Agent.ORCHESTRATOR, "That reading does not fit the scene, so I read the message again."))
-        second = _Orchestrator(memory, context, suspects).respond(message)
-        return second if second[0].kind == Kind.PLAN else turn
-    return turn
+    if memory.points or (context.advisor and context.advisor.has_read):
+        return turn
+    if not (suspects := disproved(turn[1], memory.read)):
+        return turn
+    context.emit(Note(Agent.ORCHESTRATOR, "That reading does not fit the scene, so I read the message again."))
+    second = _Orchestrator(memory, context, suspects).respond(message)
+    return second if second[0].kind == Kind.PLAN else turn
 
 
 def _pending(memory: SharedMemory) -> Request:
@@ -101,9 +101,7 @@ class _Orchestrator:
             return Reply(Kind.ERROR, _FOREIGN), self._memory
         said = self._learn(said)
         memory = self._memory
-        is_taken_back = Signal.CANCEL in said.signals and len(said.all(Mention)) == len(said.statements)
-        is_only_a_no = is_taken_back or not said.statements
-        if is_only_a_no and not said.speaker and {Signal.CANCEL, Signal.NEITHER, Signal.NO} & set(said.signals):
+        if _is_only_a_no(said):
             return self._withdraw(said)
         is_a_question = said.all(Query) and not said.tasks
         if memory.points and not is_a_question and not answers.is_new(said, memory, self._survey):
@@ -127,13 +125,9 @@ class _Orchestrator:
         return replace(reply, text="\n\n".join([*told, reply.text]), rules=rules), memory
 
     def _read(self, message: str) -> Request:
-        started, memory, advisor = time.perf_counter(), self._memory, self._context.advisor
+        memory, advisor = self._memory, self._context.advisor
         is_answer = any(not point.objects or point.options for point in memory.points)
-        judge = Hindsight(self._survey.plausibility, self._disproved) if self._disproved else self._survey.plausibility
-        said = interpret(message, self._survey.vocabulary, judge, is_answer=is_answer)
-        self._context.emit(
-            ToolCall(Agent.ORCHESTRATOR, "interpret", "embedded", _summary(said), time.perf_counter() - started)
-        )
+        said = self._interpret(message, is_answer=is_answer)
         is_only_details = len(said.all(Fragment)) == len(said.statements)
         is_plain = is_only_details and bool(memory.points or not said.statements)  # the grammar's reading is enough
         is_lost = said.unclear or not (said.statements or said.signals or said.speaker)
@@ -145,6 +139,14 @@ class _Orchestrator:
             self._note(f"Taken as background: {quoted(said.background)}")
         self._memory = replace(memory, read=memory.read + max(len(message), said.extent) + 1)
         return self._context.recall.named(shifted(said, memory.read), self._survey)
+
+    def _interpret(self, message: str, *, is_answer: bool) -> Request:
+        started = time.perf_counter()
+        judge = Hindsight(self._survey.plausibility, self._disproved) if self._disproved else self._survey.plausibility
+        said = interpret(message, self._survey.vocabulary, judge, is_answer=is_answer)
+        seconds = time.perf_counter() - started
+        self._context.emit(ToolCall(Agent.ORCHESTRATOR, "interpret", "embedded", _summary(said), seconds))
+        return said
 
     def _learn(self, said: Request) -> Request:
         """Who is speaking and where they are lasts for the conversation, and says where "the sofa here" is."""
@@ -184,11 +186,8 @@ class _Orchestrator:
             return Reply(Kind.QUESTION, text), memory.afresh()
         numbered = "\n".join(f"{number}. {option.label}" for number, option in enumerate(options, 1))
         trouble = "I will not decide that for you." if Signal.CHOOSE in said.signals else "I cannot tell which that is."
-        text = (
-            "Just the number will do, or “cancel”."
-            if memory.misses
-            else f"{trouble} Give a number, put it another way, or say “cancel”."
-        )
+        advice = f"{trouble} Give a number, put it another way, or say “cancel”."
+        text = "Just the number will do, or “cancel”." if memory.misses else advice
         return replace(asked(memory.points), text=f"{text}\n{numbered}"), replace(memory, misses=memory.misses + 1)
 
     def _withdraw(self, said: Request) -> Turn:
@@ -197,11 +196,8 @@ class _Orchestrator:
         if slot and not cancels:
             point = Point(f"Then describe what you mean by “{slot.words}” another way, or say “cancel”.", slot)
             return asked([point]), replace(memory, points=(point,))
-        text = (
-            "Cancelled. Nothing will be done about it."
-            if memory.request or said.statements
-            else "There is nothing waiting to cancel."
-        )
+        is_pending = memory.request or said.statements
+        text = "Cancelled. Nothing will be done about it." if is_pending else "There is nothing waiting to cancel."
         reply = Reply(Kind.ANSWER, text, withdraws=cancels or memory.plan is not None)
         return reply, replace(memory.afresh(), waiting=())
 
@@ -218,6 +214,15 @@ class _Orchestrator:
 
     def _note(self, text: str) -> None:
         self._context.emit(Note(Agent.ORCHESTRATOR, text))
+
+
+def _is_only_a_no(said: Request) -> bool:
+    """As in "no", "neither", or "forget the mug"."""
+    if said.speaker:
+        return False
+    if Signal.CANCEL in said.signals:
+        return all(isinstance(statement, Mention) for statement in said.statements)
+    return not said.statements and (Signal.NO in said.signals or Signal.NEITHER in said.signals)
 
 
 def _summary(request: Request) -> str:

@@ -28,14 +28,13 @@ class Hindsight:
 
 
 def disproved(memory: SharedMemory, offset: int) -> set[Description]:
-    """Those that lean on a pronoun, and fit nothing or left their task with no destination. `offset` was added to
-    their positions."""
+    """Those that lean on a pronoun, and fit nothing or left their task with no destination.
+
+    `offset` was added to their positions, and is taken off again.
+    """
     slots = [point.slot for point in memory.points if point.slot and (point.objects or is_unsaid(point.slot))]
     tasks = memory.request.tasks if memory.request else []
-    slots += [
-        task.theme
-        for task in tasks
-        if task.theme and task.target and task.target.other in slots and is_unsaid(task.target.other)
-    ]
+    stranded = (task for task in tasks if task.target and task.target.other in slots and is_unsaid(task.target.other))
+    slots += [task.theme for task in stranded if task.theme]
     suspects = tuple(slot for slot in slots if slot.relations and any(said.pronoun for said in descriptions(slot)))
     return set(shifted(suspects, -offset))

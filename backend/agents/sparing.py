@@ -22,14 +22,17 @@ def _without(theme: Description, spared: Description, survey: Survey) -> Descrip
     if is_unresolved(spared):
         return theme
     if theme.parts:
-        rest = tuple(part for part in theme.parts if (part.noun, part.ids) != (spared.noun, spared.ids))
-        is_taken_back = (
-            spared.at > theme.at
-            and len(rest) == len(theme.parts) - 1
-            and matcher.find(spared).keys() == matcher.find(next(p for p in theme.parts if p not in rest)).keys()
-        )
-        return replace(theme, parts=rest) if is_taken_back else theme
+        return _without_the_part(theme, spared, survey)
     found = matcher.find(theme)
     is_open = is_several(theme) or theme.quantity == Quantity.ANY
     is_some = is_open and 0 < len(matcher.within(spared, found)) < len(found) and (theme.count or 0) < len(found)
     return replace(theme, excepting=(*theme.excepting, spared)) if is_some else theme
+
+
+def _without_the_part(theme: Description, spared: Description, survey: Survey) -> Description:
+    """One of a list is taken back: "Bring the mug and the book. Oh, leave the book"."""
+    named = [part for part in theme.parts if (part.noun, part.ids) == (spared.noun, spared.ids)]
+    if spared.at <= theme.at or len(named) != 1:
+        return theme
+    is_the_same = survey.matcher.find(spared).keys() == survey.matcher.find(named[0]).keys()
+    return replace(theme, parts=tuple(part for part in theme.parts if part not in named)) if is_the_same else theme

@@ -1,5 +1,7 @@
 """Tasks that only sum up what other tasks spell out: "Clear the tray. The teapot goes in the sink."."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from backend.agents import abilities
@@ -32,14 +34,22 @@ def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -
     if not moves or not (task.act == Act.CLEAR or "away" in task.verb):
         return request
     if is_unresolved(theme):
-        is_a_next_step = all(task.stage > move.stage for move in moves)
-        things = [part for move in moves if move.theme and not move.theme.pronoun for part in members(move.theme)]
-        is_spelt_out = theme.plural and len(moves) > 1 and len(things) > 1 and not is_a_next_step
-        is_said_again = (
-            any(move.theme and move.theme.pronoun == theme.pronoun for move in moves[-1:]) and not is_a_next_step
-        )
-        return request.replacing(task) if is_spelt_out or (is_said_again and "away" in task.verb) else request
+        return request.replacing(task) if _only_repeats(task, theme, moves) else request
     return _without_the_covered(request, task, theme, moves, survey)
+
+
+def _only_repeats(task: Task, pronoun: Description, moves: list[Task]) -> bool:
+    """Whether "put them away" says no more than the moves do."""
+    if _comes_after(task, moves):
+        return False
+    things = [part for move in moves if move.theme and not move.theme.pronoun for part in members(move.theme)]
+    is_spelt_out = pronoun.plural and len(moves) > 1 and len(things) > 1
+    last = moves[-1].theme
+    return is_spelt_out or ("away" in task.verb and last is not None and last.pronoun == pronoun.pronoun)
+
+
+def _comes_after(task: Task, moves: list[Task]) -> bool:
+    return all(task.stage > move.stage for move in moves)
 
 
 def _without_the_covered(
@@ -54,15 +64,21 @@ def _without_the_covered(
     things = held if is_a_holder else named
     covering = {slot: ids for slot in slots if (ids := matcher.within(slot, things))}
     covered = {id for ids in covering.values() for id in ids}
-    if not covered or all(task.stage > move.stage for move in moves):
+    if not covered or _comes_after(task, moves):
         return request
     holders = {scene.things[id].parent for id in covered if id in scene.things} if is_a_holder else set()
-    is_in_play = [id for id in things if scene.things[id].parent in holders] if holders else things
-    if covered.issuperset(is_in_play):
+    in_play = [id for id in things if scene.things[id].parent in holders] if holders else things
+    if covered.issuperset(in_play):
         request = request.replacing(task, Mention(theme, words=task.words))
     else:
         rest = replace(theme, excepting=(*theme.excepting, pinned(Description("those"), sorted(covered))))
         request = request.replacing(task, replace(task, theme=rest))
-    for slot in covering if is_a_holder else ():
-        request = substituted(request, slot, slot if slot.relations else located(slot, Link.AT, theme))
+    return _taken_from(theme, covering, request) if is_a_holder else request
+
+
+def _taken_from(holder: Description, slots: Iterable[Description], request: Request) -> Request:
+    """After "clear the tray", "the teapot" is the one on the tray."""
+    for slot in slots:
+        if not slot.relations:
+            request = substituted(request, slot, located(slot, Link.AT, holder))
     return request

@@ -10,7 +10,7 @@ from backend.agents.objections import Objection
 from backend.agents.shared import Option
 from backend.language.unification import located
 from backend.language.wording import ORDERS, STATES
-from backend.messages.request import Act, Description, Link, Quantity, Sort, State, Task
+from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
 from backend.messages.scene import Affordance
 from backend.world.processes import runs_a_cycle
 
@@ -55,9 +55,9 @@ class Switching:
 
     def _container_in_use(self, task: Task, theme: Description) -> str | None:
         """Just after the oven was loaded, "the door" is the oven's."""
-        is_a_lid, is_a_door = theme.noun == "lid", theme.sort == Sort.PORTAL and not task.behind
+        has_just_walked = any(errand.task.act in (Act.LEAVE, Act.GO) for errand in self._agenda.errands[-1:])
+        is_a_lid, is_a_door = theme.noun == "lid", theme.sort == Sort.PORTAL and not (task.behind or has_just_walked)
         is_placed = any(relation.other.pronoun != "its" for relation in theme.relations)
-        is_a_door &= not any(errand.task.act in (Act.LEAVE, Act.GO) for errand in self._agenda.errands[-1:])
         if not (is_a_lid or is_a_door) or is_placed or theme.ids or theme.plural:
             return None
         things, wanted = self._scene.things, {Affordance.OPENABLE, Affordance.CONTAINMENT}
@@ -112,17 +112,19 @@ class Switching:
 def _with_doors_for_rooms(theme: Description) -> Description:
     """In "close the doors of the office and the library", the library stands for its door."""
     lists = [r for r in theme.relations if r.other.parts and not r.other.either and r.link != Link.BETWEEN]
-    if theme.sort == Sort.PORTAL and theme.plural and len(lists) == 1:  # each has its own
-        others = tuple(relation for relation in theme.relations if relation is not lists[0])
-        doors = (
-            replace(theme, at=p.at - 1, relations=(replace(lists[0], other=p), *others)) for p in lists[0].other.parts
-        )
-        return Description(theme.words, theme.at, parts=tuple(doors))
+    if theme.sort == Sort.PORTAL and theme.plural and len(lists) == 1:
+        return _doors_of_each(theme, lists[0])
     if not any(part.sort == Sort.PORTAL for part in theme.parts):
         return theme
     door = replace(kind_of(theme.parts[0]), plural=theme.parts[0].plural, quantity=Quantity.THE)
     parts = (located(replace(door, at=p.at), Link.AT, p) if p.sort == Sort.SPACE else p for p in theme.parts)
     return replace(theme, parts=tuple(parts))
+
+
+def _doors_of_each(doors: Description, rooms: Relation) -> Description:
+    others = tuple(relation for relation in doors.relations if relation is not rooms)
+    parts = (replace(doors, at=p.at - 1, relations=(replace(rooms, other=p), *others)) for p in rooms.other.parts)
+    return Description(doors.words, doors.at, parts=tuple(parts))
 
 
 def _owner_of_the_door(theme: Description) -> Description:

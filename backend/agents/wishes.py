@@ -15,7 +15,8 @@ def weighed(request: Request, survey: Survey) -> Request:
     while index < len(request.tasks):
         task, before = request.tasks[index], len(request.tasks)
         request = _weighed(request, task, index, survey) if task.tentative else request
-        index += len(request.tasks) == before
+        if len(request.tasks) == before:  # or else the next task has moved up
+            index += 1
     return request
 
 
@@ -42,9 +43,7 @@ def _looks(description: Description) -> tuple[object, ...]:
 def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Request:
     later, theme = request.tasks[index + 1 :], wish.theme
     firm = [*(task for task in request.tasks[:index] if not task.tentative), *later]
-    if not firm and not (
-        request.all(Query) and theme and theme.pronoun and (not wish.target or wish.target.other.sort == Sort.PERSON)
-    ):
+    if not firm and not _goes_with_a_question(wish, request):
         return request
     if theme is None:
         return request.replacing(wish)
@@ -53,16 +52,8 @@ def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Reques
     orders = [task for task in later if is_about(task, theme, survey)]
     if orders and _says_where_it_is(wish, orders[0]):
         return request.replacing(wish, Mention(theme, Check(theme, relation=wish.target), wish.words))
-    is_ordered = not orders and any(
-        is_about(task, theme, survey) for task in firm if task.act == Act.MOVE and task.target
-    )
-    if (
-        is_ordered
-        and not theme.pronoun
-        and wish.target
-        and survey.matcher.find(located(theme, wish.target.link, wish.target.other))
-    ):
-        return request.replacing(wish)  # "Pack the passport. It should be in the drawer", where it is
+    if not orders and _places_what_was_ordered(wish, theme, firm, survey):
+        return request.replacing(wish)
     if orders and wish.act == Act.MOVE:
         return _spelt_out(request, _with_a_place(wish, theme, orders[0]), wish, orders)
     is_present = is_unresolved(theme) or bool(survey.matcher.find(theme))
@@ -71,22 +62,39 @@ def _weighed(request: Request, wish: Task, index: int, survey: Survey) -> Reques
     return request.replacing(wish, *_mentions(wish, theme, is_present))
 
 
+def _goes_with_a_question(wish: Task, request: Request) -> bool:
+    """As in "Where is my mug? I need it"."""
+    names_no_place = wish.target is None or wish.target.other.sort == Sort.PERSON
+    return bool(request.all(Query) and wish.theme and wish.theme.pronoun) and names_no_place
+
+
+def _places_what_was_ordered(wish: Task, theme: Description, firm: list[Task], survey: Survey) -> bool:
+    """As in "Pack the passport. The passport should be in the drawer", where it is."""
+    if theme.pronoun or wish.target is None:
+        return False
+    is_ordered = any(is_about(task, theme, survey) for task in firm if task.act == Act.MOVE and task.target)
+    return is_ordered and bool(survey.matcher.find(located(theme, wish.target.link, wish.target.other)))
+
+
+def _has_a_source(order: Task) -> bool:
+    return order.theme is not None and bool(locations(order.theme))
+
+
 def _says_where_it_is(wish: Task, order: Task) -> bool:
     """As in "The mug should be on the desk. Bring it to me"."""
     is_sent_there = order.target is not None and order.target.other.pronoun == "there"
-    has_a_source = order.theme is not None and bool(locations(order.theme))
-    return wish.target is not None and "should" in wish.words.lower() and not (is_sent_there or has_a_source)
+    return wish.target is not None and "should" in wish.words.lower() and not (is_sent_there or _has_a_source(order))
 
 
 def _with_a_place(wish: Task, theme: Description, order: Task) -> Task:
     """In "we need a chair in the hall, so bring one from the study", the hall is where it is to go."""
-    has_a_source = order.theme is not None and bool(locations(order.theme))
-    if wish.target or theme.quantity == Quantity.THE or not has_a_source or not locations(theme):
+    if wish.target or theme.quantity == Quantity.THE or not _has_a_source(order) or not locations(theme):
         return wish
     return replace(wish, theme=replace(theme, relations=()), target=locations(theme)[0])
 
 
 def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) -> Request:
+    """The first of the orders takes from the wish what it lacks, and the wish is then only a mention."""
     order = filled = orders[0]
     goal = order.target.other if order.target else None
     has_its_own = goal is not None and goal.pronoun != "there" and goal.sort != Sort.PERSON
@@ -95,16 +103,20 @@ def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) 
     lacks_one = not has_its_own or (goal is not None and goal.pronoun == "here")
     if lacks_one and wish.target and order.act in (Act.MOVE, Act.HOLD) and len(orders) == 1:
         filled = replace(order, act=Act.MOVE, target=wish.target)
-    if order.theme and order.theme.pronoun == "one" and not order.theme.count and wish.theme:
-        filled = replace(filled, theme=replace(order.theme, count=wish.theme.count))
-    if order.theme and order.theme.pronoun and wish.theme and wish.theme.count and locations(order.theme):
-        wanted = replace(wish.theme, at=order.theme.at, relations=order.theme.relations, quantity=Quantity.ANY)
-        filled = replace(filled, theme=replace(wanted, count=order.theme.count or wanted.count))
     if order.theme and order.theme.pronoun and wish.theme:
+        filled = replace(filled, theme=_as_many_as(wish.theme, order.theme))
         return request.replacing(order, filled).replacing(as_said, *_mentions(wish, wish.theme, is_present=True))
     place = wish.target.other if wish.target else Description()
     named = [Mention(wish.theme, words=wish.words)] if wish.theme and wish.theme.quantity == Quantity.THE else []
     return request.replacing(order, filled).replacing(as_said, Mention(place, words=wish.words), *named)
+
+
+def _as_many_as(wanted: Description, it: Description) -> Description:
+    """After "I need two chairs", "bring them from the study" is to bring any two that are there."""
+    count = it.count or wanted.count
+    if wanted.count and locations(it):
+        return replace(wanted, at=it.at, relations=it.relations, quantity=Quantity.ANY, count=count)
+    return replace(it, count=count) if it.pronoun == "one" else it
 
 
 def _is_a_purpose(wish: Task, firm: list[Task]) -> bool:
