@@ -7,7 +7,7 @@ import time
 from importlib import import_module
 
 from app.console import navigation, session
-from backend.language.spelling import is_english
+from backend.language.words.spelling import is_english
 from backend.models import embeddings
 from backend.service import scenes, suggestions, workers
 from backend.service.core import Service

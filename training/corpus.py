@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from backend.language.lattice import lattices_of
-from backend.language.opinion import KINDS
-from backend.language.tagger import features, spelt
-from backend.language.vocabulary import Vocabulary
+from backend.language.tagging.opinion import KINDS
+from backend.language.tagging.tagger import features, spelt
+from backend.language.words.lattice import lattices_of
+from backend.language.words.vocabulary import Vocabulary
 from backend.messages.scene import Robot, Scene
 
 FOLDER = Path(__file__).with_name("clauses")

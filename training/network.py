@@ -1,4 +1,4 @@
-"""The tagger in torch, for training. `backend.language.tagger` runs the same weights in NumPy."""
+"""The tagger in torch, for training. `backend.language.tagging.tagger` runs the same weights in NumPy."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from transformers import BertModel
 
-from backend.language.opinion import KINDS
-from backend.language.tagger import FLAGS
+from backend.language.tagging.opinion import KINDS
+from backend.language.tagging.tagger import FLAGS
 from backend.models import encoder
 
 WIDTH, HIDDEN, RANK = 112, 112, 16

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from backend.language.tagger import FLAGS, WEIGHTS
+from backend.language.tagging.tagger import FLAGS, WEIGHTS
 from backend.models import embeddings
 from backend.models.encoder import Encoder
 from training.corpus import IGNORED, Example, example, lines

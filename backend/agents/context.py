@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from backend.agents.advisor import Advisor
-from backend.agents.recall import Recall
+from backend.agents.lessons.recall import Recall
 from backend.messages.events import Emit
 from backend.messages.goal import Constraint
 from backend.messages.scene import Scene

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from backend.agents import abilities
-from backend.agents.agenda import Agenda, Errand
-from backend.agents.bounds import Binder, Bound, leans_on_what_precedes
-from backend.agents.checking import Checker
 from backend.agents.context import Context
 from backend.agents.describing import AREAS, anchors, is_one, is_that_room, short_name, with_claim
-from backend.agents.destinations import Destinations
-from backend.agents.errands import Errands
-from backend.agents.matching import tightest
+from backend.agents.grounding.agenda import Agenda, Errand
+from backend.agents.grounding.bounds import Binder, Bound, leans_on_what_precedes
+from backend.agents.grounding.checking import Checker
+from backend.agents.grounding.destinations import Destinations
+from backend.agents.grounding.errands import Errands
+from backend.agents.lookup import abilities
+from backend.agents.lookup.matching import tightest
+from backend.agents.reference.settling import Settler
 from backend.agents.rewriting import descriptions
-from backend.agents.settling import Settler
 from backend.agents.shared import Point, Referent, Role, SharedMemory
 from backend.agents.survey import Survey
-from backend.language.unification import located
+from backend.language.grammar.unification import located
 from backend.language.wording import listed
 from backend.messages.events import Agent, ToolCall
 from backend.messages.reply import Assumption

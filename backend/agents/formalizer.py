@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from backend.agents import abilities, features
-from backend.agents.abilities import Spot
-from backend.agents.agenda import Errand
-from backend.agents.bounds import Bound
-from backend.agents.conditions import any_of, carried, in_state, resting, robot_at
-from backend.agents.constraints import Constraints, called, lifts
 from backend.agents.explorer import Grounding
-from backend.agents.routines import routine
+from backend.agents.goals.conditions import any_of, carried, in_state, resting, robot_at
+from backend.agents.goals.constraints import Constraints, called, lifts
+from backend.agents.goals.routines import routine
+from backend.agents.grounding.agenda import Errand
+from backend.agents.grounding.bounds import Bound
+from backend.agents.lookup import abilities, features
+from backend.agents.lookup.abilities import Spot
 from backend.language.wording import ORDERS, duration, listed
 from backend.messages.goal import And, Condition, Constraint, Goal, Not, Subgoal, Wait
 from backend.messages.request import Act, Limit, Restriction, State, Statement, Task

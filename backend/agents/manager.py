@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from backend.agents.conditions import in_state
 from backend.agents.context import Context
 from backend.agents.formalizer import Formal
+from backend.agents.goals.conditions import in_state
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.language.wording import listed, lower
 from backend.messages.events import Agent, Note, ToolCall

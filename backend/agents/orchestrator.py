@@ -5,11 +5,11 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from backend.agents import amending, answers
 from backend.agents.context import Context
-from backend.agents.conversing import Conversation
-from backend.agents.fragments import revised
-from backend.agents.intents import clarified
+from backend.agents.dialogue import amending, answers
+from backend.agents.dialogue.conversing import Conversation
+from backend.agents.intent.fragments import revised
+from backend.agents.intent.intents import clarified
 from backend.agents.proceeding import Turn, asked, proceed
 from backend.agents.rereading import Hindsight, disproved
 from backend.agents.rewriting import descriptions, shifted, substituted

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from backend.agents.accounting import unaccounted
 from backend.agents.context import Context
+from backend.agents.dialogue.objections import Objection
 from backend.agents.explorer import Explorer, Grounding
 from backend.agents.formalizer import formalize
 from backend.agents.manager import Attempt, Manager
-from backend.agents.objections import Objection
 from backend.agents.shared import Option, Point, SharedMemory
 from backend.agents.survey import Survey
-from backend.language.lexicon import lexicon
 from backend.language.wording import quoted
+from backend.language.words.lexicon import lexicon
 from backend.messages.events import Agent, Note
 from backend.messages.goal import Goal, Subgoal, atoms
 from backend.messages.plan import NoPlan, Plan

@@ -6,7 +6,7 @@ While a message is parsed, the scene cannot price "the sideboard on it", since "
 from collections.abc import Set
 
 from backend.agents.describing import is_unsaid
-from backend.agents.plausibility import Plausibility
+from backend.agents.lookup.plausibility import Plausibility
 from backend.agents.rewriting import descriptions, shifted
 from backend.agents.shared import SharedMemory
 from backend.messages.request import Description, Task

@@ -1,8 +1,8 @@
 """What the agents work out about a scene: once for each of its states, and once for each turn."""
 
-from backend.agents.matching import Catalogue, Matcher
-from backend.agents.plausibility import Plausibility
-from backend.language.vocabulary import Vocabulary
+from backend.agents.lookup.matching import Catalogue, Matcher
+from backend.agents.lookup.plausibility import Plausibility
+from backend.language.words.vocabulary import Vocabulary
 from backend.messages.scene import Scene
 
 _KEPT = 8

@@ -9,16 +9,16 @@ from collections.abc import Callable
 from msgspec import json
 from msgspec.structs import replace
 
-from backend.language.chart import add_phrases
-from backend.language.citations import Span, Wording, cited
-from backend.language.evidence import Evidence, UnfoundedError, require
-from backend.language.frames import Judge
-from backend.language.lattice import lattices_of
-from backend.language.model_clauses import ACTS, HANDS, LIMITS, SIGNALS, STATES, Cited, Clause, Clauses
-from backend.language.tokens import words
-from backend.language.unification import located
-from backend.language.vocabulary import Vocabulary
+from backend.language.clauses.frames import Judge
+from backend.language.grammar.chart import add_phrases
+from backend.language.grammar.unification import located
+from backend.language.model.answer import ACTS, HANDS, LIMITS, SIGNALS, STATES, Cited, Clause, Clauses
+from backend.language.model.citations import Span, Wording, cited
+from backend.language.model.evidence import Evidence, UnfoundedError, require
 from backend.language.wording import quoted
+from backend.language.words.lattice import lattices_of
+from backend.language.words.tokens import words
+from backend.language.words.vocabulary import Vocabulary
 from backend.messages.request import (
     Act,
     Check,

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from backend.language import stress
-from backend.language.clauses import clauses
-from backend.language.discourse import compose
-from backend.language.frames import Judge
-from backend.language.lattice import Lattice, lattices_of
-from backend.language.spelling import is_english
-from backend.language.tagger import opinions
-from backend.language.vocabulary import Vocabulary
+from backend.language.background import stress
+from backend.language.clauses.frames import Judge
+from backend.language.clauses.search import clauses
+from backend.language.discourse.composing import compose
+from backend.language.tagging.tagger import opinions
+from backend.language.words.lattice import Lattice, lattices_of
+from backend.language.words.spelling import is_english
+from backend.language.words.vocabulary import Vocabulary
 from backend.messages.request import Description, Request
 
 _FOREIGN_SHARE = 0.5

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from backend.agents import orchestrator
 from backend.agents.context import Context
-from backend.agents.remembering import Remembering
+from backend.agents.lessons.remembering import Remembering
 from backend.agents.shared import SharedMemory
 from backend.memory.banks import Banks
 from backend.messages.access import Role

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from backend.agents import learning
+from backend.agents.lessons import learning
 from backend.agents.rewriting import descriptions
 from backend.agents.survey import Survey, survey
 from backend.memory.lessons import fault_of

@@ -8,7 +8,7 @@ from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from backend.agents import learning
+from backend.agents.lessons import learning
 from backend.agents.survey import survey
 from backend.memory import banks, checks, cues, lessons
 from backend.messages.access import Role

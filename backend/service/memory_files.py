@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
-from backend.agents import learning
+from backend.agents.lessons import learning
 from backend.agents.survey import survey
 from backend.memory import banks, checks, lessons
 from backend.messages.access import Role

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from backend.agents import learning, orchestrator
+from backend.agents import orchestrator
 from backend.agents.context import Context
-from backend.agents.remembering import Remembering
+from backend.agents.lessons import learning
+from backend.agents.lessons.remembering import Remembering
 from backend.agents.rewriting import descriptions
 from backend.agents.shared import SharedMemory
 from backend.agents.survey import survey

@@ -5,8 +5,8 @@ from functools import partial
 
 from backend.agents import orchestrator
 from backend.agents.context import Context
-from backend.agents.learning import homes_in
-from backend.agents.remembering import Remembering
+from backend.agents.lessons.learning import homes_in
+from backend.agents.lessons.remembering import Remembering
 from backend.agents.shared import SharedMemory
 from backend.agents.survey import survey
 from backend.memory import cues, lessons

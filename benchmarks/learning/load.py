@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from backend.agents.abilities import is_loose
+from backend.agents.lookup.abilities import is_loose
 from backend.memory import lessons
 from backend.messages.body import Grasp
 from backend.messages.memory import Entry, Home, Lesson, Misfit, Name, Phrasing, Slips, Word

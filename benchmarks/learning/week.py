@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from backend.agents.abilities import is_loose
-from backend.agents.learning import homes_in
+from backend.agents.lessons.learning import homes_in
+from backend.agents.lookup.abilities import is_loose
 from backend.messages.annotation import Occasion, Source
 from backend.messages.memory import Home, Lesson, Name, Phrasing, Word
 from backend.messages.plan import Plan

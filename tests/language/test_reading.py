@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from backend.agents.survey import survey
 from backend.language.embedded import interpret
-from backend.language.lexicon import lexicon
-from backend.language.tokens import sentences
+from backend.language.words.lexicon import lexicon
+from backend.language.words.tokens import sentences
 from tests.agents.talk import Talk, villa
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from backend.language import tagger
-from backend.language.lattice import lattices_of
+from backend.language.tagging import tagger
+from backend.language.words.lattice import lattices_of
 from backend.models import embeddings
 from backend.models.encoder import Encoder
 from tests.agents.talk import Talk

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from backend.agents.abilities import can_lift
+from backend.agents.lookup.abilities import can_lift
 from backend.world.generator import generate
 from backend.world.naming import Names
 from tests.agents.talk import Talk

@@ -1,0 +1,1 @@
+"""Asking the operator, reading the answers, and answering in turn."""

@@ -1,0 +1,84 @@
+"""Errands that run an appliance: cooking, washing, chilling and the like."""
+
+from msgspec.structs import replace
+
+from backend.agents.describing import AREAS
+from backend.agents.dialogue.objections import Objection
+from backend.agents.grounding.agenda import Agenda, Errand
+from backend.agents.grounding.destinations import Destinations
+from backend.agents.grounding.switching import Switching
+from backend.agents.lookup import abilities
+from backend.agents.lookup.abilities import Spot
+from backend.agents.reference.needs import Need, to_lift
+from backend.agents.shared import Point, Role
+from backend.language.grammar.unification import located
+from backend.language.wording import listed
+from backend.messages.request import Act, Description, Link, Quantity, Sort, State, Task
+from backend.messages.scene import Placement, Thing
+from backend.world.processes import Process, loading, processes
+from backend.world.taxonomy import taxonomy
+
+
+class Appliances:
+    def __init__(self, agenda: Agenda, destinations: Destinations, switching: Switching) -> None:
+        self._agenda, self._settler, self._scene = agenda, agenda.settler, agenda.survey.scene
+        self._destinations, self._switching = destinations, switching
+
+    def process_of(self, task: Task) -> Process | None:
+        """The one that the verb names, or else what the appliance that was named is for."""
+        named = self._things(task.target.other)[:1] if task.target else []
+        served = (process for process in processes() for thing in named if abilities.can_run(process, thing.category))
+        return abilities.process_named(task.verb) or next(served, None)
+
+    def run(self, task: Task, theme: Description, process: Process) -> list[Errand]:
+        things = self._things(theme)
+        if things and not task.target and all(self._is_switched_for(process, thing) for thing in things):
+            return self._switching.switch(replace(task, act=Act.SET, state=State.ON), theme)  # "boil the kettle"
+        if process.name == "brew" and not any(thing.is_movable and "cup" in thing.category for thing in things):
+            return [Errand(task, self._appliance(task, process, "").holder)]
+        themes = self._agenda.themes(theme, to_lift(self._scene))
+        spot = self._appliance(task, process, themes[0])
+        self._destinations.require_fit(theme, themes, [spot])
+        return [Errand(task, id, (spot,)) for id in themes]
+
+    def _things(self, description: Description) -> list[Thing]:
+        return [self._scene.things[id] for id in self._settler.matches(description) if id in self._scene.things]
+
+    def _is_switched_for(self, process: Process, thing: Thing) -> bool:
+        return abilities.can_run(process, thing.category) and abilities.can_be(self._scene, thing.id, State.ON)
+
+    def _appliance(self, task: Task, process: Process, load: str) -> Spot:
+        scene = self._scene
+        need = Need(
+            Role.HOLDER,
+            lambda id: id in scene.things and abilities.can_run(process, scene.things[id].category),
+            f"is not something that I can {task.verb} with",
+            origin=load,
+        )
+        target = task.target.other if task.target else None
+        if target is None and (sent := self._agenda.sent_to([load])) and need.able(sent[0].holder):
+            return sent[0]  # "put it in the oven and heat it"
+        if target is None or target.sort in AREAS:
+            suited = process.appliances_for(scene.things[load].category) if load else ()
+            kinds = suited or process.appliances
+            target = self._spoken_of(kinds, need) or self._any_of(kinds, task, target)
+        id = self._settler.settle(target, need)[0]
+        link = Link.ON if loading(scene.things[id].category) == Placement.ON_TOP else Link.IN
+        return abilities.spot(scene, link, id) or Spot(scene.place_of(id))
+
+    def _spoken_of(self, kinds: tuple[str, ...], need: Need) -> Description | None:
+        """The last able appliance that was spoken of, if it is of one of these kinds."""
+        able = [id for id in self._settler.salience.singled_out() if need.able(id)]
+        if able and any(taxonomy().is_a(self._scene.things[able[-1]].category, kind) for kind in kinds):
+            return Description("the appliance", -2, ids=(able[-1],))
+        return None
+
+    def _any_of(self, kinds: tuple[str, ...], task: Task, place: Description | None) -> Description:
+        """An appliance of the first kind that there is."""
+        at = task.theme.at - 1 if task.theme else -1
+        for kind in kinds:
+            appliance = Description(f"a {kind}", at, Sort.THING, kind, quantity=Quantity.ANY)
+            appliance = located(appliance, Link.AT, place) if place else appliance
+            if self._agenda.survey.matcher.find(appliance):
+                return appliance
+        raise Objection(Point(f"I cannot {task.verb} it: there is no {listed(kinds, 'or', 3)} there."))

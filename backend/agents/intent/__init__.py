@@ -1,0 +1,1 @@
+"""From the statements as they were said to the tasks that are meant."""

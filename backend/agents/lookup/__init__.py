@@ -1,0 +1,1 @@
+"""What in the scene fits a description, whatever was said before."""

@@ -1,0 +1,1 @@
+"""Which of the matches is meant, given the conversation."""

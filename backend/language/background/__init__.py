@@ -1,0 +1,1 @@
+"""What can be made of words that no kind of clause fits."""

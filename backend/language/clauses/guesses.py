@@ -1,0 +1,139 @@
+"""Edges for what the lexicon lacks: a strange verb, a courtesy, a misused link, or what only the tagger places."""
+
+from collections.abc import Iterator
+
+from backend.language.tagging.opinion import Opinion
+from backend.language.words.lattice import Edge, Lattice
+from backend.language.words.lexicon import Form, lexicon
+from backend.messages.request import Limit, Restriction, Sort, State
+
+_LONGEST_COURTESY = 12  # words
+_A_RUN = ("cycle", "spin", "run", "blast", "go", "turn", "test", "try")
+_HANDLING = {"put", "bring", "get", "find", "hold"}
+_TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
+
+
+def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
+    for start in range(len(lattice) - 1):
+        for edge in list(_guesses(lattice, start, opinion)):  # no guess may build on another at the same word
+            lattice.add(edge)
+    for edge in [edge for start in range(len(lattice)) for edge in _idle(lattice, start, opinion)]:
+        lattice.add(edge)
+
+
+def _guesses(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    yield from _verb(lattice, start, opinion)
+    for guess in (_purpose, _process, _link, _leaving, _company, _attendant_state):
+        yield from guess(lattice, start)
+    yield from _courtesies(lattice, start, opinion)
+
+
+def _idle(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    """A strange word at either end of a sentence that is no part of any thing or place: "oi", "innit"."""
+    is_an_opening = start == 0 and lattice.at(1, "VERB", "PLEASE", "FILLER", '","')
+    has_no_role = opinion.topic[start] + opinion.destination[start] < 0.3
+    if (is_an_opening or start == len(lattice) - 1) and has_no_role and lattice.at(start, "UNKNOWN"):
+        yield Edge("idle", start, start + 1, "", 1.6 + 2.0 * bool(lattice.at(start, "VERB")))
+
+
+def _purpose(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "(lay it on top) where guests will see it", "otherwise the cat will get in"."""
+    modals = {"where": ("will", "can", "could", "would"), "otherwise": ("will", "might"), "or": ("will", "might")}
+    for end in range(start + 3, min(start + 5, len(lattice))):
+        if lattice.words[end - 1] in modals.get(lattice.words[start], ()) and lattice.words[end] not in ("do", "be"):
+            yield Edge("REASON", start, end, "")
+
+
+def _verb(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    """As in "schlep the chair"."""
+    word = lattice.words[start]
+    is_unknown = lattice.at(start, "UNKNOWN") and not lattice.at(start, "VERB", "ADJECTIVE")
+    opens_a_noun = opinion.topic[start] > 0.7 and lattice.at(start + 1, "NOUN")  # "bunsen burner"
+    is_inflected = word.endswith(("ing", "ed", "ly", "s"))
+    if is_unknown and not (opens_a_noun or is_inflected) and lattice.words[start - 1 : start] != ["by"]:
+        yield Edge("GUESS", start, start + 1, word)
+
+
+def _process(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "give it a quick wash"."""
+    words = lattice.words
+    if words[start] != "a" or {"give", "needs", "need", "through", "could"}.isdisjoint(words[:start]):
+        return
+    opening = start - 1 if words[start - 1] == "through" else start
+    for end, word in enumerate(words[start + 1 : start + 3], start + 2):
+        if word in _A_RUN:
+            yield Edge("a process", opening, end, "run")
+        elif "process" in lexicon().meanings(word):
+            yield Edge("a process", opening, end, word)
+
+
+def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """Links as other languages use them: "and after put it away", "In case it is on, switch it off"."""
+    if lattice.words[start] == "after" and any(edge.value.form == Form.BASE for edge in lattice.at(start + 1, "VERB")):
+        yield Edge("LINK", start, start + 1, "then", -0.1)
+    elif start == 0 and lattice.words[:2] == ["in", "case"]:
+        yield Edge("LINK", 0, 2, "if")
+
+
+def _leaving(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "When you have come out, ...", "when you leave the study"."""
+    at = lattice.at
+    if start == 0:
+        for way in at(start, "BEHIND"):
+            if not {"out", "leave", "left", "exit", "leaving"}.isdisjoint(lattice.words[: way.end]):
+                yield Edge("EXIT", start, way.end, "", -0.3)
+    for room in (room for cue in at(start, "LEAVING") for room in at(cue.end, "np")):
+        if room.value.sort == Sort.SPACE and room.value.noun and not room.is_absent:
+            yield Edge("leaving", start, room.end, room.value, room.cost)
+
+
+def _company(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "with the shirt that is already in there"."""
+    if lattice.words[start] != "with":
+        return
+    for company in lattice.at(start + 1, "np"):
+        if "already" in lattice.words[start : company.end] and company.value.sort != Sort.SPACE:
+            yield Edge("FILLER", start, company.end, "", 0.3)
+
+
+def _attendant_state(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "with the oven door closed", "(don't leave it on) or the fridge open"."""
+    word = lattice.words[start]
+    for thing, state in _things_in_a_state(lattice, start + 1):
+        if word == "with" and state.value.states == (State.CLOSED,):
+            yield _kept_shut(lattice, start, thing, state.end)
+        elif word in ("or", "nor") and any(lattice.at(position, "NEVER") for position in range(start)):
+            yield Edge("LINK", start, start + 1, "nor")
+
+
+def _things_in_a_state(lattice: Lattice, start: int) -> Iterator[tuple[Edge, Edge]]:
+    """As in "the door shut", "the door still shut"."""
+    for thing in lattice.at(start, "np"):
+        for end in (thing.end, *(hedge.end for hedge in lattice.at(thing.end, "HEDGE"))):
+            yield from ((thing, state) for state in lattice.at(end, "STATE"))
+
+
+def _kept_shut(lattice: Lattice, start: int, thing: Edge, end: int) -> Edge:
+    """A restriction, unless it is said of an appliance: the house rules see to that."""
+    subject = thing.value
+    is_a_doorway = subject.sort == Sort.PORTAL and any(r.other.noun or r.other.parts for r in subject.relations)
+    is_kept = subject.sort == Sort.THING and lattice.words[thing.end] == "kept"
+    if thing.is_absent or not (is_a_doorway or is_kept):
+        return Edge("FILLER", start, end, "", 0.5)
+    ban = Restriction(Limit.KEEP, subject, State.CLOSED, words=lattice.text(start, end))
+    return Edge("handling", start, end, ban, thing.cost)
+
+
+def _courtesies(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
+    """Words before a verb that name nothing and forbid nothing: "do me the kindness of"."""
+    at = lattice.at
+    if any(lexicon().meanings(edge.value.lemma) & _HANDLING for edge in at(start, "VERB")):
+        return
+    for last in range(start, min(start + _LONGEST_COURTESY, len(lattice) - 1)):
+        is_named = at(last, "NOUN", "ROOM", "FLOOR") and not at(last, "VERB", "PLEASE", "MUST", "FILLER")
+        is_an_errand = at(last, "PREPOSITION", "VERB") and at(last + 1, "DETERMINER", "POSSESSIVE")
+        may_lead_to_an_order = opinion.beliefs("D")[last] >= 0.5 and opinion.topic[last] <= 0.7
+        if not may_lead_to_an_order or is_named or is_an_errand or at(last, *_TELLING):
+            return
+        if last > start and at(last + 1, "VERB"):
+            yield Edge("preamble", start, last + 1, "", 2.15 + 0.15 * (last - start))

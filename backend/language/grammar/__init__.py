@@ -1,0 +1,1 @@
+"""The phrases of `grammar.lark`, and what they mean."""

@@ -1,0 +1,1 @@
+"""A language model's reading, and the checks on it."""
