@@ -48,7 +48,10 @@ def is_one_from_each(description: Description) -> bool:
 def is_each(place: Description) -> bool:
     """Of a destination: "on every bed", "in both bedrooms", "in different rooms"."""
     is_apart = place.plural and not {"different", "separate"}.isdisjoint(place.words.lower().split())
-    return (place.quantity == Quantity.ALL or is_apart) and place.sort != Sort.BUILDING and not place.parts
+    is_in_each = bool(place.noun) and not place.plural and is_one_from_each(place)  # "on the bed in each room"
+    return (
+        (place.quantity == Quantity.ALL or is_apart or is_in_each) and place.sort != Sort.BUILDING and not place.parts
+    )
 
 
 def is_plain(description: Description) -> bool:

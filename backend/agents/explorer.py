@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from backend.agents.context import Context
-from backend.agents.describing import AREAS, anchors, is_one, is_that_room, short_name, with_claim
+from backend.agents.describing import AREAS, anchors, is_one, is_plain, is_that_room, short_name, with_claim
 from backend.agents.grounding.agenda import Agenda, Errand
 from backend.agents.grounding.bounds import Binder, Bound, leans_on_what_precedes
 from backend.agents.grounding.checking import Checker
@@ -151,8 +151,12 @@ class Explorer:
             return False
         best = self._survey.matcher.best
         ids = (best(meant) if meant.parts else []) or tightest(fits, plural=not is_one(meant))
+        ids = ids if meant.parts or meant.ids else self.salience.recalled(ids)
+        lists = (r.ids for r in self.salience.referents[-1:] if r.description.parts)
+        if meant.plural and is_plain(meant) and any(set(ids) < set(items) for items in lists):
+            role = Role.ASIDE  # "I left the beef and the cream out when I unpacked the groceries"
         self.salience.company += [Referent(part, tuple(best(part) or ids), Role.ASIDE) for part in meant.parts]
-        self.salience.note(meant, ids if meant.parts or meant.ids else self.salience.recalled(ids), role)
+        self.salience.note(meant, ids, role)
         if role == Role.MENTIONED:
             self._mention_the_load(meant)
         return True

@@ -85,7 +85,8 @@ def _is_upkeep(errand: Errand, errands: list[Errand], scene: Scene) -> bool:
     is_a_ban = task.forbids and all(other is errand or other.subject != errand.subject for other in errands)
     is_kept = task.verb == "keep" or (is_a_ban and errand.subject in scene.portals)
     is_in_use = any(spot.holder == errand.subject for other in errands for spot in other.spots)
-    if not is_kept or is_in_use or task.state is None:
+    comes_later = task.verb == "keep" and any(other.task.stage < task.stage for other in errands)
+    if not is_kept or is_in_use or comes_later or task.state is None:
         return False
     return features.is_in_state(scene, errand.subject, task.state)
 

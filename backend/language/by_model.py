@@ -153,7 +153,9 @@ class _Reader:
             return replace(self._restriction(Limit.FREE_HAND, quote, when), hand=HANDS[clause.kind])
         if clause.kind == "other_action":
             verb = " ".join(words(clause.verb)[:3]) or "do such"
-            return Task(Act.UNKNOWN, self._if_readable(clause.thing), verb=verb, when=when, words=quote)
+            return Task(
+                Act.UNKNOWN, self._if_readable(clause.thing), verb=verb, stage=clause.stage, when=when, words=quote
+            )
         if clause.is_a_task:
             return self._task(clause, when)
         subject = self._description(clause.thing or clause.place)

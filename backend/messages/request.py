@@ -104,6 +104,12 @@ class Check(Struct, frozen=True, omit_defaults=True):
     state: State | None = None
     relation: Relation | None = None
     negated: bool = False
+    parts: tuple[Check, ...] = ()  # if set, these decide it: all of them, or with `either` any
+    either: bool = False
+
+    @property
+    def opposite(self) -> Check:
+        return replace(self, negated=not self.negated)
 
 
 class Act(StrEnum):

@@ -100,6 +100,8 @@ def _all_clues(reply: Request, *, is_one_answer: bool) -> list[Clue]:
 
 def _clues(statement: Statement) -> Iterator[Clue]:
     match statement:
+        case Fragment(Description(words="hers" | "his" | "theirs", owner="")):
+            return  # it says nothing that the scene can tell
         case Fragment(subject, link):
             parts = (subject,) if subject.either else members(subject)
             for part in parts:

@@ -25,6 +25,8 @@ class Checker:
         return all(self._is_true(replace(check, negated=False)) != check.negated for check in when)
 
     def _is_true(self, check: Check) -> bool:
+        if check.parts:
+            return (any if check.either else all)(self.applies((part,)) for part in check.parts)
         if check not in self._truths:
             self._truths[check], ids = self._holds(check)
             self._settler.notes.append(f"I checked: {self._finding(check, ids)}.")

@@ -113,7 +113,7 @@ class Placing:
     def _require_a_way_there(self, spot: Spot) -> None:
         """Nobody says "carry it there" of the place where it is."""
         is_idle = all(abilities.is_at(self._later, id, spot) for id in self._themes)
-        is_guessed = any(said.pronoun == "there" or said.words == "him" for said in descriptions(self._place))
+        is_guessed = any(said.pronoun in ("there", "it") or said.words == "him" for said in descriptions(self._place))
         if is_guessed and self._themes and is_idle and not self._settler.chooser.points:
             raise Objection(Point(f"Where do you mean by “{self._place.words}”?", self._place), doubtful=True)
 

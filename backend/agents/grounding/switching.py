@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_definite, is_several, kind_of
+from backend.agents.describing import is_definite, is_one, is_several, kind_of
 from backend.agents.dialogue.objections import Objection
 from backend.agents.grounding.agenda import Agenda, Errand
 from backend.agents.lookup import abilities, features
@@ -114,6 +114,10 @@ def _with_doors_for_rooms(theme: Description) -> Description:
     lists = [r for r in theme.relations if r.other.parts and not r.other.either and r.link != Link.BETWEEN]
     if theme.sort == Sort.PORTAL and theme.plural and len(lists) == 1:
         return _doors_of_each(theme, lists[0])
+    if theme.sort == Sort.SPACE and theme.noun and is_one(theme):  # "open the workshop"
+        return located(
+            Description(theme.words, theme.at - 1, Sort.PORTAL, "door", quantity=Quantity.THE), Link.AT, theme
+        )
     if not any(part.sort == Sort.PORTAL for part in theme.parts):
         return theme
     door = replace(kind_of(theme.parts[0]), plural=theme.parts[0].plural, quantity=Quantity.THE)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_unresolved
+from backend.agents.describing import AREAS, is_unresolved
 from backend.agents.intent.drafts import PLACES, SENDING, Draft, is_a_place
 from backend.agents.lookup import abilities
 from backend.agents.lookup.matching import Matcher
@@ -38,7 +38,7 @@ def _aimed(fragment: Fragment, draft: Draft) -> Request | None:
         return substituted(draft.request, room, subject)
     if room.pronoun in ("here", "there") and link == Link.NEAR:  # "here, next to the tablet"
         return draft.sending(link, subject)
-    if room.sort != Sort.SPACE or subject.sort != Sort.THING or fragment.adds:
+    if room.sort not in AREAS or subject.sort != Sort.THING or fragment.adds:
         return None
     if link not in (None, Link.IN, Link.ON, *DIRECTED) or _places_the_theme(fragment, draft):
         return None

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from backend.agents.describing import is_a_number
 from backend.agents.intent.drafts import PLACES, SENDING, Draft, is_a_place
-from backend.agents.rewriting import pinned, substituted
+from backend.agents.rewriting import descriptions, pinned, substituted
 from backend.language.grammar.unification import located
 from backend.messages.request import Act, Description, Fragment, Limit, Link, Request, Restriction, Sort
 
@@ -20,6 +20,9 @@ def corrected(fragment: Fragment, draft: Draft) -> Request | None:
         return substituted(request, theme, subject)
     if fragment.link == Link.FROM and theme:
         return substituted(request, theme, located(replace(theme, relations=()), Link.FROM, subject))
+    storeys = [said for said in descriptions(draft.last) if said.sort == Sort.STOREY]
+    if subject.sort == Sort.STOREY and storeys and not fragment.replaces:  # "to the first floor hall, I mean Floor A"
+        return substituted(request, storeys[-1], subject)
     return _of_the_same_kind(fragment, draft) or _of_another_kind(fragment, draft)
 
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_definite, is_several, is_unresolved, members, with_claim
+from backend.agents.describing import AREAS, is_definite, is_each, is_several, is_unresolved, members, with_claim
 from backend.agents.intent.drafts import PLACES, Draft, is_a_place
 from backend.agents.intent.revising import worked_in
 from backend.agents.rewriting import descriptions, substituted
@@ -35,7 +35,7 @@ _OTHERWISE = re.compile(r"\b(?:otherwise|if not|else|failing)\b", re.IGNORECASE)
 
 def revised(request: Request, survey: Survey, bindings: tuple[Referent, ...] = ()) -> Request:
     """The request without fragments. `bindings` say what its descriptions meant when it was last planned."""
-    statements, done = _with_replacements(_with_branches(request)), request.with_statements()
+    statements, done = _distributed(_with_replacements(_with_branches(request))), request.with_statements()
     for index, statement in enumerate(statements):
         is_last = not any(isinstance(later, Task) for later in statements[index:])
         if not isinstance(statement, Fragment):
@@ -98,7 +98,20 @@ def _with_branches(request: Request) -> list[Statement]:
 def _otherwise(task: Task) -> Task:
     """For when its one condition fails."""
     (check,) = task.when
-    return replace(task, when=(replace(check, negated=not check.negated),))
+    return replace(task, when=(check.opposite,))
+
+
+def _distributed(statements: list[Statement]) -> list[Statement]:
+    """As in "In each bedroom, put a towel on the bed", or "... switch off the lamp"."""
+    match statements:
+        case [Fragment(rooms, Link.IN | Link.ON | Link.FOR), Task(theme=Description() as theme) as task, *rest]:
+            if is_each(rooms) and rooms.sort in AREAS and not theme.pronoun:
+                if task.target and theme.quantity != Quantity.THE:
+                    target = replace(task.target, other=located(task.target.other, Link.AT, rooms))
+                    return [replace(task, target=target), *rest]
+                if not task.target:
+                    return [replace(task, theme=located(theme, Link.AT, rooms)), *rest]
+    return statements
 
 
 def _with_replacements(statements: list[Statement]) -> list[Statement]:

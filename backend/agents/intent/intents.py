@@ -87,7 +87,13 @@ def _assembled(statement: Statement, survey: Survey) -> list[Statement]:
 def _switched_too(task: Task, before: Task, survey: Survey) -> Task:
     """In "switch on the TV, and then the lamp in the hall", the lamp is in the hall already."""
     theme, target, state = task.theme, task.target, before.state
-    if task.act != Act.MOVE or task.verb or not (theme and target and state) or target.link in DIRECTED:
+    if (
+        task.act != Act.MOVE
+        or task.verb
+        or not (theme and target and state)
+        or target.link in DIRECTED
+        or theme.pronoun == "it"
+    ):
         return task
     there = located(theme, target.link, target.other)
     is_there = any(abilities.can_be(survey.scene, id, state) for id in survey.matcher.best(there))

@@ -10,6 +10,7 @@ from backend.agents.rewriting import pinned, substituted
 from backend.agents.survey import Survey
 from backend.language.grammar.unification import located
 from backend.messages.request import Act, Description, Link, Mention, Request, Task
+from backend.world.nouns import singular
 
 
 def without_summaries(request: Request, survey: Survey) -> Request:
@@ -22,7 +23,7 @@ def without_summaries(request: Request, survey: Survey) -> Request:
 
 def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -> Request:
     mention = Mention(theme, words=task.words)
-    if task.verb in ("set", "lay") and "table" in theme.noun:
+    if task.verb in ("set", "lay") and singular(theme.noun).split()[-1:] == ["table"]:
         return request.replacing(task, mention)
     moves = [other for other in request.tasks if other.act == Act.MOVE and has_a_destination(other)]
     if task.act == Act.SWAP and len(moves) > 1 and (task is request.tasks[0] or theme.pronoun == "them"):

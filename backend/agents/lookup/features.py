@@ -60,6 +60,9 @@ def _last_number(text: str) -> str:
 
 def owner(it: Entity, wanted: str, operator: str, owners: frozenset[str]) -> int | None:
     """`owners` are all the names that the scene knows. A thing without an owner is not taken for one of theirs."""
+    if " and " in wanted and wanted.casefold() not in owners:
+        each = (owner(it, one, operator, owners) for one in wanted.split(" and "))
+        return min((looseness for looseness in each if looseness is not None), default=None)
     actual = getattr(it, "owner", "").casefold()
     name = (operator if wanted == ME else wanted).casefold()
     if wanted == ME and name not in owners:
@@ -75,10 +78,11 @@ def is_in_state(scene: Scene, id: str, state: State) -> bool:
     it = entity(scene, id)
     match state:
         case State.OPEN | State.CLOSED if isinstance(it, Thing | Portal):
-            is_open = it.is_open if isinstance(it, Portal) else not it.is_shut and can_open(it)
-            return is_open == (state == State.OPEN)
+            if isinstance(it, Portal):
+                return it.is_open == (state == State.OPEN)
+            return can_open(it) and it.is_shut == (state == State.CLOSED)
         case State.ON | State.OFF if isinstance(it, Thing):
-            return it.is_on == (state == State.ON)
+            return it.is_on if state == State.ON else Affordance.SWITCHABLE in it.affordances and not it.is_on
         case State.EMPTY | State.OCCUPIED:
             has_a_lid = isinstance(it, Thing) and can_open(it) and Affordance.CONTAINMENT in it.affordances
             load = (not has_a_lid or scene.things[child].placement == Placement.INSIDE for child in scene.children(id))

@@ -78,7 +78,8 @@ class Relater:
     def _shortlist(self, fits: Fits, holders: Fits) -> Fits:
         """Of many things, those that are somewhere within the holders."""
         scene = self._scene
-        if next(iter(fits)) not in scene.things or not holders.keys().isdisjoint(scene.storeys):
+        are_things = next(iter(fits)) in scene.things and next(reversed(fits)) in scene.things
+        if not are_things or any(id in scene.storeys or id in scene.portals for id in holders):
             return fits
         return {id: fits[id] for holder in holders for id in scene.contents(holder) if id in fits}
 

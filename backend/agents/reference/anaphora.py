@@ -83,7 +83,9 @@ class Resolver:
         if relation.link == Link.WITH and other.pronoun == "them" and other.count:  # "the room that has six of them"
             other = replace(other, pronoun="one")
         if relation.link == Link.WITH:  # "the bedroom with its own bathroom"
-            other = replace(other, relations=tuple(r for r in other.relations if r.other.pronoun != "its"))
+            other = replace(
+                other, relations=tuple(r for r in other.relations if r.other.pronoun not in ("its", "nearby"))
+            )
         if describing.is_the_same_storey(other) and not other.ids:
             other = replace(other, ids=self._whereabouts.same_storey(relation, whole))
         other = self.resolved(other, self._need_of(relation, whole))

@@ -33,7 +33,9 @@ class Antecedents:
         """The latest thing that agrees in number and can play the part."""
         is_an_anchor = need is None or need.role == Role.ANCHOR
         own = self._salience.before
-        if is_an_anchor and not own:  # "to the room where it is kept"
+        if is_an_anchor and not any(
+            need is None or need.able(referent.ids[0]) for referent in own
+        ):  # "to the room where it is kept"
             own = self._salience.referents
         recent = [*self._salience.earlier, *self._salience.company, *own][::-1]
         recent = [referent for referent in recent if referent.ids[0] not in self._scene.storeys][:_REACH]
@@ -97,6 +99,8 @@ class Antecedents:
         lifts = need is not None and need.lifts
         if not (said := self._one_by_one(things, lifts)):
             return None
+        if said[-1].description.words.lower().startswith("one ") and len(said[-1].description.parts) > 1:
+            return None  # "two lamps are on, one here and one there"
         in_hand = [r for r in said if r.ids[0] in self._salience.in_hand]
         if lifts and len(in_hand) == 1 and not stated_count(pronoun) and len(said) > 1:
             return replace(in_hand[0], description=replace(in_hand[0].description, plural=True))

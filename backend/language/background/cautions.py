@@ -30,11 +30,15 @@ def restriction(stretch: Stretch) -> Restriction | None:
 def upkeep(stretch: Stretch) -> Task | None:
     """As in "the cellar door is freshly painted and has to stay shut"; but not "it has to stay on the desk"."""
     lattice = stretch.lattice
-    states = [e for e in stretch.within("STATE") if lattice.words[e.start - 1] in _KEPT and not lattice.at(e.end, "np")]
+    states = [e for e in stretch.within("STATE") if stretch.word_before(e) in _KEPT and not lattice.at(e.end, "np")]
     match stretch.topics or stretch.present, states:
         case [subject], [state] if subject.end <= state.start and subject.value.sort != Sort.PERSON:
-            if stretch.within("MUST", '"stays"', '"remains"') and not stretch.within("NEVER"):
-                kept = state.value.states[0]
+            kept = state.value.states[0]
+            if (
+                stretch.within("MUST", '"stays"', '"remains"')
+                and not stretch.within("NEVER")
+                and kept in STATE_VERBS.values()
+            ):
                 return Task(Act.SET, subject.value, state=kept, stays=True, forbids=True, words=stretch.words)
     return None
 

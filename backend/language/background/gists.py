@@ -48,7 +48,7 @@ def _known_verb(stretch: Stretch, at: int) -> str:
     lattice = stretch.lattice
     verbs = [edge for edge in lattice.at(at, "VERB") if edge.value.form == Form.BASE]
     if lattice.words[at] == "give":
-        verbs += [edge for edge in stretch.within("VERB") if "a" in lattice.words[edge.start - 2 : edge.start]]
+        verbs += [edge for edge in stretch.within("VERB") if {"a", "of"} & set(lattice.words[: edge.start][-2:])]
     return verbs[-1].value.lemma if verbs else ""
 
 

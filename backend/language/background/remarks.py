@@ -48,7 +48,10 @@ def _remark(stretch: Stretch, statements: tuple[Statement, ...], cost: float) ->
     links = frozenset({"then"} if joints & {"after", "then", "last"} else ()) | (joints & {"correction"})
     if "before" in joints and not stretch.start and stretch.within("PRONOUN"):  # "before you touch it, ..."
         links |= {"first"}
-    only_looks_back = "after" in joints and "," not in stretch.words and not stretch.within("WANT")
+    is_stated = stretch.within("WANT") or any(
+        stretch.lattice.words[e.start] == "there" for e in stretch.within("THERE")
+    )
+    only_looks_back = "after" in joints and "," not in stretch.words and not is_stated
     return Reading(() if only_looks_back else statements, cost, links, background=stretch.words)
 
 

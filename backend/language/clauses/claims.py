@@ -38,11 +38,17 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.precedes("skip", "np") or frame.precedes("IDLE", "np") or not _is_a_test(frame, check):
         return
     if "unless" in frame.links:
-        check = replace(check, negated=not check.negated)
+        check = check.opposite
     if frame.is_conditional:
         yield Reading(checks=(check,))
     else:
         yield Reading(cost=1.2 if "BE" in frame else 3.0, links=frozenset({"and if"}), checks=(check,))
+
+
+def _further_condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
+    """As in "(if the TV is off) and the fridge is open"."""
+    if "JOINT" in frame and not frame.all("skip") and frame.all("BE", "THERE") and (check := check_of(frame)):
+        yield Reading(cost=0.4, links=frozenset({f"{frame.one('JOINT')} if"}), checks=(check,))
 
 
 def _is_a_test(frame: Frame, check: Check) -> bool:
@@ -153,4 +159,5 @@ def _remark(frame: Frame, *mentions: Mention, cost: float = 0.2) -> Reading:
 STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
 _CLAIMED = {"np": 2, "HAS": 1, "MUST": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "owner": 1, "RECALL": 2, "REASON": 1}
 CONDITION = Construction("I", ("LINK",), STATED | {"IDLE": 1}, _condition)
+FURTHER_CONDITION = Construction("IDR", ("JOINT",), STATED | {"JOINT": 1}, _further_condition)
 CLAIM = Construction("FR", ("BE", "THERE", "RECALL", "HAS", "MUST"), STATED | _CLAIMED, _claim)

@@ -79,8 +79,8 @@ def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
     if task.stays:
         return "DN"
-    words = frame.words.lower()
-    belongs = ("MUST" in frame and "belong" in words) or (task.tentative and "wants it" in words)
+    is_wanted = task.tentative and "wants it" in frame.words.lower()
+    belongs = is_wanted or ("MUST" in frame and not {"belong", "belongs"}.isdisjoint(frame.said))
     return "DR" if belongs and task.target else "D"
 
 

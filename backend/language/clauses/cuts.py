@@ -8,7 +8,7 @@ LONGEST_CLAUSE = 60  # words
 _LEAST_CUT = 0.04  # the tagger's belief in a cut that no word suggests
 _UNMARKED_CUT = 0.8
 _OPENERS = {
-    0.0: ("LINK", "REASON", "NEVER", "AVOID", '"("'),
+    0.0: ("LINK", "REASON", "NEVER", "AVOID", "JOINT", '"("'),
     0.4: ("PLEASE", "WANT", "VERB", "SUBJECT", "ASK", "handling", "FILLER", '"for"', "THERE", "EXCEPT", "SIGNAL"),
 }
 

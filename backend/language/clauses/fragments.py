@@ -32,7 +32,7 @@ def _standing_alone(frame: Frame, link: Link | None, subject: Description, part:
         corrects="use" in frame.meanings or bool(rejected),
         excludes=_excludes(frame),
         replaces=rejected[1] if rejected else None,
-        order=next(iter(frame.links & {"first", "last"}), ""),
+        order=min(frame.links & {"first", "last"}, default=""),
         urges=frame.belief("D") > 0.8,
         words=frame.words,
     )
@@ -47,7 +47,7 @@ def _excludes(frame: Frame) -> bool:
 def _cost(frame: Frame, link: Link | None, part: Edge) -> float:
     is_marked = frame.links - {"so", "but", "purpose"} or _excludes(frame) or "VERB" in frame
     opens_a_list = frame.start == 0 and frame.lattice.words[frame.end : frame.end + 1] == ["and"] and not link
-    may_be_an_order = frame.lemma in ("stick", "pick") and "with" not in frame.words  # unlike "stick with the mug"
+    may_be_an_order = frame.lemma in ("stick", "pick") and "with" not in frame.said  # unlike "stick with the mug"
     return (0.3 if is_marked else 1.3) + 1.0 * (part.misfit > 0) + 3.0 * opens_a_list + 1.5 * may_be_an_order
 
 
@@ -88,7 +88,8 @@ def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """As in "Make sure the apple is delivered before the pear"."""
     kinds = [part.symbol for part in frame.parts if part.symbol in ("np", "SOONER")]
     changes = "STATE" in frame or frame.meanings & {"switch", "open", "close", "on", "off", "process"}
-    are_there = not any(part.misfit for part in frame.all("np"))
+    are_there = not any(part.misfit or part.value.sort in (Sort.ROBOT, Sort.PERSON) for part in frame.all("np"))
+    are_there = are_there and frame.lemma not in ("visit", "enter")
     if kinds == ["np", "SOONER", "np"] and are_there and ("BE" in frame or not changes):
         sooner = frame.phrases[1 if frame.one("SOONER") == "after" else 0]
         yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)

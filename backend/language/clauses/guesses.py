@@ -1,6 +1,7 @@
 """Edges for what the lexicon lacks: a strange verb, a courtesy, a misused link, or what only the tagger places."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from backend.language.tagging.opinion import Opinion
 from backend.language.words.lattice import Edge, Lattice
@@ -23,7 +24,7 @@ def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
 
 def _guesses(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
     yield from _verb(lattice, start, opinion)
-    for guess in (_purpose, _process, _link, _leaving, _company, _attendant_state):
+    for guess in (_purpose, _process, _link, _joint, _whose, _padding, _leaving, _company, _attendant_state):
         yield from guess(lattice, start)
     yield from _courtesies(lattice, start, opinion)
 
@@ -73,6 +74,38 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
         yield Edge("LINK", start, start + 1, "then", -0.1)
     elif start == 0 and lattice.words[:2] == ["in", "case"]:
         yield Edge("LINK", 0, 2, "if")
+
+
+def _joint(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "if it is on | or the door is open", "go through the hall | while taking it to the study"."""
+    word, at = lattice.words[start], lattice.at
+    clause = takewhile(lambda before: lattice.words[before] not in (",", "then"), reversed(range(start)))
+    if word in ("and", "or") and any(
+        link.value in ("if", "unless") for before in clause for link in at(before, "LINK")
+    ):
+        yield Edge("JOINT", start, start + 1, word)
+    verbs = (verb.value for verb in at(start + 1, "VERB"))
+    is_carrying = any(verb.form == Form.GERUND and "bring" in lexicon().meanings(verb.lemma) for verb in verbs)
+    if word in ("while", "whilst", "when") and is_carrying and "to" in lattice.words[start:]:
+        yield Edge("LINK", start, start + 1, "meanwhile", -0.6)
+
+
+def _whose(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "who the book belongs to"."""
+    if lattice.words[start] == "who" and lattice.words[-2:] in (["belongs", "to"], ["belong", "to"]):
+        yield Edge("ASK", start, start + 1, "owner")
+
+
+def _padding(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "for the whole run", "at some point during the trip", or the label in "Trial 12: ..."."""
+    words, at = lattice.words, lattice.at
+    for cue in at(start, "DURING"):
+        noun = cue.end + (2 if words[cue.end + 1 : cue.end + 2] in (["whole"], ["entire"]) else 1)
+        if words[cue.end : cue.end + 1] in (["the"], ["this"], ["your"]):
+            yield from (Edge("FILLER", start, job.end, "") for job in at(noun, "JOB"))
+    is_numbered = start == 0 and len(words) > 3 and at(1, "NUMBER") and words[2] == ","
+    if is_numbered and all(edge.is_absent for edge in at(0, "np") if edge.end <= 2):
+        yield Edge("FILLER", 0, 3, "")
 
 
 def _leaving(lattice: Lattice, start: int) -> Iterator[Edge]:

@@ -50,6 +50,8 @@ def _handling(run: tuple[Edge, ...], lattice: Lattice, is_a_remark: bool) -> Res
         return None if hands else Restriction(Limit.ONE_AT_A_TIME)  # a hand is a limit of its own
     if not hands and "NEVER" in kinds and lattice.words[end - 2 : end] in (["with", "it"], ["in", "it"]):
         hands = [edge for earlier in range(start) for edge in lattice.at(earlier, "HAND")][-1:]
+    if [hand.symbol for hand in hands] == ["SIDE"] and hands[0].value == "that" and "FREE" not in kinds:
+        return None  # "the other" may be anything
     return _of_a_hand(hands[0], run, lattice, is_a_remark) if len(hands) == 1 else None
 
 
@@ -59,7 +61,7 @@ def _of_a_hand(hand: Edge, run: tuple[Edge, ...], lattice: Lattice, is_a_remark:
     denied = "NEVER" in kinds and not said & {"but", "except", "than"}
     if hand.value == "both":
         return Restriction(Limit.FREE_HAND if denied else Limit.BOTH_HANDS)
-    if hand.value == "one":
+    if hand.value in ("one", "that"):
         return Restriction(Limit.FREE_HAND)
     before, after = lattice.words[max(hand.start - 2, 0) : hand.start], lattice.words[hand.end : hand.end + 3]
     if "only" in before and "available" in said:  # "only the right hand is available"

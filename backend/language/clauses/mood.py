@@ -7,7 +7,7 @@ from backend.messages.request import ME, Link, Sort
 _VERBLESS = 1.4
 _CONTINUING = {"and", "then", "otherwise"}
 # As in "before closing it", "start by opening it".
-_SUBORDINATING = {"until", "before", "after", "first", "last", "then", "restating"}
+_SUBORDINATING = {"until", "before", "after", "first", "last", "then", "restating", "meanwhile"}
 
 
 def mood(frame: Frame) -> float | None:
@@ -43,7 +43,7 @@ def _is_wished(frame: Frame) -> bool:
 
 def _only_says_when(frame: Frame) -> bool:
     """As in "if it is open", "until it boils", "when you have got everything"."""
-    if frame.is_conditional or ("until" in frame.links and "you" not in frame.words.lower()):
+    if frame.is_conditional or ("until" in frame.links and "you" not in frame.said):
         return True
     return "after" in frame.links and any(phrase.sort == Sort.THING and not phrase.noun for phrase in frame.phrases)
 
@@ -89,7 +89,7 @@ def _of_a_late_wish(frame: Frame) -> float | None:
     wisher, verb = frame.phrases[0], frame.one("VERB")
     if len(frame.phrases) == 2 and wisher.sort == Sort.PERSON:
         is_passive = verb is None or verb.form == Form.PAST or "BE" in frame
-        return 0.6 if is_passive and wisher.owner != ME and frame.one("WANT") == "soft" else None
+        return 0.6 if is_passive and wisher.owner != ME and (frame.one("WANT") == "soft" or wisher.plural) else None
     (want,) = frame.all("WANT")
     if len(frame.phrases) == 1 and frame.first_word(want) in ("i", "we") and frame.precedes("WANT", "modifier"):
         return 0.8  # "the apple I would like on the counter"

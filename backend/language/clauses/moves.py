@@ -69,7 +69,7 @@ def _bare_goal(place: Description, roles: Roles) -> Iterator[tuple[Relation, flo
 
 def _may_be_a_goal(goal: Relation, roles: Roles) -> bool:
     frame, part, other = roles.frame, roles.goal_part, goal.other
-    if other.sort == Sort.PERSON and "belong" in frame.words.lower():
+    if other.sort == Sort.PERSON and not {"belong", "belongs", "belonging"}.isdisjoint(frame.said):
         return False
     if roles.meanings == {"guess"}:  # to "air the dresser in the hall" is not to move it there
         is_sent = part is not None and frame.is_a_destination(part)
@@ -91,7 +91,7 @@ def _is_company(goal: Relation, roles: Roles) -> bool:
     if goal.link != Link.WITH or goal.negated or roles.verb not in ("put", "place", "leave"):
         return False
     is_definite = other.quantity == Quantity.THE and other.pronoun in ("", "one", "them")
-    return is_definite and other.sort != Sort.PERSON and len(frame.relations) == 1 and " along " not in frame.words
+    return is_definite and other.sort != Sort.PERSON and len(frame.relations) == 1 and "along" not in frame.said
 
 
 def _may_describe_the_source(goal: Relation, roles: Roles) -> bool:

@@ -25,7 +25,7 @@ def _question(frame: Frame, _judge: Judge) -> Iterator[Reading]:
         return
     if asked and _follows_an_order(frame, asked[0]):
         return
-    if not asked and "TELL" in frame and "contents" in frame.words and len(frame.phrases) == 1:
+    if not asked and "TELL" in frame and "contents" in frame.said and len(frame.phrases) == 1:
         yield Reading((Query(Topic.LIST, frame.phrases[0], words=frame.words),), kinds="QD")
     elif not asked or asked[0].value == "whether":
         yield from _yes_or_no(frame, opening)
@@ -103,6 +103,8 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
 def _without_the_person(frame: Frame, topic: Topic) -> list[Description]:
     """The clause's phrases, less whoever has the thing or is looking for it."""
     phrases = frame.phrases
+    if topic == Topic.LIST and frame.relations and [phrase.sort for phrase in phrases] == [Sort.PERSON]:
+        return [] if frame.precedes("ASK", "np") and "got" in frame.said else phrases  # "what has Sam got in it"
     if len(phrases) != 2:
         return phrases
     first, second = phrases
@@ -130,7 +132,7 @@ def _named(frame: Frame, topic: Topic, phrase: Description) -> Description:
 
 def _unnamed(frame: Frame, topic: Topic) -> Description | None:
     """As in "Any eggs? How many?", "what is in the hall?"."""
-    if topic in (Topic.WHERE, Topic.COUNT) and len(frame.parts) == 1:
+    if topic in (Topic.WHERE, Topic.COUNT, Topic.STATE) and len(frame.parts) == 1:
         return Description("it", frame.at, pronoun="it", same=True)
     return EVERYTHING if topic in (Topic.LIST, Topic.COUNT) and frame.all("modifier", "STATE") else None
 

@@ -94,7 +94,7 @@ def _verbs(frame: Frame) -> Iterator[tuple[str, set[str], float]]:
     """The verb alone and with each particle: its meanings, and the cost of the particles left over."""
     lemma = frame.one("VERB").lemma if "VERB" in frame else frame.one("GUESS") or ""
     plain = lexicon().meanings(lemma) if "VERB" in frame else {"guess" if lemma else "none"}
-    costs = {part.value: 2.5 if part.value in _TELLING_PARTICLES else 0.3 for part in frame.all("PARTICLE")}
+    costs = {part.value: 3.0 if part.value in _TELLING_PARTICLES else 0.3 for part in frame.all("PARTICLE")}
     spare = sum(costs.values())
     yield lemma, plain, spare
     is_plain = "VERB" in frame and "MUST" not in frame and not frame.links & {"before", "after"}

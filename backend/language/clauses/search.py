@@ -28,6 +28,7 @@ _CONSTRUCTIONS = (
     restrictions.PROHIBITION,
     prerequisites.PREREQUISITE,
     claims.CONDITION,
+    claims.FURTHER_CONDITION,
     claims.CLAIM,
     questions.QUESTION,
     fragments.FRAGMENT,

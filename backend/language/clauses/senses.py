@@ -63,7 +63,7 @@ def _states(roles: Roles) -> list[State]:
             implied += [of_the_lid for word, of_the_lid in _LID_WORDS.items() if word in frame.said][:1]
         return implied
     agrees = state in implied or (state == State.OFF and State.CLOSED in implied)  # "shut it off"
-    takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "none", "guess"}
+    takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "return", "none", "guess"}
     if not takes_a_state or state not in STATE_VERBS.values():
         return []
     return [state.opposite if "nor" in frame.links else state]  # "don't leave the oven on | or the fridge open"
@@ -73,7 +73,8 @@ def _setting_cost(roles: Roles) -> float:
     frame, cost = roles.frame, 0.0 if roles.state else 0.1
     if roles.theme:
         is_cut_off = frame.precedes("STATE", "pause") and frame.precedes("pause", "np") and "adding" in frame.links
-        return cost + 3.0 * is_cut_off
+        may_be_a_place = roles.verb == "leave" and roles.state == State.ON and frame.precedes("STATE", "np")
+        return cost + 3.0 * is_cut_off + 1.5 * may_be_a_place  # "leave on coffee table"
     if roles.verb:
         return cost + NO_THEME
     is_bare = not ("PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
@@ -83,7 +84,11 @@ def _setting_cost(roles: Roles) -> float:
 def _need(roles: Roles) -> Tasks:
     """As in "the table needs two plates"."""
     frame = roles.frame
-    says_so = "MUST" in frame and "need" in frame.words.lower() and not (roles.verb or roles.goal or roles.state)
+    says_so = (
+        "MUST" in frame
+        and not {"need", "needs"}.isdisjoint(frame.said)
+        and not (roles.verb or roles.goal or roles.state)
+    )
     if says_so and roles.theme and roles.second and roles.second.sort == Sort.THING:
         yield Task(Act.MOVE, roles.second, Relation(Link.TO, roles.theme), tentative=True), 0.6
 
@@ -117,7 +122,7 @@ def _process(roles: Roles) -> Tasks:
     """As in "wash the mug", "heat it in the microwave"."""
     frame, theme, goal, verb = roles.frame, roles.theme, roles.goal, _process_verb(roles)
     if frame.one("a process") == "run" and goal is None:  # "give the fan a go"
-        yield Task(Act.SET, theme, state=State.ON, verb="run" if "cycle" in frame.words else ""), 0.3
+        yield Task(Act.SET, theme, state=State.ON, verb="run" if "cycle" in frame.said else ""), 0.3
         return
     if theme and theme.pronoun in ("here", "there"):  # "freezing in here"
         return

@@ -17,6 +17,10 @@ class Branches:
         self._tested: tuple[Check, ...] = ()  # the latest condition, for "otherwise"
         self._is_an_exception = False  # it began with "unless"
 
+    @property
+    def has_a_test(self) -> bool:
+        return bool(self._tested)
+
     def enter(self, reading: Reading, links: Links) -> Links:
         """Enter the branch that the links open, if any. What they then mean is returned."""
         if "that_case" in links and self._tested and not self.when:  # "A, unless it is open, in which case B"
@@ -42,6 +46,20 @@ class Branches:
         if not any(reading.statements or reading.signal or reading.background for reading in rest):
             self._script.dangling += [f"if {check.subject.words}" for check in checks]
 
+    def extend(self, check: Check, either: bool) -> None:
+        """The second half of a condition: "... and the TV is off", "... or the TV is off"."""
+        old = self._tested
+        if check.subject.pronoun in ("it", "them"):
+            check = replace(check, subject=old[0].subject)
+        if self._is_an_exception:  # "unless A or B" is "if not A and not B"
+            check, either = check.opposite, not either
+        self._tested = (Check(old[0].subject, parts=(*old, check), either=True),) if either else (*old, check)
+        if self.when:
+            self.when = (*(outer for outer in self.when if outer not in old), *self._tested)
+        elif last := self._script.last:
+            outer_checks = (outer for outer in last.when if outer not in old)
+            self._script.change_last(replace(last, when=(*outer_checks, *self._tested)))
+
     def _govern(self, last: Task, checks: tuple[Check, ...], rest: Sequence[Reading]) -> None:
         """As in "close the fridge if it is open"."""
         self._tested = tuple(ellipsis.about_the_theme(check, last) for check in checks)
@@ -56,8 +74,7 @@ class Branches:
         has_a_task = any(isinstance(statement, Task) for statement in reading.statements)
         if not self._tested and has_a_task and self._script.last:
             self._script.dangling += [statement.words for statement in reading.statements]
-        negated = tuple(replace(check, negated=not check.negated) for check in self._tested[:1])
-        self.when = negated if is_otherwise else self._tested
+        self.when = _opposite(self._tested) if is_otherwise else self._tested
 
     def _asked(self) -> tuple[Check, ...]:
         """In "Is the fridge open? If so, ...", the question becomes the condition."""
@@ -72,9 +89,17 @@ class Branches:
                 statements[-1] = Mention(Description())
                 return (Check(sought),)
             case Task(theme=Description(quantity=Quantity.ANY) as wanted) as wish:
-                statements[-1] = replace(wish, when=(Check(wanted),))  # "bring a pear, or failing that an apple"
+                statements[-1] = replace(
+                    wish, when=(*wish.when, Check(wanted))
+                )  # "bring a pear, or failing that an apple"
                 return (Check(wanted),)
         return ()
+
+
+def _opposite(checks: tuple[Check, ...]) -> tuple[Check, ...]:
+    if len(checks) > 1:
+        return (Check(checks[0].subject, negated=True, parts=checks),)
+    return tuple(check.opposite for check in checks)
 
 
 def _leads(links: Links, rest: Sequence[Reading]) -> bool:

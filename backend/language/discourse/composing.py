@@ -104,7 +104,17 @@ class _Discourse:
 
     def _clause(self, reading: Reading, links: Links, earlier: Sequence[Reading], rest: Sequence[Reading]) -> None:
         is_conditional = self._branches.when or any(_IF.match(words) for it in earlier for words in it.unclear)
-        if reading.checks:
+        if (
+            reading.checks
+            and links & {"and if", "or if"}
+            and earlier
+            and earlier[-1].checks
+            and self._branches.has_a_test
+        ):
+            self._branches.extend(reading.checks[0], either="or if" in links)
+        elif "or if" in links:
+            self.script.dangling += [f"or {check.subject.words}" for check in reading.checks]
+        elif reading.checks:
             self._condition(reading.checks, links, rest)
         elif "after" in links and all(isinstance(statement, Mention) for statement in reading.statements):
             self._carried = frozenset({"then"})  # "once it is there, ..."
@@ -135,6 +145,9 @@ class _Discourse:
         """It makes a swap of a move. As a correction it is too vague to act on."""
         if "correction" in links:
             self.script.dangling.append("the other way round")
+        elif any(isinstance(statement, Task) and statement.act == Act.SWAP for statement in self.script.statements):
+            if self.script.last and self.script.last.act == Act.MOVE:
+                self.script.withdraw_last()  # it only says what the swap is
         elif (last := self.script.last) and last.act == Act.MOVE and last.target:
             self.script.change_last(replace(last, act=Act.SWAP, target=Relation(Link.WITH, last.target.other)))
 

@@ -11,6 +11,7 @@ from backend.messages.request import (
     Fragment,
     Limit,
     Link,
+    Mention,
     Quantity,
     Relation,
     Restriction,
@@ -75,6 +76,18 @@ def _swap_of(task: Task, theme: Description, items: Description) -> Task:
     if theme.noun:
         one, *others = (of_the_kind(item, theme) for item in (one, *others))
     return replace(task, theme=one, target=Relation(Link.WITH, others[0]) if others else None)
+
+
+def list_continued(before: Statement | None, fragment: Fragment) -> Mention | None:
+    """As in "I will need the needle, | the thread and the glue"."""
+    rest = fragment.subject
+    if not isinstance(before, Mention) or before.claim or fragment.link or not rest.parts or rest.either:
+        return None
+    first = before.subject
+    if first.sort != Sort.THING or rest.at - first.at != len(f"{first.words}, "):
+        return None
+    whole = Description(f"{first.words}, {rest.words}", first.at, parts=(first, *rest.parts))
+    return Mention(whole, words=whole.words)
 
 
 def repeated(last: Task, fragment: Fragment) -> Task | None:

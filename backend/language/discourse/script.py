@@ -84,7 +84,8 @@ class Script:
     def bar_the_last_place(self) -> None:
         """To say "I have mopped the hall, so go round" is to put the hall out of bounds."""
         remarks = takewhile(lambda statement: isinstance(statement, Mention), reversed(self.statements))
-        places = [m.subject for m in remarks if isinstance(m, Mention) and m.subject.sort in (Sort.SPACE, Sort.PORTAL)]
+        named = (_place_of(remark) for remark in remarks if isinstance(remark, Mention))
+        places = [place for place in named if place.sort in (Sort.SPACE, Sort.PORTAL)]
         if len(places) == 1:
             self.statements.append(Restriction(Limit.AVOID, places[0], implied=True, words=places[0].words))
 
@@ -100,8 +101,10 @@ class Script:
     def takes_as_a_time(self, task: Task, links: Links) -> bool:
         """Whether the task only names an earlier one to say when, as in "after cooking it, ...". If so, heed it."""
         earlier = next((index for index, other in self._tasks().items() if _restates(task, other)), None)
-        if earlier is None or not links & {"after", "before"}:
+        if earlier is None or not links & {"after", "before", "meanwhile"}:
             return False
+        if "meanwhile" in links:
+            return True
         if "after" in links:
             self._stage = self._stage_for(links) + 1
         elif self.sentence_has_a_task:
@@ -137,6 +140,12 @@ class Script:
     def _restage(self, index: int, stage: int) -> None:
         if task := self._tasks().get(index):
             self.statements[index] = replace(task, stage=stage)
+
+
+def _place_of(remark: Mention) -> Description:
+    """What it is about; or, of somebody, where they are."""
+    claim = remark.claim if remark.subject.sort == Sort.PERSON else None
+    return claim.relation.other if claim and claim.relation else remark.subject
 
 
 def _restates(task: Task, earlier: Task) -> bool:

@@ -1,5 +1,7 @@
 """What a statement does to those before it. Most are merely added; some complete, replace or explain another."""
 
+import re
+
 from msgspec.structs import replace
 
 from backend.language.discourse import ellipsis
@@ -19,6 +21,7 @@ from backend.messages.request import (
 
 When = tuple[Check, ...]
 _OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
+_WITH = re.compile(r"(?:together with|along with|as well as|plus)\b", re.IGNORECASE)
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
@@ -38,6 +41,9 @@ def add_task(script: Script, task: Task, links: Links, when: When) -> None:
         script.add(replace(task, when=when), links)
     elif _only_explains(task, last, links):
         script.note_a_purpose(task)
+    elif "briefly" in links and last.act == Act.SET and last.state:  # "open it just long enough to get the bag"
+        script.add(replace(task, when=when), frozenset({"then"}))
+        script.add(replace(last, state=last.state.opposite, verb=""), frozenset({"then"}))
     elif task.act == Act.WAIT:
         script.change_last(replace(last, seconds=task.seconds))
         script.pause()
@@ -61,7 +67,7 @@ def _only_explains(task: Task, last: Task, links: Links) -> bool:
         return theme is None or bool(theme.pronoun and not (theme.relations or theme.attributes))
     is_complete = last.act not in (Act.GO, Act.HOLD) and (last.act != Act.MOVE or last.target is not None)
     moves = task.act == Act.MOVE and bool(task.target or (theme and theme.noun))
-    sets = task.act == Act.SET and theme is not None and not task.stays and task.verb in ("", "open", "close")
+    sets = task.act == Act.SET and theme is not None and not task.stays and task.verb in ("", "open", "close", "shut")
     return "purpose" in links and is_complete and not (moves or sets)
 
 
@@ -70,6 +76,11 @@ def _following(script: Script, task: Task, last: Task, links: Links) -> Task:
     is_gapped = {"verbless", "and"} <= links and script.sentence_has_a_task and task.act == Act.MOVE
     if is_gapped and last.act == Act.PROCESS and task.theme and not task.theme.pronoun:
         return replace(task, act=Act.PROCESS, verb=last.verb)  # "cook this in the oven and that on the hob"
+    is_company = {"verbless", "adding"} <= links and script.sentence_has_a_task and task.target
+    if is_company and last.act in (Act.MOVE, Act.HOLD) and not last.target and _WITH.match(task.words):
+        script.change_last(
+            replace(last, act=Act.MOVE, target=task.target)
+        )  # "take it, along with the pen, to the hall"
     sets_a_room = last.act == Act.SET and last.theme and last.theme.sort == Sort.SPACE
     is_an_aim = last.act in (Act.UNKNOWN, Act.CLEAR) or sets_a_room
     if "restating" in links and is_an_aim and not last.target:
@@ -98,7 +109,9 @@ def add_restriction(script: Script, restriction: Restriction, links: Links, when
 
 
 def _is_about_that_hand(restriction: Restriction) -> bool:
-    """As in "your right gripper is sticky, so don't use it"."""
+    """As in "your right gripper is sticky, so don't use it", or "so use the other hand"."""
+    if restriction.limit == Limit.FREE_HAND:
+        return not restriction.hand and not {"that", "other"}.isdisjoint(restriction.words.lower().split())
     is_about_it = restriction.subject is not None and restriction.subject.pronoun == "it"
     return is_about_it and not _OF_A_HAND.isdisjoint(restriction.words.split())
 
@@ -117,6 +130,8 @@ def add_fragment(script: Script, fragment: Fragment, links: Links, when: When) -
         script.change_last(listing)
     elif last and links & {"and", "adding"} and (restriction := ellipsis.restricted_too(before, fragment)):
         script.statements.append(restriction)
+    elif whole := ellipsis.list_continued(before, fragment):
+        script.statements[-1] = whole
     elif not corrects and (delivery := ellipsis.delivery(before, fragment, last)):
         script.statements.pop()
         script.add(delivery, links)

@@ -102,6 +102,17 @@ def partitive(*children: Any) -> Readings:
         yield replace(group, quantity=Quantity.ALL if is_all else Quantity.ANY, count=count), 0.0
 
 
+def measures_of(amount: Description | str, _measure: str, things: Description) -> Readings:
+    """As in "both pairs of Sam's gloves"."""
+    if things.owner:
+        yield from ((some, cost + 0.3) for some, cost in partitive(amount, things))
+
+
+def those_that_are(state: Description) -> Readings:
+    """As in "(shut) any that are open"."""
+    yield replace(state, pronoun="one", plural=True, quantity=Quantity.ALL), 0.3
+
+
 def superlative(extreme: str, things: Description) -> Readings:
     """As in "(the room with) the most chairs"."""
     if things.plural:
@@ -129,8 +140,8 @@ def possessed(holder: Description, nominal: Description) -> Readings:
 # Owners
 
 
-def owner(person: Description) -> Readings:
-    yield Description(owner=person.owner, quantity=Quantity.THE), 0.0
+def owner(*people: Description) -> Readings:
+    yield Description(owner=" and ".join(person.owner for person in people), quantity=Quantity.THE), 0.0
 
 
 def unmarked_owner(person: Description, nominal: Description) -> Readings:

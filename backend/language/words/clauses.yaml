@@ -57,7 +57,8 @@ WANT:
     is waiting for, i am needing, we are needing, i am wanting, i would be wanting, i will be needing, i require,
     we require, i should like, i should love, i would quite like, i would really like, i really need, i just need,
     i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with,
-    i am dying for, i would appreciate, 's asking for
+    i am dying for, i would appreciate, 's asking for,
+    we will want, we will be needing, we would love, i will also need, we will also need
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -134,25 +135,28 @@ HANDS_OFF:
   "": hands off, keep your hands off
 HAND:
   left: >-
-    left hand, left arm, left gripper, left handed, left claw, left one, lefty, left mitt, left paw, left manipulator
+    left hand, left arm, left gripper, left handed, left claw, left one, lefty, left wrist, left elbow, left fingers, left mitt, left paw, left manipulator
   right: >-
-    right hand, right arm, right gripper, right handed, right claw, right one, righty, right mitt, right paw,
+    right hand, right arm, right gripper, right handed, right claw, right one, righty, right wrist, right elbow, right fingers, right mitt, right paw,
     right manipulator
   one: >-
     one hand, one arm, a hand, an arm, a single hand, single hand, a single arm, one gripper, a gripper, one handed,
     single handed, single handedly, one of your hands, one of your arms, at least one hand, a free hand, one free hand,
     at least one free hand
+  that: that hand, that arm, that gripper, the other hand, the other arm, the other gripper, your other hand, your other arm
   both: both hands, two hands, both arms, two arms, two handed, both grippers, both your hands, both of your hands
 SIDE:
   left: your left, the left
   right: your right, the right
+  that: the other, the other one
 FREE:
   "": >-
     free, empty, unused, idle, clear, spare, available, out of it, out of this, behind your back, by your side,
     at your side, broken, damaged, faulty, injured, hurt, dirty, busted, malfunctioning, not working, out of order,
     out of action, sticky, under repair, being repaired, playing up, acting up, off limits, out of service,
     out of commission, unavailable, disabled, does not work, weak, greasy, jammed, rest, resting, unoccupied,
-    on the blink, dodgy, unreliable, kaput, knackered
+    on the blink, dodgy, unreliable, kaput, knackered,
+    problem, fault, issue, trouble
 # The other words of a clause about hands.
 HANDLING:
   "": >-
@@ -259,7 +263,8 @@ LINK:
   unless: unless, except if, except when, if you can not find, if you do not find, if you do not see
   if_so: >-
     if so, if it is, if they are, if yes, if there is, if there are, if there is one, if it is there,
-    if that is the case, if you find one
+    if that is the case, if you find one,
+    if it does, if it has, if they do, if it has any, if there is any, if there are any, if you do, if it was
   otherwise: >-
     otherwise, else, or else, if not, failing that, if it is not, if they are not, if there is not, if there are not,
     if there is none, if there are none, if there is not one, if no, if none, if that is not the case, if not then,
@@ -283,11 +288,14 @@ LINK:
     go another way, go round, go around, go round another way, go around another way, go the other way,
     go the long way round, take the long way, take a different route, use another route, use a different route,
     go some other way, take a detour, go round the other way, go around the other way, go the other way round,
-    go the other way around
+    go the other way around,
+    do not disturb him, do not disturb her, do not wake him, do not wake her, do not wake them, do not wake him up,
+    do not wake her up, do not wake them up
   mutual: vice versa, the other way round, the other way around
   until: until, till, until you, till you, until you have, till you have
   between: in between
   that_case: in which case, in that case
+  briefly: just long enough to, only long enough to, long enough to, just long enough for you to, only for as long as it takes to
   purpose: to, in order to
   ordered: >-
     in that order, in this order, in order, in sequence, in the following order, in that sequence, in exactly that order
@@ -384,6 +392,14 @@ THERE:
     have i got, got any, there be, does the house have, you have
 SPEAKER:
   "": this is, i am, it is, my name is, name is, speaking, it is me, you are speaking to, you are talking to
+# "For the whole run", "at some point during the trip".
+DURING:
+  "": >-
+    for, during, throughout, on, for the rest of, for the duration of, at some point during, at some point on,
+    at some point in, at any point during, at any point in, at any time during, sometime during, at all times during,
+    in the course of, as part of
+JOB:
+  "": run, trip, task, job, errand, journey, trial, operation, process, mission, delivery, transfer, move, session, test
 # Words that change nothing.
 FILLER:
   "": >-
@@ -451,7 +467,8 @@ FILLER:
     keep the other one free, keep the other hand free, keeping the other free, keeping the other one free,
     leave the other free, as it is, as they are, as you found it, will be fine, would be fine, will do fine, will be ok,
     any colour, any color, of any colour, of any color, on site, manage without it, do without it, not just, not only,
-    and tell me the total
+    and tell me the total,
+    to rest, to cool off, in and out, allowed, on the same run
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it,
@@ -504,7 +521,8 @@ TELL:
     i forget, see, pray tell, have you any idea, have you any notion, do you have any idea, any notion,
     would you happen to know, i would love to know, might i ask, may i ask, can i ask, let us know, lmk, idk, no idea,
     not sure, i am not sure, i do not know, i need to find out, do you recall, run me through, talk me through,
-    walk me through, fill me in on, i do not suppose you know, give me
+    walk me through, fill me in on, i do not suppose you know, give me,
+    anyone know, anybody know, does anyone know, does anybody know, who knows
 ASK:
   where: >-
     where, whereabouts, where abouts, which room, what room, in which room, in what room, which floor, what floor,
@@ -561,4 +579,5 @@ IDLE:
     located, live, lives, left, gone, go, hiding, sitting, lying, put, keep, find, found, total, in total, altogether,
     in all, all told, made of, made from, belong to, belong, or not, can, could, would, will, you, get to, reach, one,
     exist, around, anywhere, own, end up, ended up, might, look like, of, the, us, that, available, lurking, somebody,
-    someone, anyone, away, see, by any chance, standing, placed, stashed, present, inside, got to
+    someone, anyone, away, see, by any chance, standing, placed, stashed, present, inside, got to,
+    belongs to

@@ -101,7 +101,8 @@ SOMEONE:
     teacher, tutor, nurse, doctor, physio, carer, nanny, babysitter, plumber, electrician, decorator, painter, inspector
   several: >-
     parents, grandparents, children, kids, boys, girls, twins, grandchildren, grandkids, family, friends, guests,
-    visitors, neighbours, neighbors, colleagues, clients, customers, students, pupils, builders, painters, decorators
+    visitors, neighbours, neighbors, colleagues, clients, customers, students, pupils, builders, painters, decorators,
+    cleaners
 # The words of "where it usually goes" and "where you found them". One of them must be a `habit`.
 USUAL:
   habit: >-
@@ -192,8 +193,10 @@ ADJECTIVE:
 COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
-  open: open, opened, ajar, wide open, standing open, hanging open
-  closed: closed, shut, closed up, shut tight
+  open: open, opened, ajar, wide open, standing open, hanging open,
+    to its open state, to the open state, to its open position, to the open position
+  closed: closed, shut, closed up, shut tight,
+    to its closed state, to the closed state, to its closed position, to the closed position
   "on": >-
     on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
     in use, operating, started, activated, blazing, powered, up and running
@@ -227,8 +230,8 @@ PREPOSITION:
   at: at, of
   from: >-
     from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from,
-    from out of, frm, starting from, starting in, starting at, off the top of
-  to: to, toward, towards, till, as far as, unto, ->, 2, until
+    from out of, frm, starting from, starting in, starting at, off the top of, out
+  to: to, toward, towards, till, as far as, unto, ->, 2, until, destination
   into: into, in to, and into
   onto: onto, on to, onto the top of, to the top of, and onto
   near: >-

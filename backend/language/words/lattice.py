@@ -35,7 +35,8 @@ _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("BEHIND", "AVOID", "SINGLY", "DOUBLY", "HANDS_OFF", "PREPOSITION"), _SPLINTERS),
     **dict.fromkeys(("CONJUNCTION", "LINK"), frozenset({"REASON"})),
     "EXCEPT": frozenset({"PREPOSITION"}),
-    **dict.fromkeys(("PLEASE", "REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
+    **dict.fromkeys(("REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
+    "PLEASE": frozenset({"NOUN", "LINK"}),
 }
 _TWO_WORDS = ("from", "near", "nearest", "farthest")
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
@@ -145,11 +146,13 @@ class Lattice:
         """To say "her backpack" is first of all to mean that of the person last named."""
         word = self.words[start]
         if names := [edge.value.owner for edge in self.at(start, "NAME", "OWNERS")]:
-            self.named = names[0]
+            is_the_second = start > 1 and self.words[start - 1] == "and" and self.at(start - 2, "NAME")
+            self.named = f"{self.named} and {names[0]}" if is_the_second else names[0]
         elif self.named and word == "hers":
             yield Edge("OWNERS", start, start + 1, Description(owner=self.named))
         elif self.named and word in ("his", "her", "their"):
-            yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=self.named), -0.6)
+            owner = self.named if word == "their" else self.named.rpartition(" and ")[2]
+            yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=owner), -0.6)
 
     def _nouns(self, start: int) -> Iterator[Edge]:
         vocabulary = self._vocabulary
@@ -227,7 +230,7 @@ def _person(name: str) -> Description:
 
 def _splintered(edge: Edge, idiom: Edge) -> Edge:
     is_within = edge.end <= idiom.end and (edge.start, edge.end) != (idiom.start, idiom.end)
-    return edge._replace(cost=3.0 if edge.symbol == "NOUN" else 1.8) if is_within else edge
+    return edge._replace(cost=max(edge.cost, 3.0 if edge.symbol == "NOUN" else 1.8)) if is_within else edge
 
 
 def lattices_of(message: str, vocabulary: Vocabulary) -> list[Lattice]:

@@ -14,6 +14,7 @@ _ANYWHERE = {
     **{("PREPOSITION", said): 0.8 for said in ("about", "over", "across")},
     ("PREPOSITION", "belonging to"): 0.4,
     ("PREPOSITION", "2"): 1.0,
+    ("PREPOSITION", "out"): 0.5,
     ("PREPOSITION", "around"): 0.3,
     ("PREPOSITION", "until"): 1.0,
     ("PART", "drawer"): 2.0,
@@ -54,7 +55,9 @@ def reluctance(category: str, setting: Setting) -> float:
 
 def _is_a_quantity(it: Setting) -> bool:
     """As in "put both on the bench"."""
-    return it.said in ("both", "all") and (it.before in ("", "and", "so") or it.next == "of" or it.follows_a_verb)
+    return it.said in ("both", "all") and (
+        it.before in ("", "and", "so", "want", "wants", "need", "needs") or it.next == "of" or it.follows_a_verb
+    )
 
 
 def _is_not_idle(it: Setting) -> bool:
@@ -89,6 +92,13 @@ def _is_no_state(it: Setting) -> bool:
     return is_a_way or (it.said in ("free", "available") and it.before not in ("is", "'s", "are"))
 
 
+def _is_no_preposition(it: Setting) -> bool:
+    """As in "by opening it", "take out the bin"; but "the milk out the fridge"."""
+    if it.said == "out":
+        return it.follows_a_verb or it.next not in ("the", "my")
+    return it.said == "by" and it.next.endswith("ing")
+
+
 def _is_no_link(it: Setting) -> bool:
     """As in "wait in the hall", "all but the green one", "the fish that is in the fridge", "if it is on"."""
     match it.said:
@@ -121,6 +131,7 @@ _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "WANT": _is_no_wish,
     "PLEASE": lambda it: it.said == "mind" and it.next == "the",
     "TRAILER": _is_no_link,
+    "REASON": lambda it: it.said == "so that" and it.next in ("room", "door", "hand", "floor", "one"),
     "OTHER": lambda it: it.before == "each",
     "NEVER": lambda it: it.said == "not" and it.before == "if",  # "if not, ..."
     "EXCEPT": lambda it: it.said == "save" and it.before == "to",
@@ -128,6 +139,6 @@ _BESIDE: dict[str, Callable[[Setting], bool]] = {
     "DETERMINER": lambda it: it.typed == "A" and it.before in ("floor", "level"),
     "ROOM": lambda it: it.said.startswith("place") and it.before in ("its", "their"),
     "MATERIAL": lambda it: not it.before and (it.next in ("the", "my") or "'s" in it.after[1:]),  # "iron Tom's shirt"
-    "PREPOSITION": lambda it: it.said == "by" and it.next.endswith("ing"),  # "by opening it"
+    "PREPOSITION": _is_no_preposition,
     "ONE": _stands_for_no_noun,
 }

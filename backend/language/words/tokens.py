@@ -8,7 +8,7 @@ from typing import NamedTuple
 from backend.language.words.lexicon import lexicon
 
 _TOKEN = re.compile(
-    r"""(?P<item>(?:^|(?<=[\s:,;]))(?:\d[.)]|\(\d\)|step\ \d[:.)])(?=\s+[^\W\d]))
+    r"""(?P<item>(?:^|(?<=[\s:,;]))(?:\d[.)]|\(\d\)|step\ \d[:.)]|(?:^|(?<=[,;.]\ ))step\ \d)(?=\s+[^\W\d]))
       | (?P<end>[!?;\n]+|\.+(?!\d)(?!\w\.))
       | (?P<pause>[,:–—]|(?<!\S)-+(?![\w>])|--+(?!>))
       | (?P<word>i\.e\.|e\.g\.|no\.(?=\s*(?:of\b|\d))|w/o?(?!\w)
@@ -17,7 +17,13 @@ _TOKEN = re.compile(
 )
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _IN_CONTEXT = (  # words that stand for another, given their neighbours
-    (re.compile(r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|an?|the|too|so)\b", re.I), "it's"),
+    (
+        re.compile(
+            r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|an?|the|too|so)\b(?! (?:state|position))",
+            re.I,
+        ),
+        "it's",
+    ),
     (re.compile(r"(?<=, )which\s+(?:should|must|needs?|belongs?|goes|can\sgo|(?:is|has|ought) to)\b", re.I), "it"),
     (re.compile(r"(?<=, )which\s+(?:i|we)(?:['’]d| would)? (?:like|want|need) (?:on|in|at)\b", re.I), "it"),
 )
