@@ -125,7 +125,7 @@ class Explorer:
         """It is bound last, but the words after it may refer to what it names."""
         if subject.sort == Sort.PORTAL:
             self.mention(Mention(subject, words=restriction.words))
-        elif subject.sort == Sort.SPACE:
+        elif subject.sort in (Sort.SPACE, Sort.GROUND):
             self.salience.restricted = tuple(self.settler.matches(subject))
             may_be_entered = restriction.limit == Limit.PASS or restriction.implied
             if self._is_taken_up(subject) or (may_be_entered and self._is_leant_on(subject)):

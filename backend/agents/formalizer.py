@@ -50,6 +50,13 @@ class _Deed:
     def stage(self) -> int:
         return self.source.stage if isinstance(self.source, Task) else 0
 
+    def repeats(self, earlier: "_Deed") -> bool:
+        """To boil a thing and then fry it is to do two things, though the stove is the same."""
+        if self.condition != earlier.condition:
+            return False
+        named = {abilities.process_named(deed.wait.process) for deed in (self, earlier) if deed.wait} - {None}
+        return len(named) < 2 or self.stage == earlier.stage
+
 
 def formalize(grounding: Grounding, scene: Scene, names: Names) -> Formal:
     writer, limits = _Writer(scene, names), Constraints(grounding, scene, names)
@@ -147,12 +154,11 @@ class _Writer:
         deeds: list[_Deed] = []
         for errand in errands:
             if errand.task.act == Act.PROCESS:
-                batch = [other for other in errands if (other.task, other.spots) == (errand.task, errand.spots)]
-                deed = self._process(batch)
+                deed = self._process([other for other in errands if other.task == errand.task])
             else:
                 deed = self._deed(errand)
             latest = next((other for other in reversed(deeds) if other.concerns & deed.concerns), None)
-            if latest is None or latest.condition != deed.condition:
+            if latest is None or not deed.repeats(latest):
                 deeds.append(deed)
         return deeds
 
@@ -192,12 +198,14 @@ class _Writer:
     def _process(self, batch: list[Errand]) -> _Deed:
         """The load is in the appliance while that is closed and switched on, as far as it can be either."""
         scene, task, loads = self._scene, batch[0].task, [errand.subject for errand in batch if errand.spots]
-        spot = batch[0].spots[0] if loads else Spot(batch[0].subject)
+        spot = batch[-1].spots[0] if loads else Spot(batch[0].subject)  # a pan comes after what is in it
         affords = scene.things[spot.holder].affordances if spot.holder in scene.things else frozenset()
         running = {Affordance.OPENABLE: State.CLOSED, Affordance.SWITCHABLE: State.ON}
-        parts = [resting(id, spot) for id in loads]
+        parts = [resting(errand.subject, errand.spots[0]) for errand in batch if errand.spots]
         parts += [in_state(scene, spot.holder, state) for able, state in running.items() if able in affords]
-        what = listed([*map(self._names.of, loads)], most=4)
+        pans = [errand.spots[0] for errand in batch[:1] if errand.spots and errand.spots[0] != spot]
+        what = listed([self._names.of(id) for id in (loads[:-1] if pans else loads)], most=4)
+        what += "".join(f" in {self._names.of(pan.holder)}" for pan in pans)
         if loads and task.verb != "run":
             label = f"{capitalised(task.verb)} {what} {self._at(spot)}"
         else:

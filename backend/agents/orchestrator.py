@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from backend.agents.context import Context
 from backend.agents.dialogue import amending, answers
 from backend.agents.dialogue.conversing import Conversation
+from backend.agents.dialogue.following import asked_again
 from backend.agents.intent.fragments import revised
 from backend.agents.intent.intents import clarified
 from backend.agents.proceeding import Turn, asked, proceed
@@ -99,8 +100,8 @@ class _Orchestrator:
         said = self._read(self._context.recall.reworded(message, self._survey))
         if said.foreign:
             return Reply(Kind.ERROR, _FOREIGN), self._memory
-        said = self._learn(said)
-        memory = self._memory
+        said = asked_again(message, self._learn(said), self._memory)
+        memory = self._memory = replace(self._memory, asked=None)
         if _is_only_a_no(said):
             return self._withdraw(said)
         is_a_question = said.all(Query) and not said.tasks

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from backend.messages.goal import Condition
 from backend.messages.plan import Plan
-from backend.messages.request import Description, Request, Restriction
+from backend.messages.request import Description, Query, Request, Restriction
 
 _REMEMBERED = 12  # referents kept from earlier requests
 
@@ -61,6 +61,7 @@ class SharedMemory(Struct, frozen=True, omit_defaults=True):
     dropped: tuple[Condition, ...] = ()  # subgoals that the operator struck out
     order: tuple[Condition, ...] = ()  # the order that the operator gave the subgoals
     waiting: tuple[Restriction, ...] = ()  # said before there was a request to apply them to
+    asked: Query | None = None  # in the last message, for "and the hall?" to ask again
     speaker: str = ""
     whereabouts: Description | None = None  # of the operator
     read: int = 0  # characters so far, so that each description's position is its own

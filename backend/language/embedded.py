@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from backend.language.background import stress
-from backend.language.clauses.frames import Judge
+from backend.language.clauses.frames import Judge, Reading
 from backend.language.clauses.search import clauses
 from backend.language.discourse.composing import compose
 from backend.language.tagging.tagger import opinions
@@ -24,11 +24,18 @@ def interpret(message: str, vocabulary: Vocabulary, judge: Judge, *, is_answer: 
         return Request(unclear=(message,), foreign=True)
     sentences, stressed = [], list[Description]()
     for lattice, opinion in zip(lattices, opinions(lattices), strict=True):
-        sentences.append(clauses(lattice, opinion, judge, is_answer))
+        sentences.append(_as_a_fallback(lattice) or clauses(lattice, opinion, judge, is_answer))
         stressed = [] if stress.withdraws(sentences[-1]) else [*stressed, *stress.stressed(lattice, opinion)]
     request = replace(compose(sentences), stressed=tuple(stressed))
     corrections = [f"I read “{typed}” as “{word}”." for lattice in lattices for typed, word in lattice.corrections()]
     return replace(request, notes=tuple(dict.fromkeys((*corrections, *request.notes))))
+
+
+def _as_a_fallback(lattice: Lattice) -> tuple[Reading, ...]:
+    """As in "if you can't, take it to the hall"; but the scene does settle "if you can't find one"."""
+    cues = (cue for start in range(len(lattice)) for cue in lattice.at(start, "CONTINGENCY"))
+    is_one = any(lattice.words[cue.end : cue.end + 1] not in (["find"], ["see"]) for cue in cues)
+    return (Reading(unclear=(lattice.text(0, len(lattice)),)),) if is_one else ()
 
 
 def _is_foreign(lattices: list[Lattice], vocabulary: Vocabulary) -> bool:

@@ -140,6 +140,7 @@ class Task(Struct, frozen=True, omit_defaults=True, tag=True):
     behind: bool = False  # "close the door behind you": of the doors that fit, those passed
     too: bool = False  # "bring the ruler as well": to the same place, if no other is given
     hither: bool = False  # "bring it in": to the room at hand, if no other is given
+    purpose: str = ""  # the process that a move is for: "put it in the oven to warm up"
     tentative: bool = False  # a wish that may be mere background: "I need a chair"
     words: str = ""
 

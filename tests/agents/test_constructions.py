@@ -35,6 +35,31 @@ CHANGES = {
         ("Put a banana on the bench, or failing that, an apple.", {"apple": "bench"}),
         ("Put the pen on the sofa, unless it's on the desk, in which case put it on the bench.", {"pen": "bench"}),
     ],
+    "compound conditions": [
+        ("If the fridge is open or the TV is off, put the pen on the bench.", {"pen": "bench"}),
+        ("If the fridge is open and the TV is off, put the pen on the bench; otherwise on the sofa.", {"pen": "sofa"}),
+        ("Put the pen on the bench if the TV is off and the fridge is open.", {}),
+        ("Put the pen on the bench unless the TV is on or the fridge is closed.", {}),
+        ("If the floor lamp or the TV is on, turn it off.", {"floor_lamp": "off"}),
+    ],
+    "exceptions": [
+        ("Turn off all the lamps, but leave the floor lamp on.", {"bed_lamp": "off"}),
+        ("Don't turn on the oven, just the TV.", {"tv": "on"}),
+        ("Put the milk in the microwave and don't close the door.", {"milk": "microwave", "microwave": "open"}),
+    ],
+    "what is said once for several": [
+        ("Put Omar and Zoë's mugs in the sink.", {"white_mug": "sink", "red_mug": "sink"}),
+        ("Turn off the lamp in the living room. Do the same upstairs.", {"floor_lamp": "off", "bed_lamp": "off"}),
+        (
+            "Bring these to the hall: the pen, the ladder and the towel.",
+            {"pen": "hall", "ladder": "hall", "towel": "hall"},
+        ),
+    ],
+    "references": [
+        ("Put the apple on the plate and take it to the desk.", {"apple": "plate", "plate": "desk"}),
+        ("The desk is a mess. Put the mug in the sink.", {"white_mug": "sink"}),
+        ("Turn on the TV, and don't forget to open the fridge.", {"tv": "on", "fridge": "open"}),
+    ],
     "second thoughts": [
         ("Turn on the TV and open the fridge. No, cancel that.", {"tv": "on"}),
         ("Put Omar's mug in the sink. No, I tell a lie, Zoë's.", {"red_mug": "sink"}),
@@ -51,6 +76,8 @@ def test_what_changes(message, changes):
 @pytest.mark.parametrize(
     ("message", "ends"),
     [
+        ("In each bedroom, put a fork on the bed.", ["big_bed", "small_bed"]),
+        ("Move all but one of the chairs to the hall.", ["hall", "hall"]),
         ("Put a fork on each of the beds.", ["big_bed", "small_bed"]),
         ("Put the two green chairs in different bedrooms.", ["big_bedroom", "small_bedroom"]),
         ("Move all the chairs except one to the hall.", ["hall", "hall"]),
@@ -88,6 +115,9 @@ def test_a_state_that_must_come_first_is_brought_about(message):
     ("message", "place"),
     [
         ("Close the study door but don't go in.", "study"),
+        ("Take the umbrella to the dining room. The kitchen floor is wet, so avoid it.", "kitchen"),
+        ("Omar is asleep in the kitchen, so don't disturb him. Take the umbrella to the dining room.", "kitchen"),
+        ("Omar is in the kitchen. Take the umbrella to the dining room. Don't go in that room.", "kitchen"),
         ("Turn on the kettle. I have mopped the kitchen doorway, so go through the dining room.", "kitchen_door"),
         ("Take the umbrella to the dining room by any route except through the kitchen.", "kitchen"),
     ],
@@ -103,6 +133,9 @@ def test_a_place_is_kept_out_of(message, place):
     [
         "Turn on the TV, then the kettle. No, do it the other way round.",
         "Turn on the TV and the kettle. Ignore the bit about the kettle.",
+        "Put the milk in the bin if it's expired.",
+        "Put the pen on the bench. If you can't, put it on the sofa.",
+        "Put the pen and the apple on the bench and the sofa.",
     ],
 )
 def test_a_change_that_was_not_understood_is_asked_about(message):

@@ -55,7 +55,7 @@ def answered(reply: Request, memory: SharedMemory, survey: Survey) -> Request | 
     if is_a_clearing and len(reply.tasks) > 1 and all(task.target for task in reply.tasks):
         return request.with_statements(*request.statements, *reply.statements)  # each thing has a place of its own
     for point, clues in zip(memory.points, shared_out(reply, memory.points, survey.matcher), strict=True):
-        request = _Answering(request, point, survey, reply).settle(clues) or request
+        request = _Answering(request, point, survey, reply, is_alone=len(memory.points) == 1).settle(clues) or request
     for task in reply.tasks:
         if not _says_where_it_is(task, memory, survey):
             request = _with_its_destination(request, task, memory)
@@ -103,7 +103,8 @@ def _position(subject: Description, length: int) -> int:
 class _Answering:
     """Each way of answering gives the request with the point settled, or nothing."""
 
-    def __init__(self, request: Request, point: Point, survey: Survey, reply: Request) -> None:
+    def __init__(self, request: Request, point: Point, survey: Survey, reply: Request, *, is_alone: bool) -> None:
+        self._is_alone = is_alone  # no other point is open
         self._request, self._point, self._signals = request, point, reply.signals
         self._matcher, self._scene = survey.matcher, survey.scene
         self._is_a_target = any(task.target and task.target.other == point.slot for task in request.tasks)
@@ -127,7 +128,7 @@ class _Answering:
     def _by_signal(self) -> Request | None:
         point, slot, request = self._point, self._point.slot, self._request
         shown = list(dict.fromkeys(id for option in point.options for id in option.ids))
-        if Signal.ALL in self._signals and slot and point.candidates:
+        if Signal.ALL in self._signals and slot and point.candidates and (self._is_alone or not self._is_a_target):
             return substituted(request, slot, replace(pinned(slot, shown, Quantity.ALL), plural=True, count=None))
         agrees = Signal.YES in self._signals and point.options and (point.objects or len(point.options) == 1)
         if not (agrees or (Signal.CHOOSE in self._signals and point.default)):
@@ -148,11 +149,14 @@ class _Answering:
         subjects = [clue.subject for clue in used if not clue.excludes]
         is_a_list = any(clue.joined for clue in used) and len(ids) <= len(subjects)
         is_a_plural = any(is_several(s) and self._matcher.within(replace(s, pronoun=""), ids) for s in subjects)
-        is_all = len(ids) > 1 and (slot.plural or is_a_list or is_a_plural)
+        is_counted = any(
+            subject.count == len(ids) and subject.relations for subject in subjects
+        )  # "the two in the hall"
+        is_all = len(ids) > 1 and (slot.plural or is_a_list or is_a_plural or is_counted)
         if not is_all and (fits := self._matcher.find(slot)).keys() >= set(ids):  # a computer sooner than a laptop
             ids = tightest({id: fits[id] for id in ids}, plural=False)
         quantity = Quantity.ALL if is_all and not slot.count else self._any_or_the(subjects)
-        settled = replace(pinned(slot, ids, quantity), plural=is_all)
+        settled = replace(pinned(slot, ids, quantity), plural=is_all, noun="" if self._point.objects else slot.noun)
         return substituted(self._request, slot, settled, self._link(used, ids))
 
     def _any_or_the(self, subjects: list[Description]) -> Quantity:
@@ -214,6 +218,8 @@ class _Answering:
                 subject = replace(subject, pronoun="", noun=slot.noun, sort=slot.sort)
             if clue.excludes or is_unresolved(subject) or not (subject.noun or subject.ids):
                 continue
+            if subject in descriptions(self._request):
+                continue  # it has answered another point
             found = self._matcher.find(subject)
             is_alike = self._is_a_target if clue.link else slot.sort in (subject.sort, Sort.ANY)
             if is_alike and (found or subject.noun == slot.noun) and found.keys().isdisjoint(self._point.candidates):

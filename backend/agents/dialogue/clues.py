@@ -92,10 +92,20 @@ def _all_clues(reply: Request, *, is_one_answer: bool) -> list[Clue]:
     for statement in reply.statements:
         if is_one_answer and isinstance(statement, Fragment) and statement.corrects and not statement.excludes:
             clues.clear()
-        clues += _clues(statement)
+        for clue in _clues(statement):
+            clues += [clue] if is_one_answer else _one_for_each_point(clue)
     if reply.speaker:
         clues.append(Clue(Description(reply.speaker, pronoun="one", owner=reply.speaker)))
     return clues
+
+
+def _one_for_each_point(clue: Clue) -> list[Clue]:
+    """To two questions, "red, kitchen" is two answers."""
+    subject = clue.subject
+    if not any(subject.words.lower().startswith(f"{look},") for look in subject.attributes[:1]):
+        return [clue]
+    look = Description(subject.attributes[0], subject.at, pronoun="one", attributes=subject.attributes[:1])
+    return [Clue(look), clue._replace(subject=replace(subject, attributes=subject.attributes[1:]))]
 
 
 def _clues(statement: Statement) -> Iterator[Clue]:
@@ -105,7 +115,9 @@ def _clues(statement: Statement) -> Iterator[Clue]:
         case Fragment(subject, link):
             parts = (subject,) if subject.either else members(subject)
             for part in parts:
-                yield Clue(part, link, statement.excludes, part is not subject or statement.adds)
+                yield Clue(
+                    part, link, statement.excludes, part is not subject or statement.adds or bool(statement.order)
+                )
             if statement.replaces:
                 yield Clue(statement.replaces, excludes=True)
         case Mention(subject, Check(relation=Relation(link, place), negated=negated) as claim):

@@ -50,7 +50,7 @@ class Conversation:
         told = self.answers()
         text = "\n".join(dict.fromkeys(reply.text for reply in told))
         reply = replace(told[-1], text=text, highlight=tuple(id for reply in told for id in reply.highlight))
-        memory = self._remembering()
+        memory = replace(self._remembering(), asked=self._request.all(Query)[-1])
         return reply, replace(memory, request=self._request, points=(), plan=None) if reply.missing else memory
 
     def _restrict(self) -> Turn:

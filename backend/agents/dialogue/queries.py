@@ -1,5 +1,6 @@
 """Answers to questions about the scene, the pending plan and the robot's abilities."""
 
+import re
 import time
 from collections.abc import Sequence
 
@@ -10,11 +11,13 @@ from backend.agents.describing import with_claim
 from backend.agents.dialogue import objections
 from backend.agents.dialogue.telling import Teller
 from backend.agents.lookup.abilities import SKILLS
+from backend.agents.lookup.relating import EXTREMES
 from backend.agents.lookup.storeys import rooms_for_storeys
 from backend.agents.reference.needs import Need
 from backend.agents.reference.settling import Settler
 from backend.agents.shared import Role, SharedMemory
 from backend.agents.survey import Survey
+from backend.language.grammar.unification import located
 from backend.language.wording import agreeing, listed, number
 from backend.messages.events import Agent, ToolCall
 from backend.messages.plan import Plan
@@ -26,6 +29,7 @@ from backend.world.prose import capitalised
 from backend.world.routes import find_path
 
 _HIGHLIGHTED = 200
+_OF_THE_PLAN = re.compile(r"\b(?:will you|are you going to)\b(?! (?:please|tell|check|let|look|see))", re.IGNORECASE)
 _OPENINGS = {Topic.COUNT: "None (0). ", Topic.WHETHER: "No. ", Topic.LIST: "None. "}  # where nothing fits
 
 
@@ -35,6 +39,7 @@ class Answerer:
         self._scene, self._names, self._teller = survey.scene, survey.names, Teller(survey.scene, survey.names)
 
     def answer(self, query: Query) -> Reply:
+        query = self._as_meant(query)
         subject, robot = query.subject or Description(), self._scene.robot
         match query.topic, subject.sort:
             case Topic.ABILITIES, _:
@@ -52,6 +57,16 @@ class Answerer:
                 return Reply(Kind.ANSWER, "I do not keep track of where people are.")
         is_of_each = subject.parts and query.topic != Topic.LIST
         return self._of_each(query, subject) if is_of_each else self._of_the_scene(query, subject)
+
+    def _as_meant(self, query: Query) -> Query:
+        """As in "which doors will you open?", "which room has the most chairs?"."""
+        subject = query.subject
+        if self._memory.plan and query.topic not in (Topic.WHY, Topic.PLAN) and _OF_THE_PLAN.search(query.words):
+            return replace(query, topic=Topic.PLAN, subject=subject and replace(subject, states=()))
+        if query.topic == Topic.WHERE and subject and subject.rank in EXTREMES:
+            room = Description("the room", subject.at - 1, Sort.SPACE)
+            return replace(query, topic=Topic.LIST, subject=located(room, Link.WITH, subject))
+        return query
 
     def _of_each(self, query: Query, subject: Description) -> Reply:
         check = query.check
@@ -143,11 +158,14 @@ class Answerer:
 
     def _asked_about(self, query: Query, plan: Plan, lines: dict[int, explain.Line]) -> list[int]:
         """The lines that involve the subject, and of those the ones with the question's verb."""
-        if not (ids := set(self._settler.lookup(query.subject)[1]) if query.subject else set()):
+        if not (ids := self._meant(query.subject) if query.subject else set()):
             return list(lines)
         steps = {index for index, step in enumerate(plan.steps) if not ids.isdisjoint(step.args[1:])}
         about = [n for n, line in lines.items() if not steps.isdisjoint(line.steps)]
         return [n for n in about if lines[n].text.split()[0].lower() in query.words.lower()] or about
+
+    def _meant(self, subject: Description) -> set[str]:
+        return set(rooms_for_storeys(self._scene, list(self._settler.lookup(subject)[1])))
 
     def _report(self, tool: str, arguments: str, result: str, started: float) -> None:
         self._context.emit(ToolCall(Agent.EXPLORER, tool, arguments, result, time.perf_counter() - started))

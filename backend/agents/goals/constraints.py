@@ -87,7 +87,7 @@ class Constraints:
     def _spared(self, bound: Bound) -> Sequence[str]:
         """Of several, as in "don't touch the others", only those that were not asked for."""
         used = {errand.subject for errand in self._grounding.errands}
-        is_firm = len(bound.ids) == 1 and not bound.restriction.implied
+        is_firm = (len(bound.ids) == 1 or used.issuperset(bound.ids)) and not bound.restriction.implied
         return bound.ids if is_firm else [id for id in bound.ids if id not in used][:_MOST_SPARED]
 
     def _untouched(self, id: str, limit: Limit) -> Iterator[Condition]:

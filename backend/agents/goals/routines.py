@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from backend.agents.grounding.agenda import Errand
-from backend.agents.lookup.abilities import HOLDING, Spot, can_run
+from backend.agents.lookup.abilities import HOLDING, Spot, can_run, process_named
 from backend.messages.request import Act, State
 from backend.messages.scene import Placement, Scene
-from backend.world.processes import processes
+from backend.world.processes import loading, processes, runs_a_cycle
 
 _POWER = (State.ON, State.OFF)
 
@@ -42,8 +42,8 @@ def _with_processes(errands: list[Errand], scene: Scene) -> list[Errand]:
         if loads and _comes_to_an_end(errand, loads, later):
             run = replace(task, act=Act.PROCESS, state=None, verb="run")
             result += [Errand(run, load.subject, load.spots) for load in loads]
-        elif _is_only_passing_through(errand, errands, later, scene):
-            result += [errand, errand._replace(task=replace(task, act=Act.PROCESS, verb="run"))]
+        elif verb := _implied_process(errand, errands, later, scene):
+            result += [errand, errand._replace(task=replace(task, act=Act.PROCESS, verb=verb))]
         else:
             result.append(errand)
     return result
@@ -66,15 +66,23 @@ def _comes_to_an_end(start: Errand, loads: list[Errand], later: list[Errand]) ->
     return is_unloaded or is_timed or _sets(later, start.subject, State.OFF)
 
 
-def _is_only_passing_through(errand: Errand, errands: list[Errand], later: list[Errand], scene: Scene) -> bool:
-    """Nobody has a thing put in the oven and taken out again, unless the oven is to run meanwhile."""
-    appliance = scene.things.get(errand.spots[0].holder) if errand.task.act == Act.MOVE and errand.spots else None
-    if appliance is None or errand.spots[0].placement != Placement.INSIDE:
-        return False
+def _implied_process(errand: Errand, errands: list[Errand], later: list[Errand], scene: Scene) -> str:
+    """Nobody has a thing put in the oven for a time, or to warm, or only to come out again, unless it is to run."""
+    task = errand.task
+    appliance = scene.things.get(errand.spots[0].holder) if task.act == Act.MOVE and errand.spots else None
+    if appliance is None or errand.spots[0].placement != loading(appliance.category):
+        return ""
     its_tasks = (other.task for other in errands if appliance.id in other.involves)
-    is_run = any(task.act == Act.PROCESS or task.state in _POWER for task in its_tasks)
+    served = [process for process in processes() if can_run(process, appliance.category)]
+    if not served or any(other.act == Act.PROCESS or other.state in _POWER for other in its_tasks):
+        return ""
+    has_a_cycle = runs_a_cycle(appliance.category)
+    if has_a_cycle and process_named(task.purpose) in served:
+        return task.purpose
+    if task.seconds:
+        return "run" if has_a_cycle else served[0].name
     comes_out = any(other.subject == errand.subject and other.spots not in ((), errand.spots) for other in later)
-    return comes_out and not is_run and any(can_run(process, appliance.category) for process in processes())
+    return "run" if comes_out and errand.spots[0].placement == Placement.INSIDE else ""
 
 
 def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene) -> bool:

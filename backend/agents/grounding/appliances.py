@@ -18,11 +18,14 @@ from backend.messages.scene import Placement, Thing
 from backend.world.processes import Process, loading, processes
 from backend.world.taxonomy import taxonomy
 
+_UNDER_A_PAN = ("stove", "oven")
+
 
 class Appliances:
     def __init__(self, agenda: Agenda, destinations: Destinations, switching: Switching) -> None:
         self._agenda, self._settler, self._scene = agenda, agenda.settler, agenda.survey.scene
         self._destinations, self._switching = destinations, switching
+        self._assumed: set[str] = set()
 
     def process_of(self, task: Task) -> Process | None:
         """The one that the verb names, or else what the appliance that was named is for."""
@@ -37,6 +40,9 @@ class Appliances:
         if process.name == "brew" and not any(thing.is_movable and "cup" in thing.category for thing in things):
             return [Errand(task, self._appliance(task, process, "").holder)]
         themes = self._agenda.themes(theme, to_lift(self._scene))
+        if pan := self._pan(task, process):
+            on_the_heat = self._appliance(replace(task, target=None), process, pan.holder, _UNDER_A_PAN)
+            return [*(Errand(task, id, (pan,)) for id in themes), Errand(task, pan.holder, (on_the_heat,))]
         spot = self._appliance(task, process, themes[0])
         self._destinations.require_fit(theme, themes, [spot])
         return [Errand(task, id, (spot,)) for id in themes]
@@ -47,7 +53,15 @@ class Appliances:
     def _is_switched_for(self, process: Process, thing: Thing) -> bool:
         return abilities.can_run(process, thing.category) and abilities.can_be(self._scene, thing.id, State.ON)
 
-    def _appliance(self, task: Task, process: Process, load: str) -> Spot:
+    def _pan(self, task: Task, process: Process) -> Spot | None:
+        """As in "boil the egg in the saucepan"."""
+        pans = self._things(task.target.other) if task.target and process.heats else []
+        is_cookware = all(taxonomy().is_a(pan.category, "cookware") and pan.is_movable for pan in pans)
+        if not (task.target and pans and is_cookware):
+            return None
+        return abilities.spot(self._scene, Link.IN, self._settler.settle(task.target.other, Need(Role.HOLDER))[0])
+
+    def _appliance(self, task: Task, process: Process, load: str, preferred: tuple[str, ...] = ()) -> Spot:
         scene = self._scene
         need = Need(
             Role.HOLDER,
@@ -56,22 +70,31 @@ class Appliances:
             origin=load,
         )
         target = task.target.other if task.target else None
-        if target is None and (sent := self._agenda.sent_to([load])) and need.able(sent[0].holder):
+        sent = self._agenda.sent_to([load])
+        if target is None and sent and need.able(sent[0].holder) and sent[0].holder not in self._assumed:
             return sent[0]  # "put it in the oven and heat it"
         if target is None or target.sort in AREAS:
             suited = process.appliances_for(scene.things[load].category) if load else ()
-            kinds = suited or process.appliances
-            target = self._spoken_of(kinds, need) or self._any_of(kinds, task, target)
-        id = self._settler.settle(target, need)[0]
+            kinds = tuple(kind for kind in preferred if kind in process.appliances) or suited or process.appliances
+            id = self._spoken_of(kinds, need) or self._assume(self._any_of(kinds, task, target), need)
+        else:
+            id = self._settler.settle(target, need)[0]
         link = Link.ON if loading(scene.things[id].category) == Placement.ON_TOP else Link.IN
         return abilities.spot(scene, link, id) or Spot(scene.place_of(id))
 
-    def _spoken_of(self, kinds: tuple[str, ...], need: Need) -> Description | None:
-        """The last able appliance that was spoken of, if it is of one of these kinds."""
-        able = [id for id in self._settler.salience.singled_out() if need.able(id)]
+    def _spoken_of(self, kinds: tuple[str, ...], need: Need) -> str | None:
+        """The last able appliance that the operator spoke of, if it is of one of these kinds."""
+        unnamed = self._assumed | self._settler.chooser.spared
+        able = [id for id in self._settler.salience.singled_out() if need.able(id) and id not in unnamed]
         if able and any(taxonomy().is_a(self._scene.things[able[-1]].category, kind) for kind in kinds):
-            return Description("the appliance", -2, ids=(able[-1],))
+            return self._settler.settle(Description("the appliance", -2, ids=(able[-1],)), need)[0]
         return None
+
+    def _assume(self, appliance: Description, need: Need) -> str:
+        """One that nobody named is "it" only for want of anything else."""
+        id = self._settler.settle(appliance, need._replace(role=Role.ASIDE))[0]
+        self._assumed.add(id)
+        return id
 
     def _any_of(self, kinds: tuple[str, ...], task: Task, place: Description | None) -> Description:
         """An appliance of the first kind that there is."""
@@ -79,6 +102,7 @@ class Appliances:
         for kind in kinds:
             appliance = Description(f"a {kind}", at, Sort.THING, kind, quantity=Quantity.ANY)
             appliance = located(appliance, Link.AT, place) if place else appliance
-            if self._agenda.survey.matcher.find(appliance):
-                return appliance
-        raise Objection(Point(f"I cannot {task.verb} it: there is no {listed(kinds, 'or', 3)} there."))
+            found = self._agenda.survey.matcher.find(appliance)
+            if allowed := tuple(id for id in found if id not in self._settler.chooser.spared):
+                return appliance if len(allowed) == len(found) else replace(appliance, ids=allowed)
+        raise Objection(Point(f"I cannot {task.verb} it: there is no {listed(kinds, 'or', 3)} there that I may use."))

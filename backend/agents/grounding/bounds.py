@@ -80,18 +80,23 @@ class Binder:
 
     def _ids(self, restriction: Restriction, subject: Description) -> list[str]:
         need = self._need(restriction)
+        if restriction.limit == Limit.LEAVE and subject.noun and subject.words.lower().endswith(" there"):
+            subject = replace(subject, relations=subject.relations[:-1])  # it only means "where it is"
         meant, _ = self._settler.lookup(subject, need)
         ids = [id for id in self._settler.matches(subject, need) if need.able(id)]
         if not ids and (restriction.implied or restriction.limit in _ABOUT_THINGS):
             self._let_go(restriction, meant)
             return []
         is_any_stairs = meant.noun == "stairs" and not meant.relations
-        if subject.private and is_one(subject) and len(ids) > 1 and restriction.limit == Limit.AVOID:
-            return self._asked(subject, need)
+        is_private = subject.private or (subject.owner and not subject.noun)  # "Sam's room"
+        if is_private and is_one(subject) and len(ids) > 1 and restriction.limit == Limit.AVOID:
+            return self._asked_first(subject, need)
         if not ids or (self._narrowly and is_one(subject) and len(ids) > 1 and not is_any_stairs):
             return self._narrowed(subject, need, ids)
         if is_one(subject) and subject.words and (restriction.state or _is_pointed_at(subject, restriction)):
             ids = self._salience.recalled(ids)
+        elif is_one(subject) and restriction.limit == Limit.LEAVE and restriction.implied:
+            ids = [id for id in self._salience.named(ids) if id not in self._salience.acted_on] or ids
         if restriction.limit == Limit.PASS and meant.sort == Sort.SPACE:
             ids = self._on_the_storey_at_hand(ids) or ids
         self._salience.note(meant, ids, Role.MENTIONED)
@@ -114,7 +119,7 @@ class Binder:
     def _place_meant(self, subject: Description) -> Description | None:
         """In "the door is wet, so don't use it", the door; and in "use these stairs, not the other ones", the rest."""
         if is_that_room(subject) and not subject.noun:
-            rooms = self._salience.restricted or self._salience.last_rooms
+            rooms = self._salience.restricted or self._room_remarked_on() or self._salience.last_rooms
             return replace(subject, same=False, ids=rooms) if rooms else None
         is_bare = subject.pronoun in ("it", "them", "there", "one") and not (subject.attributes or subject.relations)
         place = self._place_before(subject) if is_bare else None
@@ -122,21 +127,34 @@ class Binder:
             return replace(kind_of(place), words=subject.words, at=subject.at, excepting=(place,))
         return place
 
+    def _room_remarked_on(self) -> tuple[str, ...]:
+        """The latest that no task needs. "Don't go in that room" is not said of the destination."""
+        handled = (r for r in self._salience.referents if r.role in (Role.THEME, Role.HOLDER))
+        needed = {self._scene.place_of(id) for r in handled for id in r.ids if id not in self._scene.storeys}
+        return next((rooms for rooms in reversed(self._salience.rooms) if rooms and needed.isdisjoint(rooms)), ())
+
     def _place_before(self, subject: Description) -> Description | None:
         """What the statements before it were last about, if that is a room or a portal."""
         about = (s.theme if isinstance(s, Task) else s.subject for s in self._request.statements)
-        before = [d for d in about if d and d.at < subject.at and (d.noun or d.ids)]
+        before = [d for d in about if d and d.at < subject.at and (d.noun or d.ids or d.sort == Sort.GROUND)]
         before = [d for d in before if d.sort != Sort.THING or d.quantity != Quantity.ANY]
-        return before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL) else None
+        return before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL, Sort.GROUND) else None
 
     def _narrowed(self, subject: Description, need: Need, ids: list[str]) -> list[str]:
         if 0 < len(here := self._on_the_storey_at_hand(ids)) < len(ids):
             return here
         return self._asked(subject, need)
 
-    def _asked(self, subject: Description, need: Need) -> list[str]:
+    def _asked_first(self, subject: Description, need: Need) -> list[str]:
+        """A room that only the operator knows bars nothing until they have said which it is."""
+        points = self._settler.chooser.points
+        before = len(points)
+        ids = self._asked(subject, need, replace(subject, private=subject.private or subject.words))
+        return [] if len(points) > before else ids
+
+    def _asked(self, subject: Description, need: Need, meant: Description | None = None) -> list[str]:
         try:
-            return self._settler.settle(subject, need)
+            return self._settler.settle(subject, need, meant)
         except Objection as objection:
             unguessed = replace(objection.point, default=())  # a guess may leave the real place unguarded
             raise Objection(unguessed, doubtful=True) from None

@@ -1,5 +1,6 @@
 """Errands that lift things: moving, holding, swapping and clearing away."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -15,11 +16,19 @@ from backend.agents.lookup.abilities import Spot
 from backend.agents.reference.needs import Need, to_lift
 from backend.agents.shared import Option, Point, Role
 from backend.language.wording import listed
-from backend.messages.request import Act, Description, Link, Quantity, Sort, Task
+from backend.messages.request import Act, Description, Limit, Link, Quantity, Restriction, Sort, Task
 
+_INSIDE = re.compile(r"\b(?:inside|(?:in|on) (?:it|there|top))\b", re.IGNORECASE)
 # Descriptions are told apart by position, so each share gets positions that no words have.
 _SHARE_STRIDE = 1000  # from one share's theme to the next
 _SHARE_PLACES = -5000  # their places count down from here
+
+
+def _goes_on_as_it_is(task: Task) -> bool:
+    """Unlike "take it out" and "put it back"."""
+    is_named = task.target is not None and bool(task.target.other.noun or task.target.other.level)
+    is_pointed_at = bool(task.verb) and task.theme is not None and not task.theme.same
+    return is_named and is_pointed_at and not task.back and " out" not in task.words
 
 
 class Carrying:
@@ -34,12 +43,13 @@ class Carrying:
             for share in shares:
                 yield from self.move(share, share.theme or theme, is_a_share=True)
             return
-        meant, need = self._agenda.meant(theme), self._lift._replace(fresh=is_a_share)
+        meant, need = self._agenda.meant(theme), self._lift._replace(fresh=is_a_share, carries=_goes_on_as_it_is(task))
         scene, spots = self._scene, self._destinations.foreseen(task, theme, meant)
         goal = spots[0].holder if len({spot.holder for spot in spots}) == 1 else ""
         if goal:
             need = need._replace(useful=lambda id: id != goal and not abilities.is_at(scene, id, spots[0]), onward=goal)
         themes = self._settler.settle(theme, need, meant)
+        yield from self._left_behind(task, themes)
         unmoved = {goal, *self._riders(themes)}
         yield from self._sent(task, [id for id in themes if id not in unmoved] or themes)
 
@@ -116,6 +126,19 @@ class Carrying:
 
     def _sent(self, task: Task, themes: list[str]) -> Iterator[Errand]:
         return (Errand(task, id, spots) for id, spots in self._destinations.of(task, themes))
+
+    def _left_behind(self, task: Task, themes: list[str]) -> Iterator[Errand]:
+        """To take "the tray without the teapot" is first to set the teapot down where the tray was."""
+        left = (r for r in self._agenda.request.all(Restriction) if r.limit == Limit.LEAVE and r.implied and not r.when)
+        ids = [
+            id
+            for r in left
+            if r.subject and r.subject.noun and not _INSIDE.search(r.words)
+            for id in self._settler.matches(r.subject)
+        ]
+        for id in (id for id in ids if id in self._scene.things and id not in themes):
+            if (holder := self._scene.things[id].parent) in themes:
+                yield Errand(replace(task, stage=task.stage - 1), id, (Spot.of(self._scene.things[holder]),))
 
     def _riders(self, themes: list[str]) -> set[str]:
         """Those that come along in or on another of the themes."""

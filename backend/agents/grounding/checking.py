@@ -9,7 +9,7 @@ from backend.agents.reference.settling import Settler
 from backend.agents.shared import Role
 from backend.agents.survey import Survey
 from backend.language.wording import STATES, listed
-from backend.messages.request import Check, Description, Quantity
+from backend.messages.request import Check, Description, Quantity, Sort
 
 
 class Checker:
@@ -39,7 +39,10 @@ class Checker:
             return self._holds_of_one(replace(check, subject=self._pronouns.get(subject, subject)))
         verdicts = [self._holds(replace(check, subject=part)) for part in subject.parts]
         truths = [is_true for is_true, _ in verdicts]
-        return any(truths) if subject.either else all(truths), [id for _, ids in verdicts for id in ids]
+        if subject.either and (true := [id for is_true, ids in verdicts if is_true for id in ids]):
+            self._salience.note(Description(subject.words, subject.at, quantity=Quantity.ALL), true, Role.MENTIONED)
+            return True, true
+        return all(truths), [id for _, ids in verdicts for id in ids]
 
     def _holds_of_one(self, check: Check) -> tuple[bool, list[str]]:
         """For a subject that is no list."""
@@ -55,13 +58,17 @@ class Checker:
             if len({id in satisfying for id in ids}) != 1:  # only then does it matter which is meant
                 ids = self._settler.settle(subject, Need(Role.MENTIONED))
         true = [id for id in ids if id in satisfying]
+        if not true and check.relation and not subject.noun and subject.sort == Sort.THING:  # "anything in the oven"
+            self._salience.note(check.relation.other, self._settler.matches(check.relation.other), Role.MENTIONED)
+            return False, []
         self._salience.note(meant, true or ids, Role.MENTIONED)
         enough = len(ids) if subject.quantity == Quantity.ALL and not subject.pronoun else subject.count or 1
         return len(true) >= max(enough, 1), true or ids
 
     def _finding(self, check: Check, ids: list[str]) -> str:
         if not ids:
-            return f"nothing fits “{check.subject.words}”"
+            where = f" {check.relation.link} {check.relation.other.words}" if check.relation else ""
+            return f"nothing fits “{check.subject.words}{where}”"
         if not check.state:
             return f"there is {listed([*map(self._names.full, ids)], most=4)}"
         state = check.state if self._truths[check] else check.state.opposite

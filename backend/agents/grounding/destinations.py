@@ -118,6 +118,7 @@ class Destinations:
         if vacated := self._vacated(task, themes):
             return vacated
         is_for_someone = slot.sort == Sort.PERSON or slot.pronoun == "here" or not (slot.pronoun or task.back)
+        is_for_someone |= task.verb == "bring back" and self._hints.whereabouts(ME) is not None
         place = self._hints.place_of(slot, themes) if is_for_someone else None
         if place is None and task.hither:
             place = self._hints.room_at_hand(slot, themes)

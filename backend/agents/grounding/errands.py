@@ -34,7 +34,7 @@ class Errands:
             Act.PROCESS: self._process,
             Act.GO: self._go,
             Act.LEAVE: self._leave,
-            Act.WAIT: lambda _task, _theme: (),
+            Act.WAIT: self._wait,
             Act.UNKNOWN: self._unknown,
         }
 
@@ -61,12 +61,24 @@ class Errands:
             return
         moves = (e for e in self._agenda.errands if e.task.act == Act.MOVE and e.task.stage == task.stage)
         sent = {move.subject: move.spots[0] for move in moves}
+        cooked = {
+            errand.subject for errand in self._agenda.errands if errand.task.act == Act.PROCESS or errand.task.seconds
+        }
+        sent = {id: spot for id, spot in sent.items() if id not in cooked}
         place_of = self._agenda.later.place_of
         for first, second in ((sent[e.subject], e.spots[0]) for e in errands if e.subject in sent):
             is_where_in_the_room = first == second or (not first.placement and first.holder == place_of(second.holder))
             if not is_where_in_the_room and not self._settler.chooser.points:
                 text = f"I cannot tell what is meant by “{task.words}”. Please say it another way."
                 raise Objection(Point(text), doubtful=True)
+
+    def _wait(self, task: Task, _theme: Description) -> Iterable[Errand]:
+        """A wait that no appliance is at work for."""
+        request = self._agenda.request.replacing(task)
+        options = (Option("Do it without waiting", request=request),) if request.tasks else ()
+        raise Objection(
+            Point("I cannot put off a step for a time: a plan starts when you approve it.", options=options)
+        )
 
     def _process(self, task: Task, theme: Description) -> Iterable[Errand]:
         process = self._appliances.process_of(task)
@@ -87,7 +99,7 @@ class Errands:
         following = self._agenda.following(task)
         if following is None or following.act == Act.GO or place.sort == Sort.PERSON or task.verb == "visit":
             return False
-        theme = following.theme
+        theme = None if following.behind else following.theme
         if theme is None or theme.pronoun or theme.parts or (theme.sort == Sort.PORTAL and theme.relations):
             return False
         self._settler.candidates(place, Need(Role.HOLDER))

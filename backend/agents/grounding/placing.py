@@ -30,13 +30,21 @@ class Placing:
     def __init__(self, agenda: Agenda, task: Task, target: Relation, themes: list[str]) -> None:
         self._agenda, self._settler, self._names = agenda, agenda.settler, agenda.survey.names
         self._scene, self._later = agenda.survey.scene, agenda.later
+        if target.other.pronoun == "there" and "same" in target.other.words.lower():  # "in the same place"
+            target = replace(target, link=Link.AT)
         self._task, self._target, self._place, self._themes = task, target, target.other, themes
         self._link = Link.TO if target.link == Link.AT else target.link
         self._stays, self._is_brought = self._are_to_stay(), self._are_brought_here()
 
     def settle(self) -> Spot:
         place = self._place
-        id = self._settler.settle(place, self._need(), as_a_room(place, self._themes, self._agenda))[0]
+        id = self._settler.settle(
+            place, self._need(), self._where_they_were() or as_a_room(place, self._themes, self._agenda)
+        )[0]
+        if id in self._themes:
+            raise Objection(
+                Point(f"I cannot tell what is to go to {self._names.of(id)}. Please say it another way."), doubtful=True
+            )
         spot = Spot(id, Placement.FLOOR) if place.sort == Sort.GROUND else self._spot_at(id) or Spot(id)
         if place.pronoun == "there" and self._target.link == Link.AT:  # as the last thing was put there
             used = (errand.spots[0] for errand in reversed(self._agenda.errands) if errand.spots)
@@ -46,6 +54,14 @@ class Placing:
         if not (following and following.target and following.theme and following.theme.pronoun):
             self._require_a_way_there(spot)
         return spot
+
+    def _where_they_were(self) -> Description | None:
+        """To put a thing "back in the fridge" is to put it in the one that an earlier task took it from."""
+        if not self._task.back or not any(errand.subject in self._themes for errand in self._agenda.errands):
+            return None
+        homes = {self._scene.things[id].parent for id in self._themes}
+        fitting = tuple(id for id in self._settler.matches(self._place) if id in homes)
+        return replace(self._place, ids=fitting) if fitting and self._place.noun else None
 
     def _are_to_stay(self) -> bool:
         """Among other orders, to "leave the box on the shelf" is to leave it on the shelf that it is on, if any."""
@@ -64,6 +80,7 @@ class Placing:
             able=lambda id: self._spot_at(id) is not None,
             why_not=f"cannot hold {what} {'on top of' if self._link in (Link.ON, Link.ONTO) else 'inside'} it",
             useful=self._serves,
+            beside=self._link == Link.NEAR,
             origin=self._themes[0] if self._themes else "",
             holders_first=bool(_TOO.search(self._task.words)) or not self._follows_a_vessel(),
         )
@@ -84,7 +101,9 @@ class Placing:
             return False
         if self._is_brought and later.place_of(id) == later.place_of(themes[0]):
             return False  # "bring it up and put it on the sink": not the sink beside it
-        if is_that_room(self._place) and any(later.place_of(theme) == id for theme in themes):
+        if (is_that_room(self._place) or self._place.pronoun == "there") and any(
+            later.place_of(theme) == id for theme in themes
+        ):
             return False  # it is not one that they come from
         if self._stays:
             return all(abilities.is_at(later, theme, spot) for theme in themes)

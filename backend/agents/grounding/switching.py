@@ -78,7 +78,7 @@ class Switching:
             return None  # it is the one that was opened
         if is_definite(theme) and not theme.plural:
             return self._doors_of_the_room_left(task, theme, doors)
-        verb = "open" if "open" in task.words.lower() else ""
+        verb = "open" if "open" in task.words.lower() or task.verb == "restore" else ""
         return [Errand(replace(behind, verb=verb), id) for id in doors] if is_by_route else None
 
     def _doors_of_the_room_left(self, task: Task, theme: Description, doors: list[str]) -> list[Errand] | None:
@@ -95,7 +95,8 @@ class Switching:
         doors = [id for id in doors if not set(rooms).isdisjoint(scene.portals[id].spaces)]
         closings = [Errand(replace(task, behind=len(doors) > 1), id) for id in doors]
         leaving = Errand(replace(task, act=Act.LEAVE, behind=False, state=None), rooms[-1])
-        return [*closings, leaving] if task.behind else closings
+        has_come_in = any(errand.task.act == Act.GO for errand in self._agenda.errands[-1:])
+        return [*closings, leaving] if task.behind and not has_come_in else closings
 
     def _with_the_other_state(self, objection: Objection, task: Task, theme: Description) -> Objection:
         """A book cannot be switched on, but it can be opened."""

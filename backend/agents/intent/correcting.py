@@ -46,7 +46,8 @@ def _of_another_kind(fragment: Fragment, draft: Draft) -> Request:
     if task.act in SENDING and (fragment.link or (is_a_place(subject, draft.matcher) and not is_furniture_too)):
         return draft.sending(fragment.link, subject)
     if theme and subject.sort in PLACES and task.act != Act.GO:
-        return substituted(draft.request, theme, located(replace(theme, relations=()), Link.AT, subject))
+        anywhere = replace(theme, relations=(), ids=tuple(draft.kind(theme)) if theme.ids else ())
+        return substituted(draft.request, theme, located(anywhere, Link.AT, subject))
     return draft.request.replacing(task, replace(task, theme=subject))
 
 

@@ -27,6 +27,7 @@ from backend.messages.request import (
     Request,
     Restriction,
     Sort,
+    State,
     Statement,
     Task,
     Topic,
@@ -135,8 +136,11 @@ def _completed(task: Task, later: list[Task], unsaid: Description, request: Requ
         return task
     if task.act == Act.CLEAR and later and _sends_the_clutter(task, later[0]):
         return replace(task, target=later[0].target)
+    started = (other.theme for other in request.tasks if other.state == State.ON and other.theme and other.theme.noun)
+    if task.verb == "load" and (appliance := next(started, None)):  # "load the cups and run the dishwasher"
+        return replace(task, target=Relation(Link.IN, appliance))
     goes_on = _is_taken_up(task, later, survey) or _is_named_again(task, later, request) or _ends_somewhere(later)
-    if task.act != Act.CLEAR and not task.back and goes_on:
+    if task.act != Act.CLEAR and goes_on and (not task.back or task.verb == "bring back"):
         return replace(task, act=Act.HOLD)
     if task.verb == "find":
         return Query(Topic.WHERE, task.theme, words=task.words)

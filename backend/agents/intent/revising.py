@@ -1,5 +1,7 @@
 """Working a loose description into the tasks before it: "toaster first", "not the beige one"."""
 
+import re
+
 from msgspec.structs import replace
 
 from backend.agents.describing import is_plain, is_several, is_unresolved, members
@@ -13,6 +15,8 @@ from backend.world.nouns import singular
 
 def worked_in(fragment: Fragment, draft: Draft) -> Request | None:
     """Each way of revising gives the changed request, or nothing if the fragment cannot be read so."""
+    if changed := _recounted(fragment, draft) or _only(fragment, draft):
+        return changed
     if fragment.subject.quantity == Quantity.ANY and fragment.subject.pronoun and is_plain(fragment.subject):
         return draft.request  # "any two"
     if fragment.order:
@@ -22,6 +26,33 @@ def worked_in(fragment: Fragment, draft: Draft) -> Request | None:
     if fragment.corrects:
         return corrected(fragment, draft)
     return completed(fragment, draft)
+
+
+def _recounted(fragment: Fragment, draft: Draft) -> Request | None:
+    """As in "one more", "a different one", "two is enough"."""
+    subject, theme, said = fragment.subject, draft.last.theme, set(re.findall(r"\w+", fragment.words.lower()))
+    is_bare = subject.pronoun == "one" and is_plain(replace(subject, other=False))
+    if not is_bare or theme is None or not theme.noun or fragment.link or fragment.excludes:
+        return None
+    if "different" in said:
+        return corrected(fragment, draft)
+    if said & {"more", "another"}:
+        more = replace(theme, words=subject.words, at=subject.at, quantity=Quantity.ANY, count=subject.count or 1)
+        return draft.adding(replace(draft.last, theme=more, words=fragment.words))
+    if theme.count and said & {"enough", "just", "only", "plenty"}:
+        return substituted(draft.request, theme, replace(theme, count=subject.count or 1, quantity=Quantity.ANY))
+    return None
+
+
+def _only(fragment: Fragment, draft: Draft) -> Request | None:
+    """As in "just the keys", of the keys and the passport."""
+    theme = draft.last.theme
+    if theme is None or fragment.link or {"just", "only"}.isdisjoint(fragment.words.lower().split()):
+        return None
+    kept = tuple(
+        part for part in theme.parts if part.noun in (fragment.subject.noun, "") and draft.among(fragment.subject, part)
+    )
+    return _withdrawn(draft.request, draft.last, kept) if kept else None
 
 
 def _reordered(fragment: Fragment, draft: Draft) -> Request | None:
@@ -70,6 +101,10 @@ def _excluding(fragment: Fragment, draft: Draft) -> Request | None:
             return substituted(draft.request, whole, replace(whole, excepting=(*whole.excepting, *members(subject))))
     if not subject.noun and any(draft.of_its_kind(subject, slot) for _, slot in draft.slots()):
         return draft.request  # "from the cabinet, not the one on the bed" only stresses what was said
+    if draft.last.act == Act.PROCESS and subject.sort == Sort.THING:  # "but not in the microwave"
+        return draft.adding(Restriction(Limit.SPARE, subject, words=fragment.words))
+    if subject.sort == Sort.SPACE and any(way.limit == Limit.PASS for way in draft.request.all(Restriction)):
+        fragment = replace(fragment, link=fragment.link or Link.VIA)  # "through the hall, not the kitchen"
     restriction = _as_a_restriction(fragment, subject)
     return draft.adding(restriction) if restriction else None
 

@@ -9,11 +9,23 @@ from backend.messages.request import Description, Limit, Quantity, Request, Rest
 
 
 def without_the_spared(request: Request, survey: Survey) -> Request:
+    request = _without_the_kept(request, survey)
     for restriction in request.all(Restriction):
         spared = restriction.subject
         if restriction.limit in (Limit.LEAVE, Limit.SPARE) and spared and not (spared.other or restriction.when):
             for theme in [task.theme for task in request.tasks if task.theme and not is_unresolved(task.theme)]:
                 request = substituted(request, theme, _without(theme, spared, survey))
+    return request
+
+
+def _without_the_kept(request: Request, survey: Survey) -> Request:
+    """As in "turn everything off, but leave the fridge on"."""
+    kept = [(task.theme, task.state) for task in request.tasks if task.stays and not task.when]
+    kept += [(ban.subject, ban.state) for ban in request.all(Restriction) if not (ban.when or ban.implied)]
+    for subject, state in kept:
+        for task in request.tasks:
+            if subject and state and task.theme and task.state == state.opposite and is_several(task.theme):
+                request = request.replacing(task, replace(task, theme=_without(task.theme, subject, survey)))
     return request
 
 

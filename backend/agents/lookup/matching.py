@@ -1,6 +1,6 @@
 """Everything in a scene that fits a description: exactly, exhaustively, and without regard to the conversation."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from backend.agents.describing import is_several, is_unresolved, locations
@@ -112,9 +112,15 @@ class Matcher:
             if fits and _narrows(relation):
                 fits = self._related(fits, _underfoot(relation) if description.sort == Sort.GROUND else relation)
         for excepted in description.excepting:
-            barred = set(tightest(self.within(excepted, fits), plural=True))
+            barred = set(self.excepted(excepted, fits))
             fits = {id: looseness for id, looseness in fits.items() if id not in barred}
         return self._ranked(description, fits)
+
+    def excepted(self, exception: Description, ids: Collection[str]) -> list[str]:
+        """None of them, where the scene cannot tell which it is: "all the dressers but Mei's"."""
+        fits = self.within(exception, ids)
+        is_unknown = len(fits) == len(ids) > 1 and min(fits.values()) >= UNCHECKED
+        return [] if is_unknown else tightest(fits, plural=True)
 
     def within(self, description: Description, fits: Iterable[str]) -> Fits:
         """Those of these ids that the description fits, "the white one" included."""

@@ -95,6 +95,8 @@ class Resolver:
 
     def _narrowed(self, anchor: Description) -> Description:
         """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
+        if anchor.sort == Sort.SPACE and anchor.count and not anchor.noun and is_plain(anchor):  # "of both rooms"
+            return replace(anchor, ids=self._salience.latest_rooms(anchor.count))
         if not _is_narrowable(anchor) or len(ids := self._matcher.best(anchor)) < 2:
             return anchor
         if len(known := self._salience.recalled(ids)) < len(ids):
@@ -135,6 +137,9 @@ class Resolver:
     def _without_the_known(self, description: Description) -> Description:
         """As in "the other mug" and "the remaining chairs"."""
         fits, referents = self._matcher.find(description), self._salience.referents
+        if description.sort == Sort.STOREY:
+            here = self._salience.storeys() or [self._scene.storey_of(self._scene.robot.id)]
+            return replace(description, ids=tuple(id for id in fits if id not in here))
         fitting = [r for r in referents if fits.keys() >= set(r.ids)]
         if ids := _the_same_other(description, fitting) or self._rest_of_a_group(fitting):
             return replace(description, ids=ids)

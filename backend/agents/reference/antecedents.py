@@ -44,10 +44,13 @@ class Antecedents:
             return last  # "all but the pear. That one goes in the bin"
         if own and pronoun.words.lower() == "which" and own[-1].role == Role.ASIDE:
             return own[-1]
+        if need and need.carries and not pronoun.plural and own and self._has_just_been_filled(own[-1]):
+            return own[-1]  # "put the book in the basket and take it upstairs"
         recent = [referent for referent in recent if referent.role != Role.EXCEPTED]
         best = min(recent, key=lambda referent: self._objections(referent, pronoun, need), default=None)
         is_an_unfit_room = best and best.ids[0] in self._scene.spaces and need and not need.able(best.ids[0])
-        return None if is_an_unfit_room else best
+        is_too_few = best and pronoun.words.lower() == "them" and self._is_a_single_thing(best)
+        return None if is_an_unfit_room or (is_too_few and need and need.lifts) else best
 
     def _objections(self, referent: Referent, pronoun: Description, need: Need | None) -> tuple[bool, ...]:
         """What speaks against the referent, weightiest first."""
@@ -77,6 +80,13 @@ class Antecedents:
         referents = self._salience.before or self._salience.earlier
         ids = (r.ids[0] for r in referents if need.role == Role.ANCHOR or r.role not in (Role.ASIDE, Role.ANCHOR))
         return any(id not in self._scene.spaces and need.able(id) for id in ids)
+
+    def _has_just_been_filled(self, referent: Referent) -> bool:
+        return referent.role == Role.HOLDER and self._is_luggage(referent.ids[0]) and not self._salience.in_hand
+
+    def _is_a_single_thing(self, referent: Referent) -> bool:
+        thing = self._scene.things.get(referent.ids[0]) if len(referent.ids) == 1 else None
+        return thing is not None and not is_plural(referent) and not thing.category.endswith("s")
 
     def _is_luggage(self, id: str) -> bool:
         thing = self._scene.things.get(id)
@@ -111,8 +121,11 @@ class Antecedents:
         ids = tuple(dict.fromkeys(id for referent in said for id in referent.ids))
         if len(ids) == 1 and _is_both(pronoun) and things[-1].role == Role.HOLDER:
             ids += things[-1].ids[:1]
-        is_settled = all(len(r.ids) == 1 or r.role == Role.THEME or is_plural(r) for r in said)
-        return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 and is_settled else None
+        if all(len(r.ids) == 1 or r.role == Role.THEME or is_plural(r) for r in said):
+            return Referent(replace(pronoun, plural=True), ids, Role.THEME) if len(ids) > 1 else None
+        parts = tuple(referent.description for referent in said)  # each has yet to be settled
+        is_a_list = len(parts) > 1 and all(part.quantity == Quantity.THE for part in parts)
+        return Referent(replace(pronoun, plural=True, parts=parts), ids, Role.MENTIONED) if is_a_list else None
 
     def _one_by_one(self, things: list[Referent], lifts: bool) -> list[Referent]:
         """Those that may be part of a "them": what was acted on, or else what was mentioned."""

@@ -75,7 +75,8 @@ class Chooser:
         is_private = bool(meant.private) or (meant.owner == ME and not self._matcher.knows_the_operator)
         spoken_of = [id for id in self._salience.singled_out() if id in ids]
         useful = [id for id in ids if need.useful(id) or (id in spoken_of and need.role == Role.THEME)] or ids
-        likely = useful if is_private and not spoken_of else self._salience.recalled(useful, meant.noun)
+        is_unknown = is_private and (not spoken_of or not meant.noun)
+        likely = useful if is_unknown else self._salience.recalled(useful, meant.noun)
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
         is_unchecked = meant.attributes and fits[likely[0]] >= UNCHECKED and len(self._salience.named(ids)) > 1
@@ -139,7 +140,9 @@ class Chooser:
     def _the_group(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
         """Which are "the two chairs", of more than two. Nothing if it makes no difference."""
         ids, salience = list(fits), self._salience
-        for group in (salience.named(ids), _exact(ids, fits), salience.recalled(ids), [*filter(need.useful, ids)]):
+        doors = {door.id for room in salience.latest_rooms(meant.count or 1) for door in self._scene.portals_of(room)}
+        groups_at_hand = (salience.named(ids), _exact(ids, fits), salience.recalled(ids), [*filter(need.useful, ids)])
+        for group in (*groups_at_hand, [id for id in ids if id in doors]):
             if len(group) == meant.count:
                 return group
         by_room = self._grouper.by_room(ids, need)

@@ -8,7 +8,7 @@ from backend.agents.lookup.matching import Matcher
 from backend.agents.reference.needs import Need
 from backend.agents.reference.salience import PROMINENT, Salience
 from backend.agents.shared import Role
-from backend.messages.request import Description, Link, Sort
+from backend.messages.request import Description, Link, Quantity, Sort
 from backend.world.nouns import singular
 
 _Kind = tuple[Sort, str]
@@ -22,6 +22,10 @@ class Kinds:
 
     def filled(self, one: Description, need: Need | None) -> Description:
         """The last kind spoken of that has such a one: a thing before its holder or a place."""
+        if (
+            one.quantity == Quantity.BARE and one.words.lower().split()[:1] == ["one"] and "each" not in one.words
+        ):  # "get one from the hall"
+            one = replace(one, quantity=Quantity.ANY)
         if need and need.role == Role.THEME and (member := self._of_a_group(one)):
             return member
         kinds = dict.fromkeys((sort, _agreeing(noun, one)) for sort, noun in self._kinds(one, need))
@@ -38,7 +42,8 @@ class Kinds:
             return None
         said, one = last.description, replace(one, pronoun="")
         is_of_no_kind = said.plural and not (said.noun or said.parts)
-        if is_of_no_kind and (ids := tuple(self._matcher.within(one, last.ids))):
+        is_one_of_them = said.plural and last.role == Role.MENTIONED and one.words.lower() == "one"
+        if (is_of_no_kind or is_one_of_them) and (ids := tuple(self._matcher.within(one, last.ids))):
             return replace(one, ids=ids)
         if one.other and is_plain(replace(one, other=False)) and said.noun and locations(said):
             for attributes in (said.attributes, ()):
@@ -49,16 +54,21 @@ class Kinds:
 
     def _kinds(self, one: Description, need: Need | None) -> list[_Kind]:
         holders = {relation.other for said in self._said for relation in said.relations}
-        if need and need.role == Role.THEME:
+        if need and need.role in PROMINENT:
             destinations = {r.description.at for r in self._salience.referents if r.role == Role.HOLDER}
             holders |= {said for said in self._said if said.at in destinations}
         before = sorted((d for d in self._said if d.at < one.at), key=lambda d: (d in holders, -d.at))
         earlier, things = self._salience.earlier[::-1], self._things
-        named = (replace(d, noun=things[d.ids[0]].category) if d.ids and d.ids[0] in things else d for d in before)
+        named = (
+            replace(d, noun=things[d.ids[0]].category) if d.ids and d.ids[0] in things and not d.noun else d
+            for d in before
+        )
         kinds = [(d.sort, d.noun) for d in (*named, *(r.description for r in earlier)) if d.noun]
         kinds += [(Sort.THING, things[r.ids[0]].category) for r in earlier if r.ids[0] in things]
         kinds.sort(key=lambda kind: kind[0] != Sort.THING)
-        if need and need.role == Role.HOLDER and need.origin in things:  # a chair is not put in "the other chair"
+        if (
+            need and need.role == Role.HOLDER and need.origin in things and not need.beside
+        ):  # a chair is not put in "the other chair"
             kinds.sort(key=lambda kind: need.origin in self._matcher.find(Description(sort=kind[0], noun=kind[1])))
         alike = (d for d in sorted(before, key=lambda d: -d.at) if d.noun and _marks(d) & _marks(one))
         return [(d.sort, d.noun) for d in alike] + kinds

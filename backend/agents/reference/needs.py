@@ -20,6 +20,8 @@ class Need(NamedTuple):
     onward: str = ""  # and on to here
     holders_first: bool = False  # for "it"
     lifts: bool = False
+    carries: bool = False  # "it" may be what the last thing was put in
+    beside: bool = False  # a destination that things go next to
     fresh: bool = False  # one that an earlier task took cannot be taken again
     everywhere: bool = False  # a plural takes in all rooms without asking
 

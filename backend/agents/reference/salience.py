@@ -49,6 +49,11 @@ class Salience:
     def last_rooms(self) -> tuple[str, ...]:
         return self.rooms[-1] if self.rooms else ()
 
+    def latest_rooms(self, count: int) -> tuple[str, ...]:
+        """Nothing, if fewer have been pointed to."""
+        rooms = tuple(dict.fromkeys(room for rooms in reversed(self.rooms) for room in rooms))
+        return rooms[:count] if len(rooms) >= count else ()
+
     def note(self, description: Description, ids: Iterable[str], role: Role) -> None:
         """Remember a description's meaning, and that of the places and holders named within it."""
         scene, ids = self._scene, tuple(ids)
@@ -82,6 +87,11 @@ class Salience:
                 if len(known) == 1 or referent.role == Role.THEME:
                     return known
                 ids = known
+        things, remarked = self._scene.things, [r.ids for r in self.referents if r.role == Role.MENTIONED]
+        if held := [
+            id for id in ids if id in things and (things[id].parent,) in remarked and things[id].parent in things
+        ]:
+            return held  # "The desk is a mess. Put the mug in the sink"
         placed = [id for id in ids if id not in self._scene.storeys]
         for rooms in reversed(self.rooms):
             if there := [id for id in placed if not set(rooms).isdisjoint(self._places(id))]:

@@ -141,7 +141,7 @@ class Settler:
         kind = matcher.find(kind_of(slot)) if slot.noun else self._survey.scene.things
         for excepted in slot.excepting:
             is_elsewhere = excepted.noun and matcher.find(excepted)
-            if not is_elsewhere and not matcher.within(excepted, (*ids, *kind)):
+            if not is_elsewhere and not matcher.excepted(excepted, dict.fromkeys((*ids, *kind))):
                 raise objections.idle_exception(slot, excepted, ids, self._survey)
 
     def _still_there(self, meant: Description, fits: Fits) -> Fits:

@@ -9,6 +9,7 @@ from backend.agents import describing
 from backend.agents.describing import LOCATING, is_plain, is_that_room, is_unresolved
 from backend.agents.lookup.features import UNCHECKED
 from backend.agents.lookup.matching import Matcher
+from backend.agents.reference.antecedents import is_plural
 from backend.agents.reference.needs import Need
 from backend.agents.reference.salience import PROMINENT, Salience
 from backend.agents.rewriting import pinned
@@ -152,7 +153,7 @@ class Whereabouts:
         for referent in sorted(referents, key=lambda r: (r.ids not in haunts, r not in before, r.role == Role.ANCHOR)):
             if plain.sort == Sort.SPACE and referent.ids in haunts and self._matcher.within(plain, referent.ids):
                 return replace(plain, ids=referent.ids)
-            owner = Description("it", sort=referent.description.sort, ids=referent.ids)
+            owner = Description("it", sort=referent.description.sort, ids=referent.ids, plural=is_plural(referent))
             for link in _links_to_its_owner(plain.sort, referent.ids[0] in self._scene.things):
                 if self._matcher.find(owned := located(plain, link, owner)):
                     return owned

@@ -10,6 +10,8 @@ TOPICS = (Topic.WHERE, Topic.COUNT, Topic.OWNER, Topic.STATE, Topic.DESCRIBE, To
 
 
 def question(stretch: Stretch) -> Query | None:
+    if any(edge.value == Topic.WHY for edge in stretch.opens_with("ASK")) and not stretch.opens_with("PLEASE"):
+        return _why(stretch) if not stretch.within("THERE", '","') else None
     if not _may_ask(stretch):
         return None
     asked = [edge.value for edge in stretch.within("ASK")]

@@ -89,7 +89,11 @@ def _is_a_time(stretch: Stretch) -> bool:
     if "then" in links or "," in words[:-1] or not ("after" in links or words[0] == "wherever"):
         return False
     if not (verbs := [verb.end for verb in stretch.within("BE", "HAS")]):
-        return words[0] == "the" and len(words) <= 3
+        return (
+            words[0] == "the"
+            and len(words) <= 3
+            and not (stretch.start and stretch.present and not words[1].endswith("ing"))
+        )
     return not any(stretch.orders_at(at) and stretch.opinion.begins[at] > 0.1 for at in range(verbs[0], stretch.end))
 
 
@@ -107,6 +111,8 @@ def is_an_outright_ban(barred: Edge) -> bool:
 
 
 def _likeness_to_an_order(stretch: Stretch) -> float:
+    if stretch.opens_an_order() and stretch.within("duration"):  # "Cook for ten minutes"
+        return _EXPLICIT + _LIKE_AN_ORDER
     signs = (_is_about_a_hand, _is_a_second_thought, _qualifies_what_went_before, _is_a_bare_switch)
     if any(shows(stretch) for shows in signs):
         return _LIKE_AN_ORDER

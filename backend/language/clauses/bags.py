@@ -29,7 +29,20 @@ _SKIP_COSTS = {
     **dict.fromkeys(("VERB", "MUST"), 5.5),
     **dict.fromkeys(("BE", "LINK"), 5.0),
 }
-_TELLING = ("NOUN", "ID", "PORTAL", "STOREY", "STATE", "COLOUR", "NEVER", "CONJUNCTION", "LINK", "PLEASE", "NUMBER")
+_TELLING = (
+    "NOUN",
+    "ID",
+    "PORTAL",
+    "STOREY",
+    "STATE",
+    "COLOUR",
+    "NEVER",
+    "CONJUNCTION",
+    "LINK",
+    "PLEASE",
+    "NUMBER",
+    "ONE",
+)
 
 Bag = tuple[float, tuple[Edge, ...], tuple[str, ...]]  # its cost, its parts and their kinds
 

@@ -47,7 +47,10 @@ def _condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 def _further_condition(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     """As in "(if the TV is off) and the fridge is open"."""
-    if "JOINT" in frame and not frame.all("skip") and frame.all("BE", "THERE") and (check := check_of(frame)):
+    check = check_of(frame) if frame.all("BE", "THERE") else None
+    if frame.state and not frame.all("np", "modifier"):  # "(if the fridge is on) and open"
+        check = Check(Description("it", frame.at, pronoun="it"), frame.state, negated="NEVER" in frame)
+    if "JOINT" in frame and "skip" not in frame and check:
         yield Reading(cost=0.4, links=frozenset({f"{frame.one('JOINT')} if"}), checks=(check,))
 
 
@@ -84,7 +87,7 @@ def _may_be_a_wish(frame: Frame) -> bool:
 
 def _may_be_claimed(frame: Frame, check: Check) -> bool:
     subject, relation = check.subject, check.relation
-    if subject.sort == Sort.ROBOT or frame.precedes("skip", "np"):
+    if subject.sort == Sort.ROBOT or frame.precedes("skip", "np") or ("too" in frame.said and "COLOUR" in frame):
         return False
     if "correction" in frame.links and "skip" in frame:
         return False  # "no wait, the sofa is better"

@@ -59,6 +59,8 @@ def _reading(task: Task, shared: Roles, cost: float, judge: Judge) -> Reading:
     if "leaving" in frame:
         links |= {"then"}
     statements, notes = (*(tasks or (task,)), *shared.asides), _liberties(task, shared)
+    if "delay" in frame:
+        statements = (Task(Act.WAIT, seconds=frame.one("delay"), words=frame.words), *statements)
     return Reading(statements, cost, links, notes=notes, kinds=_kinds(task, frame), goal=shared.goal_part)
 
 
@@ -79,6 +81,9 @@ def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
     if task.stays:
         return "DN"
+    is_subordinate = "after" in frame.links if task.theme else "purpose" in frame.links
+    if task.act == Act.PROCESS and is_subordinate:  # "once you have washed it", "(put it in the oven) to warm up"
+        return "DR"
     is_wanted = task.tentative and "wants it" in frame.words.lower()
     belongs = is_wanted or ("MUST" in frame and not {"belong", "belongs"}.isdisjoint(frame.said))
     return "DR" if belongs and task.target else "D"
@@ -149,8 +154,18 @@ def _exit(frame: Frame, _judge: Judge) -> Iterator[Reading]:
 
 _POLITE = {"PLEASE": 3, "preamble": 1, "INTEND": 1, "VERB": 1, "PARTICLE": 2, "rejection": 1}
 _WISHED = {"GUESS": 1, "WANT": 1, "MUST": 1, "BE": 1, "HEDGE": 1}
-_SAID = {"STATE": 1, "np": 2, "modifier": 4, "a process": 1, "duration": 1, "BEHIND": 2, "leaving": 1, "handling": 2}
+_SAID = {
+    "STATE": 1,
+    "np": 2,
+    "modifier": 4,
+    "a process": 1,
+    "duration": 1,
+    "delay": 1,
+    "BEHIND": 2,
+    "leaving": 1,
+    "handling": 2,
+}
 COMMAND = Construction("D", ("VERB", "GUESS", "STATE", "np"), _POLITE | _WISHED | _SAID, _command)
-BELONGING = COMMAND._replace(kinds="DR", triggers=('"belong"', '"belongs"', '"wants"'))
+BELONGING = COMMAND._replace(kinds="DR", triggers=('"belong"', '"belongs"', '"wants"', "AIM"))
 ROUTE = Construction("ND", ("PORTAL", "ROOM", "NOUN", "ID"), _POLITE | {"np": 1, "modifier": 2}, _route)
 EXIT = Construction("D", ("EXIT", "leaving"), {"PLEASE": 2, "EXIT": 1, "leaving": 1}, _exit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from backend.language.clauses.frames import Construction, Frame, Judge, Reading
 from backend.language.words.lattice import Edge
 from backend.language.words.lexicon import Form
-from backend.messages.request import Description, Fragment, Link, Signal, Sort
+from backend.messages.request import Description, Fragment, Link, Quantity, Signal, Sort
 
 
 def _fragment(frame: Frame, _judge: Judge) -> Iterator[Reading]:
@@ -41,7 +41,15 @@ def _standing_alone(frame: Frame, link: Link | None, subject: Description, part:
 
 
 def _excludes(frame: Frame) -> bool:
+    if frame.said[0] == "no" and any(
+        it.start == frame.start + 1 and _is_a_bare_plural(it.value) for it in frame.all("np")
+    ):
+        return True  # "no bananas"
     return ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
+
+
+def _is_a_bare_plural(things: Description) -> bool:
+    return things.plural and things.quantity == Quantity.BARE and things.sort == Sort.THING and not things.count
 
 
 def _cost(frame: Frame, link: Link | None, part: Edge) -> float:

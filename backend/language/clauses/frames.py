@@ -3,6 +3,7 @@
 People leave words out and move them about ("both wall lights on pls"), so word order is evidence, not law.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,11 @@ from backend.messages.request import Check, Description, Relation, Signal, State
 
 MINOR_SKIP = 3.5  # the most that it costs to skip a word that need only be noted
 _JOINTS = ("if", "unless", "before", "after", "otherwise")
+
+
+_WHEN_IT_ENDS = re.compile(r"\b(?:when|once|after) (?:it|the cycle) (?:is |has |'s )?(?:done|finish|ready|ends)")
+_TESTING = {"if", "unless", "if_so", "otherwise"}
+_PREDICATING = ("is", "are", "'s", "was", "has", "looks", "seems")
 
 
 class Judge(Protocol):
@@ -79,6 +85,8 @@ class Frame:
         at, position = self.lattice.at, skipped.start
         if self.opinion.topic[position] > 0.8 and ("np" not in self or at(position, "UNKNOWN")) and "STATE" not in self:
             return False  # it is part of what the clause is about
+        if self.links & _TESTING and self.lattice.words[position - 1] in _PREDICATING:
+            return False  # "if it is expired"
         return skipped.cost <= MINOR_SKIP or skipped.symbol == "idle" or self._is_mere_grammar(position)
 
     @property
@@ -138,10 +146,16 @@ class Frame:
     @property
     def hides_a_change(self) -> bool:
         """Whether words about the request itself, such as "the last part", were taken for something else."""
-        cues = self.all("LINK", "TRAILER", "DROP", "SIGNAL", "VERB", "PLEASE", "FILLER")
+        cues = self.all("LINK", "TRAILER", "DROP", "SIGNAL", "VERB", "PLEASE", "FILLER", "ALONE")
         metas = (edge for at in range(self.start, self.end) for edge in self.lattice.at(at, "META"))
         is_heeded = (any(cue.start <= meta.start and meta.end <= cue.end + 1 for cue in cues) for meta in metas)
         return not all(is_heeded)
+
+    @property
+    def undertones(self) -> set[str]:
+        """Links that no one word makes: it is to hold from now on, or it waits for an appliance to finish."""
+        said = {"standing": self.is_standing, "finished": _WHEN_IT_ENDS.search(" ".join(self.said))}
+        return {link for link, is_said in said.items() if is_said}
 
     @property
     def is_standing(self) -> bool:

@@ -9,8 +9,9 @@ from backend.language.words.lexicon import Form, lexicon
 from backend.messages.request import Limit, Restriction, Sort, State
 
 _LONGEST_COURTESY = 12  # words
+_COOLEST_OVEN = 100
 _A_RUN = ("cycle", "spin", "run", "blast", "go", "turn", "test", "try")
-_HANDLING = {"put", "bring", "get", "find", "hold"}
+_HANDLING = {"put", "bring", "get", "find", "hold", "process", "open", "close"}
 _TELLING = ("NAME", "NEVER", "AVOID", "ID", "PORTAL", "STOREY", "HAND", "STATE", "PRONOUN", "EXCEPT", "TRAILER")
 
 
@@ -24,7 +25,19 @@ def add_guesses(lattice: Lattice, opinion: Opinion) -> None:
 
 def _guesses(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
     yield from _verb(lattice, start, opinion)
-    for guess in (_purpose, _process, _link, _joint, _whose, _padding, _leaving, _company, _attendant_state):
+    for guess in (
+        _purpose,
+        _process,
+        _link,
+        _joint,
+        _setting,
+        _delay,
+        _whose,
+        _padding,
+        _leaving,
+        _company,
+        _attendant_state,
+    ):
         yield from guess(lattice, start)
     yield from _courtesies(lattice, start, opinion)
 
@@ -72,6 +85,12 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
     """Links as other languages use them: "and after put it away", "In case it is on, switch it off"."""
     if lattice.words[start] == "after" and any(edge.value.form == Form.BASE for edge in lattice.at(start + 1, "VERB")):
         yield Edge("LINK", start, start + 1, "then", -0.1)
+    elif lattice.words[start] in ("after", "when", "once"):  # "after you finish | washing the pear"
+        for link in lattice.at(start, "LINK"):
+            if link.value == "then" and _does(lattice, link.end, _HANDLING):
+                yield Edge("LINK", start, link.end, "after", -0.4)
+    elif lattice.words[start] in ("to", "have") and any(_is_a_process(verb) for verb in lattice.at(start + 1, "VERB")):
+        yield Edge("AIM", start, start + 1, "")
     elif start == 0 and lattice.words[:2] == ["in", "case"]:
         yield Edge("LINK", 0, 2, "if")
 
@@ -80,14 +99,45 @@ def _joint(lattice: Lattice, start: int) -> Iterator[Edge]:
     """As in "if it is on | or the door is open", "go through the hall | while taking it to the study"."""
     word, at = lattice.words[start], lattice.at
     clause = takewhile(lambda before: lattice.words[before] not in (",", "then"), reversed(range(start)))
-    if word in ("and", "or") and any(
-        link.value in ("if", "unless") for before in clause for link in at(before, "LINK")
-    ):
+    if word in ("and", "or") and any(_opens_a_test(lattice, before) for before in clause):
         yield Edge("JOINT", start, start + 1, word)
-    verbs = (verb.value for verb in at(start + 1, "VERB"))
-    is_carrying = any(verb.form == Form.GERUND and "bring" in lexicon().meanings(verb.lemma) for verb in verbs)
-    if word in ("while", "whilst", "when") and is_carrying and "to" in lattice.words[start:]:
-        yield Edge("LINK", start, start + 1, "meanwhile", -0.6)
+    verb = start + (3 if lattice.words[start + 1 : start + 3] == ["you", "are"] else 1)
+    if word in ("while", "whilst", "when") and verb < len(lattice):
+        is_carrying = _does(lattice, verb, {"bring"}) and "to" in lattice.words[verb:]
+        if is_carrying or (_does(lattice, verb, {"process"}) and at(verb + 1, '"the"')):
+            yield Edge("LINK", start, verb, "meanwhile", -0.6)
+
+
+def _opens_a_test(lattice: Lattice, position: int) -> bool:
+    is_a_modal = position > 0 and lattice.words[position] == "should"
+    return not is_a_modal and any(link.value in ("if", "unless") for link in lattice.at(position, "LINK"))
+
+
+def _is_a_process(verb: Edge) -> bool:
+    return "process" in lexicon().meanings(verb.value.lemma)
+
+
+def _does(lattice: Lattice, position: int, meanings: set[str]) -> bool:
+    """Whether the word is a gerund with one of these meanings."""
+    verbs = (verb.value for verb in lattice.at(position, "VERB"))
+    return any(verb.form == Form.GERUND and meanings & lexicon().meanings(verb.lemma) for verb in verbs)
+
+
+def _setting(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """What the robot cannot set, so that the reply must say it was passed over: "at 200 degrees", "on high"."""
+    at = lattice.at
+    if lattice.words[start] in ("at", "to", "on"):
+        for number in at(start + 1, "NUMBER"):
+            yield from (Edge("idle", start, scale.end, "") for scale in at(number.end, "SCALE"))
+            if float(number.value) >= _COOLEST_OVEN:
+                yield Edge("idle", start, number.end, "", 0.5)
+        yield from (Edge("idle", start, level.end, "", 0.3) for level in at(start + 1, "SETTING"))
+
+
+def _delay(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """As in "(switch it off) after ten minutes"."""
+    if lattice.words[start] in ("after", "in") and lattice.words[start + 1] != "for":
+        yield from (Edge("delay", start, time.end, time.value, -0.3) for time in lattice.at(start + 1, "duration"))
 
 
 def _whose(lattice: Lattice, start: int) -> Iterator[Edge]:

@@ -134,7 +134,7 @@ def _to_nowhere_said(roles: Roles, meanings: set[str]) -> Tasks:
         yield Task(Act.MOVE, theme, verb=roles.verb), 1.2  # "prise the tin out of the cupboard"
     elif theme and "put" in meanings:
         goal = _implied_goal(roles, at)
-        yield Task(Act.MOVE, theme, goal, verb=roles.verb), 0.8 if goal else 2.6
+        yield Task(Act.MOVE, theme, goal, verb=roles.verb), 0.8 if goal or roles.verb == "load" else 2.6
 
 
 def _implied_goal(roles: Roles, at: int) -> Relation | None:

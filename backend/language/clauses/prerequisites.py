@@ -16,7 +16,11 @@ def _prerequisite(frame: Frame, judge: Judge) -> Iterator[Reading]:
     is_there = not any(part.is_absent for part in frame.all("np", "modifier"))
     is_named = all(part.noun or part.ids for part in frame.phrases[0].parts or frame.phrases)
     is_done = "VERB" not in frame or frame.one("VERB").form != Form.GERUND
-    if is_there and is_named and is_done and (task := _task(frame)) and judge.of_task(task) < 1:
+    if is_there and is_done and "VERB" in frame and "process" in frame.meanings and not frame.relations:
+        process = Task(Act.PROCESS, frame.phrases[0], verb=frame.lemma, words=frame.words)
+        if frame.one("VERB").form == Form.PAST and judge.of_task(process) < 1:
+            yield Reading((process,), _EAGERNESS, frozenset({"awaited"}))
+    elif is_there and is_named and is_done and (task := _task(frame)) and judge.of_task(task) < 1:
         yield Reading((task,), _EAGERNESS)
 
 
@@ -32,5 +36,5 @@ def _task(frame: Frame) -> Task | None:
     return None
 
 
-_STATED = {"np": 1, "BE": 1, "VERB": 1, "STATE": 1, "modifier": 1}
+_STATED = {"np": 1, "BE": 2, "VERB": 1, "STATE": 1, "modifier": 1}
 PREREQUISITE = Construction("DNIFR", ("BE",), _STATED, _prerequisite, leeway=-_EAGERNESS)

@@ -145,7 +145,7 @@ def _narrowed(subject: Description, relations: list[Relation], frame: Frame, top
         placed = Description(relations=(replace(relation, other=place),), excepting=excepting)
         subject = unify(subject, placed) or subject
     subject = replace(subject, excepting=subject.excepting + tuple(part.value for part in frame.all("exception")))
-    for part in frame.all("STATE", "RANK", "COLOUR"):
+    for part in frame.all("STATE", "RANK", "COLOUR", "MATERIAL"):
         is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
         if not is_stranded:
             subject = unify(subject, part.value) or subject
@@ -159,4 +159,6 @@ def _route(frame: Frame) -> Query | None:
 
 
 _ASKED = {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1, "exception": 1}
-QUESTION = Construction("QI", ("ASK", "BE", "THERE", "STATE", "np"), STATED | _ASKED, _question, is_harmless=True)
+QUESTION = Construction(
+    "QI", ("ASK", "BE", "THERE", "STATE", "np"), STATED | _ASKED | {"MATERIAL": 1}, _question, is_harmless=True
+)

@@ -61,7 +61,8 @@ def _forbids_entry(frame: Frame) -> bool:
 
 def _may_forbid(frame: Frame) -> bool:
     is_a_reason = "REASON" in frame and "BARRED" not in frame
-    is_a_time = frame.precedes("NEVER", "LINK") and frame.links & {"before", "after"}
+    times = [link for link in frame.all("LINK") if link.value in ("before", "after")]
+    is_a_time = any(no.end <= time.start for time in times for no in frame.all("NEVER"))
     if is_a_reason or is_a_time or frame.links & {"if", "unless", "until"}:
         return False
     if "FREE" in frame and not (frame.meanings & _LEAVING and [it.pronoun for it in frame.phrases] == ["it"]):
@@ -120,7 +121,11 @@ def _barred(frame: Frame, subject: Description, is_place: bool) -> Iterator[Read
 def _left_alone(frame: Frame, subject: Description, is_place: bool) -> Iterator[Reading]:
     """As in "don't touch the vase", "leave it alone". To "leave the kitchen" is more likely to go out."""
     is_denied = "NEVER" in frame
-    if frame.meanings & ({"touch"} if is_denied else _LEAVING) or (frame.lemma == "let" and "ALONE" in frame):
+    if subject.sort == Sort.PORTAL and subject.plural and "found" in frame.said:  # "leave the doors as you found them"
+        yield Reading((Task(Act.SET, subject, state=State.CLOSED, verb="restore", behind=True, words=frame.words),))
+    elif is_denied and not frame.lemma and "want" in frame.said and not subject.relations:  # "I don't want the red one"
+        yield Reading((Restriction(Limit.LEAVE, subject, implied=True, words=frame.words),), 0.5)
+    elif frame.meanings & ({"touch"} if is_denied else _LEAVING) or (frame.lemma == "let" and "ALONE" in frame):
         cost = 0.0 if is_denied or frame.all("ALONE", "FREE") else 2.4 + 4.0 * is_place
         yield Reading((_restriction(frame, subject, is_place and "ALONE" in frame),), cost)
 
@@ -130,6 +135,10 @@ def _is_a_place(frame: Frame, subject: Description) -> bool:
         return True
     if subject.sort == Sort.STOREY and subject.quantity == Quantity.BARE and not subject.level:  # "floors are wet"
         return False
+    if (
+        subject.sort == Sort.GROUND and "modifier" not in frame and any(r.link != Link.NEAR for r in subject.relations)
+    ):  # "the kitchen floor"
+        return True
     return all(part.sort in PLACES or part.pronoun == "there" for part in subject.parts or (subject,))
 
 

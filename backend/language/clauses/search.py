@@ -110,7 +110,7 @@ class _Search:
         is_lost = len(minor) < len(skipped) or len(minor) > 3 or (frame.hides_a_change and not self._is_answer)
         unclear = (frame.words,) if is_lost else ()
         notes = tuple(f"I passed over “{frame.lattice.text(part.start, part.end)}”." for part in minor)
-        links = frame.links | ({"standing"} if frame.is_standing else set())
+        links = frame.links | frame.undertones
         for reading in construction.read(frame, self._judge):
             cost = self._cost(reading, frame, construction)
             yield reading._replace(cost=cost, links=reading.links | links, unclear=unclear, notes=reading.notes + notes)

@@ -131,7 +131,7 @@ def _process(roles: Roles) -> Tasks:
         names_nothing = any(part.is_absent and part.value.quantity == Quantity.BARE for part in frame.all("np"))
         is_done_in_it = frame.one("PARTICLE") == "in" and frame.precedes("PARTICLE", "np")
         task = Task(Act.PROCESS, theme, goal, verb=verb, tentative=names_nothing and not goal)
-        yield task, 0.1 + 2.0 * is_done_in_it + (0.0 if theme else NO_THEME)
+        yield task, 0.1 + 2.0 * is_done_in_it + (0.0 if theme or "purpose" in frame.links else NO_THEME)
 
 
 def _process_verb(roles: Roles) -> str:

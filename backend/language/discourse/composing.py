@@ -79,6 +79,7 @@ class _Discourse:
 
     def end(self) -> None:
         """The last task is taken back by "actually, don't" with nothing after it."""
+        self.script.end()
         if "correction" in self._carried and self._is_withdrawn and isinstance(self.script.latest, Task):
             self.script.withdraw_last()
             if not self.script.last:

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from backend.agents.describing import AREAS
 from backend.language.clauses.roles import DIRECTED
-from backend.language.grammar.unification import of_the_kind
+from backend.language.grammar.unification import located, of_the_kind
 from backend.messages.request import (
     Act,
     Check,
@@ -65,7 +66,12 @@ def listing(task: Task, fragment: Fragment, follows_a_colon: bool) -> Task | Non
     is_a_number = theme.count and not (theme.noun or theme.pronoun or theme.relations or theme.parts)
     is_open = (theme.plural or theme.quantity != Quantity.THE) and not theme.parts
     are_alike = items.parts and all(part.noun and part.sort == theme.sort for part in items.parts)
-    return replace(task, theme=items) if is_a_number or (follows_a_colon and is_open and are_alike) else None
+    is_announced = theme.words.lower() in ("these", "the following") and items.parts
+    return (
+        replace(task, theme=items)
+        if is_a_number or is_announced or (follows_a_colon and is_open and are_alike)
+        else None
+    )
 
 
 def _swap_of(task: Task, theme: Description, items: Description) -> Task:
@@ -103,6 +109,18 @@ def repeated(last: Task, fragment: Fragment) -> Task | None:
         it = _it(subject.at - 1)  # just before the place, where it would have been said
         return Task(Act.MOVE, it, Relation(fragment.link, subject), words=fragment.words)
     return None
+
+
+def done_again(routine: list[Task], fragment: Fragment) -> list[Task]:
+    """As in "do the same with the lemon", or "the same in the study"."""
+    (first, *rest), subject = routine, fragment.subject
+    if first.theme and first.theme.sort != subject.sort and subject.sort in AREAS:
+        own = tuple(relation for relation in first.theme.relations if relation.other.sort not in AREAS)
+        subject = located(replace(first.theme, at=subject.at - 1, relations=own), Link.AT, subject)
+    elif subject.sort == Sort.THING and subject.quantity == Quantity.THE:
+        subject = replace(subject, other=True)
+    again = [replace(task, theme=_it(subject.at + step)) for step, task in enumerate(rest, 1)]
+    return [replace(task, words=fragment.words) for task in (replace(first, theme=subject), *again)]
 
 
 def left_behind(restriction: Restriction, last: Task | None) -> Description | None:

@@ -4,7 +4,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from backend.messages.request import Act, Description, Limit, Mention, Restriction, Sort, Statement, Task
+from backend.messages.request import Act, Description, Limit, Mention, Restriction, Sort, State, Statement, Task
+from backend.world.processes import processes
 
 Links = frozenset[str]  # how a clause joins the others: "then", "correction"
 _HANDLING = {Act.MOVE, Act.HOLD}
@@ -22,6 +23,12 @@ class Script:
         self._sentence = 0  # the index of this sentence's first statement
         self._is_looking_back = False  # "A, after doing B"
         self._postponed: list[int] = []  # "before you do A, ...": A waits for the rest of its sentence
+        self._said_last: list[int] = []
+        self._put_off: list[int] = []  # "Do A last. First do B, then C": A waits for the rest of the message
+
+    def end(self) -> None:
+        for index in self._put_off:
+            self._restage(index, self._stage + 1)
 
     def begin_sentence(self) -> None:
         self._sentence, self._is_looking_back = len(self.statements), False
@@ -47,6 +54,17 @@ class Script:
     def sentence_has_a_task(self) -> bool:
         return any(index >= self._sentence for index in self._tasks())
 
+    @property
+    def has_started_a_process(self) -> bool:
+        return any(map(_starts_a_process, list(self._tasks().values())[: -1 if self.sentence_has_a_task else None]))
+
+    @property
+    def routine(self) -> list[Task]:
+        """The last task that names its theme, and those after it, which go on with "it"."""
+        tasks = list(self._tasks().values())
+        named = [index for index, task in enumerate(tasks) if task.theme and task.theme.pronoun not in ("it", "them")]
+        return tasks[named[-1] if named else -1 :]
+
     def change_last(self, statement: Statement) -> None:
         self.statements[max(self._tasks())] = statement
 
@@ -58,6 +76,10 @@ class Script:
     def add(self, task: Task, links: Links) -> None:
         """At the stage that its links give it."""
         is_first = not self.sentence_has_a_task
+        if "first" in links and is_first:
+            self._put_off += self._said_last
+        if "last" in links:
+            self._said_last.append(len(self.statements))
         self.statements.append(replace(task, stage=self._stage_for(links)))
         if "after" in links and is_first:
             self._stage += 1
@@ -65,6 +87,8 @@ class Script:
     def note_a_purpose(self, task: Task) -> None:
         """It is not to be done, but what it would hold may be referred to."""
         self.purposes.append(task.words)
+        if task.act == Act.PROCESS and self.last and self.last.act == Act.MOVE:
+            self.change_last(replace(self.last, purpose=task.verb))
         if task.act == Act.HOLD and task.theme:
             self.statements.append(Mention(task.theme, words=task.words))
 
@@ -92,6 +116,13 @@ class Script:
     def pause(self) -> None:
         """What comes next is done after all that went before."""
         self._stage += 1
+
+    def wait_for_it(self) -> None:
+        """This sentence's tasks come after a process that is under way."""
+        self._stage += 1
+        for index, task in self._tasks().items():
+            if index >= self._sentence and task is self.last and not _starts_a_process(task):
+                self._restage(index, self._stage)
 
     def move_last(self, links: Links) -> None:
         """For a link that trails its task: "close the door, afterwards"."""
@@ -142,6 +173,16 @@ class Script:
             self.statements[index] = replace(task, stage=stage)
 
 
+def _starts_a_process(task: Task) -> bool:
+    return task.act == Act.PROCESS or task.state == State.ON or bool(task.purpose or task.seconds)
+
+
+def _are_one_process(verb: str, other: str) -> bool:
+    """After "bake it", "after cooking it" names no second process. Thawing is no cooking."""
+    named = [process for process in processes() if verb in process.verbs or other in process.verbs]
+    return len(named) < 2 or all(process.heats and process.name != "defrost" for process in named)
+
+
 def _place_of(remark: Mention) -> Description:
     """What it is about; or, of somebody, where they are."""
     claim = remark.claim if remark.subject.sort == Sort.PERSON else None
@@ -154,4 +195,5 @@ def _restates(task: Task, earlier: Task) -> bool:
     is_the_same_thing = task.theme is None or bool(task.theme.pronoun) or task.theme.noun in nouns
     place, earlier_place = (it.target and it.target.other for it in (task, earlier))
     is_the_same_place = not place or bool(place.pronoun) or bool(earlier_place and earlier_place.noun == place.noun)
-    return is_alike and is_the_same_thing and is_the_same_place
+    is_another_process = task.act == Act.PROCESS and not _are_one_process(task.verb, earlier.verb)
+    return is_alike and is_the_same_thing and is_the_same_place and not is_another_process

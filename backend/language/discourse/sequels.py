@@ -15,6 +15,7 @@ from backend.messages.request import (
     Relation,
     Restriction,
     Sort,
+    State,
     Statement,
     Task,
 )
@@ -22,6 +23,8 @@ from backend.messages.request import (
 When = tuple[Check, ...]
 _OF_A_HAND = {"use", "using", "free", "empty", "idle", "unused"}
 _WITH = re.compile(r"(?:together with|along with|as well as|plus)\b", re.IGNORECASE)
+_THE_SAME = re.compile(r"\b(?:same|ditto|likewise)\b", re.IGNORECASE)
+_ONLY = re.compile(r"(?:just|only)\b", re.IGNORECASE)
 _GOING_ON = {"and", "then", "adding", "last", "before", "after"}
 
 
@@ -37,14 +40,18 @@ def add_task(script: Script, task: Task, links: Links, when: When) -> None:
         script.statements.pop()
     if _names_the_other_way(task, script.latest):
         return
+    if last and last.state == State.ON and "finished" in links:
+        script.change_last(last := replace(last, verb="run"))
     if last is None:
         script.add(replace(task, when=when), links)
+    elif "awaited" in links and script.has_started_a_process:  # "once it is cooked"
+        script.wait_for_it()
     elif _only_explains(task, last, links):
         script.note_a_purpose(task)
     elif "briefly" in links and last.act == Act.SET and last.state:  # "open it just long enough to get the bag"
         script.add(replace(task, when=when), frozenset({"then"}))
         script.add(replace(last, state=last.state.opposite, verb=""), frozenset({"then"}))
-    elif task.act == Act.WAIT:
+    elif task.act == Act.WAIT and (last.act in (Act.MOVE, Act.PROCESS) or last.state in (State.ON, State.CLOSED)):
         script.change_last(replace(last, seconds=task.seconds))
         script.pause()
     elif ellipsis.says_where_to_clear(task, last):
@@ -101,11 +108,23 @@ def add_restriction(script: Script, restriction: Restriction, links: Links, when
     before = script.latest
     if isinstance(before, Restriction) and before.hand and _is_about_that_hand(restriction):
         script.statements[-1] = replace(before, implied=False)
+    elif _is_about_what_was_loaded(restriction, script.last):
+        script.add(Task(Act.SET, restriction.subject, state=State.OPEN, stays=True, words=restriction.words), links)
     elif some := ellipsis.left_behind(restriction, script.last):
         script.statements.append(Fragment(some, excludes=True, words=restriction.words))
     else:
         standing = restriction.standing or "standing" in links
         script.statements.append(replace(restriction, when=when, standing=standing))
+
+
+def _is_about_what_was_loaded(ban: Restriction, last: Task | None) -> bool:
+    """As in "put it in the oven and don't close the door"."""
+    is_loading = last is not None and last.target is not None and last.target.link in (Link.IN, Link.INTO)
+    it = ban.subject
+    is_its_door = it is not None and (
+        it.pronoun == "it" or (it.sort == Sort.PORTAL and not (it.relations or it.plural))
+    )
+    return is_loading and is_its_door and ban.state == State.OPEN and not ban.implied
 
 
 def _is_about_that_hand(restriction: Restriction) -> bool:
@@ -128,6 +147,12 @@ def add_fragment(script: Script, fragment: Fragment, links: Links, when: When) -
         script.statements.append(replace(ellipsis.varied(last, fragment), when=when))
     elif last and (listing := ellipsis.listing(last, fragment, "listed" in links)):
         script.change_last(listing)
+    elif last and "adding" in links and _THE_SAME.search(fragment.words) and not isinstance(before, Restriction):
+        for task in ellipsis.done_again(script.routine, fragment):
+            script.add(task, links & {"then"})
+    elif isinstance(before, Restriction) and before.state and _ONLY.match(fragment.words) and not fragment.link:
+        setting = Task(Act.SET, fragment.subject, state=before.state.opposite, when=when, words=fragment.words)
+        script.add(setting, links)  # "don't turn off the fridge, just the oven"
     elif last and links & {"and", "adding"} and (restriction := ellipsis.restricted_too(before, fragment)):
         script.statements.append(restriction)
     elif whole := ellipsis.list_continued(before, fragment):

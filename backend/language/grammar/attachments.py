@@ -128,7 +128,7 @@ def _attachment(host: Description, qualifier: Description) -> float | None:
 def _may_be_qualified(host: Description, qualifier: Description) -> bool:
     if host.sort in (Sort.ROBOT, Sort.BUILDING) or (host.pronoun not in ("", "one") and not qualifier.excepting):
         return False
-    if host.pronoun == "them" and any(it.noun and it.quantity == Quantity.ANY for it in qualifier.excepting):
+    if host.pronoun == "them" and any(it.quantity != Quantity.THE and " of " in it.words for it in qualifier.excepting):
         return False  # "all but one of the cups"
     return not qualifier.other or host.pronoun == "one"
 

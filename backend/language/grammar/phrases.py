@@ -39,6 +39,11 @@ def on_letter(preposition: str, letter: str) -> Readings:
         yield related(Link(preposition), Description(f"Floor {letter.upper()}", sort=Sort.STOREY, level=letter)), 0.5
 
 
+def lettered(letter: str) -> Readings:
+    """As in "B", in answer to "which floor?"."""
+    yield Description(sort=Sort.STOREY, level=letter), 1.6
+
+
 def on_top() -> Readings:
     yield related(Link.ON, Description("there", pronoun="there", quantity=Quantity.THE)), -0.3
 

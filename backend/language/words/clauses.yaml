@@ -130,7 +130,8 @@ ALONE:
   "": >-
     alone, be, untouched, as it is, as they are, as is, where it is, where they are, in place, put, undisturbed,
     exactly where it is, right where it is, behind, well alone, where it stands, where it lives, where they live,
-    where it sits, where it lies, where they stand, where you find it
+    where it sits, where it lies, where they stand, where you find it,
+    as you found them, the way you found them, how you found them
 HANDS_OFF:
   "": hands off, keep your hands off
 HAND:
@@ -182,7 +183,8 @@ DOUBLY:
     more than one object at a time, two things at once, two at once, two things at a time, two items at once,
     both at once, more than one thing at once, both at the same time, two things at the same time, two objects at once,
     two items at the same time, anything else at the same time, hold anything else, carry anything else,
-    holding anything else, carrying anything else
+    holding anything else, carrying anything else,
+    them at the same time, them together, them both at once, them both together, them at once, together
 BEHIND:
   "": >-
     behind you, after you, as you go, as you leave, when you leave, on your way out, on the way out, after you leave,
@@ -219,7 +221,8 @@ LINK:
   adding: >-
     also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for,
     the same goes for, ditto, do not forget, along with, together with, as well as, not forgetting, and do not forget,
-    oh and, and then there is, and so does, so does, and so do, as does, as do
+    oh and, and then there is, and so does, so does, and so do, as does, as do,
+    do the same, same in, the same in, do likewise with, do likewise for, repeat for, repeat that for, repeat that with
   but: but, however, though, although, yet, only, except that, just, whereas
   so: so, therefore, thus, hence, for that reason
   restating: ie, i e, that is, in other words, meaning, that is to say, by which i mean, namely, which means, as in, by
@@ -254,7 +257,8 @@ LINK:
   after: >-
     after, after you, once, when, as soon as, only after, only once, once you, when you, after you have, once you have,
     when you have, having, not until, only when, only after you, only after you have, not before, following, wait until,
-    wait till, the moment, the minute, the instant, but not before, but not until
+    wait till, the moment, the minute, the instant, but not before, but not until,
+    not before you, not before you have, but not before you have, not until you have, but not until you have
   if: >-
     if, in case, provided, provided that, providing, as long as, so long as, assuming, only if, in the event that,
     should, on condition that, supposing, if by any chance, if it turns out, if you find that, if you see that,
@@ -339,6 +343,11 @@ META:
     ignore the, ignore that, disregard, cancel the, cancel that, scratch the, scrap the, do not bother, skip the,
     that last, the last part, the last bit, the bit about, the part about, first time, reverse order, opposite order,
     detour, the way you found, as you found, was going to ask, was about to ask
+# Before a fallback for when a step fails. A plan has no branches, so the sentence is put to the operator.
+CONTINGENCY:
+  "": >-
+    if you can not, if you are not able, if you are unable, if that is not possible, if it is not possible, if that fails,
+    if that does not work, if it does not fit, if it fits, if they do not fit, if there is no room, if there is no space
 # Taking back part of a request.
 DROP:
   "": >-
@@ -468,7 +477,9 @@ FILLER:
     leave the other free, as it is, as they are, as you found it, will be fine, would be fine, will do fine, will be ok,
     any colour, any color, of any colour, of any color, on site, manage without it, do without it, not just, not only,
     and tell me the total,
-    to rest, to cool off, in and out, allowed, on the same run
+    to rest, to cool off, in and out, allowed, on the same run,
+    two at a time, if it is not already, if they are not already, if not already, if you have not already,
+    unless it already is, unless they already are
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it,
@@ -500,6 +511,12 @@ SIGNAL:
   thanks: >-
     thanks, thank you, cheers, ta, thanks a lot, many thanks, thank you very much, well done, good job, nice one, bye,
     goodbye
+SCALE:
+  "": degrees, degree, degrees celsius, degrees fahrenheit, degrees c, degrees f, c, f, celsius, fahrenheit, watts, w
+SETTING:
+  "": >-
+    high, low, medium, high heat, low heat, medium heat, a high heat, a low heat, a medium heat, full power, high power,
+    low power, half power, a quick cycle, a short cycle, a hot cycle, a cold cycle, a gentle cycle, eco, delicate
 UNIT:
   "1": second, seconds, sec, secs, s
   "60": minute, minutes, min, mins
@@ -566,7 +583,9 @@ ASK:
   why: why, what for, how come, what is the reason for, explain, what is the point of, what is the purpose of
   plan: >-
     what is the plan, what is your plan, what are you going to do, what will you do, show the plan, show me the plan,
-    explain the plan, how many steps, repeat the plan, what are the steps, how long is the plan
+    explain the plan, how many steps, repeat the plan, what are the steps, how long is the plan,
+    how long will that take, how long will it take, how long would that take, how long will this take,
+    which way will you go, which way are you going, which route will you take, what route will you take
   abilities: >-
     what can you do, help, what do you do, what are you able to do, what are your skills, what are your abilities,
     what are your capabilities, what can i ask, what can i say, what can i ask you, how does this work, who are you,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _UNLIKELY = 3.0
-_OF_A_STOREY = ("same", "that", "this", "which", "both", "all", "each", "every", "either")
+_OF_A_STOREY = ("many", "same", "that", "this", "which", "both", "all", "each", "every", "either")
 _STATES = ("on", "off", "open", "closed", "shut", "still", "already", "in")
 _BEFORE_NONE = ("is", "are", "'s", "was", "were", "has", "have", "got", "find", "see", "with", "if", "but")
 _FINITE = ("has", "have", "has got", "have got", "contains", "holds", "got", "has no", "lacks")

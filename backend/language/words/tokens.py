@@ -43,7 +43,7 @@ class Sentence(NamedTuple):
 
 def sentences(message: str) -> Iterator[Sentence]:
     found = list(_TOKEN.finditer(message))
-    is_list = sum(match.lastgroup == "item" for match in found) > 1
+    is_list = _is_a_list([match for match in found if match.lastgroup == "item"])
     tokens: list[Token] = []
     for match in found:
         if match.lastgroup == "end" or (match.lastgroup == "item" and is_list):
@@ -62,6 +62,14 @@ def sentences(message: str) -> Iterator[Sentence]:
             tokens += [Token(part, *match.span()) for part in _spelt_out(word)]
     if tokens:
         yield Sentence(tokens, False)
+
+
+def _is_a_list(items: list[re.Match[str]]) -> bool:
+    """Unlike "Go to bathroom 1. Then go to bathroom 2. Wait there"."""
+    if len(items) < 2:
+        return False
+    before = items[0].string[: items[0].start()].rstrip(" ")
+    return "1" in items[0][0] and (not before[-1:].isalnum() or not items[0][0].endswith("."))
 
 
 def words(text: str) -> tuple[str, ...]:
