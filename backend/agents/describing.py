@@ -9,6 +9,7 @@ from backend.messages.request import Check, Description, Link, Quantity, Relatio
 
 LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
 AREAS = (Sort.SPACE, Sort.STOREY)
+_MASSES = {"laundry", "washing", "clothing", "bedding", "linen", "cutlery", "silverware", "crockery", "fruit"}
 _THE_REST = re.compile(r"\b(?:remaining|rest|else)\b", re.IGNORECASE)
 
 
@@ -37,7 +38,8 @@ def is_one(description: Description) -> bool:
 
 
 def is_several(description: Description) -> bool:
-    return description.plural or description.quantity == Quantity.ALL
+    is_a_mass = description.noun in _MASSES and description.quantity == Quantity.THE and bool(description.relations)
+    return description.plural or description.quantity == Quantity.ALL or is_a_mass
 
 
 def is_one_from_each(description: Description) -> bool:

@@ -1,5 +1,6 @@
 """Taking a request through the explorer, the formalizer and the manager, to a plan, a question or a refusal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -157,7 +158,9 @@ class _Proceeding:
         goal, assumed = plan.goal, [assumption.text for assumption in grounding.assumptions]
         remarks = [*assumed, *grounding.notes, *self._request.notes, *plan.warnings]
         if goal.subgoals:
-            understood = [subgoal.label for subgoal in goal.subgoals]
+            alike = Counter(subgoal.label for subgoal in goal.subgoals if subgoal.lasting)  # they have one name
+            labels = (subgoal.label for subgoal in goal.subgoals)
+            understood = [f"{label} ({alike[label]} of them)" if alike[label] > 1 else label for label in labels]
             understood += [constraint.label for constraint in goal.constraints if not constraint.standing]
             steps = outline_text(self._survey.scene, plan) if plan.steps else _ALREADY_SO
             blocks = [[f"{label}." for label in understood], [steps], remarks]

@@ -9,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 ME = "me"  # the owner in "my mug", and the person in "bring it to me"
+UNDER = "under"  # the rank of "fewer than four chairs"
+AS_SAID = "so"  # the pronoun in a relation that is to be taken from an earlier one: "the room that is not"
 
 
 class Sort(StrEnum):

@@ -42,6 +42,24 @@ CHANGES = {
         ("Put the pen on the bench unless the TV is on or the fridge is closed.", {}),
         ("If the floor lamp or the TV is on, turn it off.", {"floor_lamp": "off"}),
     ],
+    "numbers and places in conditions": [
+        ("If there are at least two chairs in the dining room, put the pen on the bench.", {"pen": "bench"}),
+        ("If there are fewer than three chairs in the dining room, put the pen on the bench.", {}),
+        ("Take the ladder to the hall unless it's already there.", {"ladder": "hall"}),
+        ("If the ladder isn't in the hall, take it there.", {"ladder": "hall"}),
+        ("If there's anything in the cabinet, put it in the sink.", {"fork_1": "sink", "fork_2": "sink"}),
+        ("If we're out of eggs, put the chicken in the oven.", {"chicken": "oven"}),
+        ("If the TV is on turn it off, then open the fridge regardless.", {"fridge": "open"}),
+    ],
+    "contrasts": [
+        (
+            "Put the pen on the bed in the bedroom that has a ladder and the apple on the bed in the one that doesn't.",
+            {"pen": "small_bed", "apple": "big_bed"},
+        ),
+        ("Put the pen on the bed in the bedroom that has neither a ladder nor a sofa.", {"pen": "big_bed"}),
+        ("Put all the mugs except those in the kitchen in the sink.", {"white_mug": "sink"}),
+        ("Put the kitchen mugs in the sink but leave the ceramic one.", {"blue_mug": "sink"}),
+    ],
     "exceptions": [
         ("Turn off all the lamps, but leave the floor lamp on.", {"bed_lamp": "off"}),
         ("Don't turn on the oven, just the TV.", {"tv": "on"}),
@@ -157,3 +175,17 @@ def test_a_thing_that_the_reading_lost_is_asked_about(monkeypatch):
     talk = Talk().say("Turn on the TV and put the pen on the bench.")
     assert "the pen" in talk.reply.text
     assert talk.press("Go on without").changes == {"tv": "on"}
+
+
+def test_each_hand_has_its_own_load():
+    talk = Talk().say(
+        "Carry the pen to the hall with your left hand. Then carry the apple to the study with your right hand."
+    )
+    held = {(hand.id, hand.holds) for scene in talk.history for hand in scene.robot.hands if hand.holds}
+    assert {("left" in hand, thing) for hand, thing in held} == {(True, "pen"), (False, "apple")}
+
+
+@pytest.mark.parametrize("ending", ["I want you back here afterwards.", "Then come back via the kitchen."])
+def test_the_robot_comes_back(ending):
+    talk = Talk().say(f"Put the umbrella on the sofa. {ending}")
+    assert (talk.changes, talk.places[-1]) == ({"umbrella": "sofa"}, "hall")

@@ -60,7 +60,11 @@ def _without_the_overruled(pending: Request, said: Request) -> Iterator[Statemen
     first = next(iter(said.tasks), None)
     alike = [task for task in pending.tasks if first and task.act == first.act and _shares_a_theme(task, first)]
     is_a_list = any(task.theme and task.theme.parts for task in alike)
-    replaced = (alike or pending.tasks)[-1] if first and (said.corrects or (is_a_list and not said.amends)) else None
+    undoes = (
+        first and first.stays and any(task.state != first.state and task.theme and is_one(task.theme) for task in alike)
+    )
+    corrects = undoes or (first and said.corrects and first.stage >= 0)  # unlike "wait, shut the door first"
+    replaced = (alike or pending.tasks)[-1] if first and (corrects or (is_a_list and not said.amends)) else None
     banned = [task for task in pending.tasks if any(_forbids(ban, task) for ban in said.all(Restriction))]
     for statement in pending.statements:
         if not isinstance(statement, Task):
@@ -75,7 +79,7 @@ def _without_the_overruled(pending: Request, said: Request) -> Iterator[Statemen
 
 
 def _nouns(theme: Description | None) -> set[str]:
-    return {name for part in members(theme) for name in (part.ids or (part.noun,)) if name} if theme else set()
+    return {name for part in members(theme) for name in (part.ids or part.noun.split()[-1:])} if theme else set()
 
 
 def _shares_a_theme(task: Task, other: Task) -> bool:

@@ -31,35 +31,39 @@ class News:
         self.confirmed: list[str] = []  # what the scene already had so
 
     def edit(self, mentions: list[Mention]) -> SceneEdit | None:
-        for claim in (mention.claim for mention in mentions if mention.claim):
+        for mention in mentions:
+            if (claim := mention.claim) is None:
+                continue
             for part in members(claim.subject):
-                self._take(replace(claim, subject=part))
+                self._take(replace(claim, subject=part), was_left="left" in mention.words.lower().split())
         change = difference(self._survey.scene, self._scene)
         return SceneEdit(listed(self._told), change) if change else None
 
-    def _take(self, claim: Check) -> None:
+    def _take(self, claim: Check, was_left: bool) -> None:
         subject, relation = claim.subject, claim.relation
         if subject.sort not in (Sort.THING, Sort.PORTAL, Sort.ANY):
             return
         if (state := claimed_state(claim)) and state not in (State.EMPTY, State.OCCUPIED):
-            self._set(subject, state)
+            self._set(subject, state, was_left)
             return
         if relation is None and subject.relations:  # "I left the keys on the table"
             subject, relation = replace(subject, relations=subject.relations[1:]), subject.relations[0]
         if relation and relation.link in _LOCATING and not claim.negated and subject.sort != Sort.PORTAL:
             self._place(subject, self._spot(relation))
 
-    def _set(self, subject: Description, state: State) -> None:
+    def _set(self, subject: Description, state: State, was_left: bool) -> None:
         scene, said = self._survey.scene, STATES.get(state, state)
+        is_so = partial(features.is_in_state, scene, state=state)
+        is_known = was_left and any(map(is_so, self._settler.matches(subject)))  # it is said of the one that is so
         need = Need(
             able=lambda id: abilities.can_be(scene, id, state),
             why_not=f"cannot be {said}",
-            useful=lambda id: not features.is_in_state(scene, id, state),
+            useful=lambda id: is_so(id) == is_known,
         )
         is_on = {State.ON: True, State.OFF: False}.get(state)
         is_open = {State.OPEN: True, State.CLOSED: False}.get(state)
         for id in self._settler.settle(subject, need):
-            facts = self._told if need.useful(id) else self.confirmed
+            facts = self.confirmed if is_so(id) else self._told
             facts.append(_fact(self._names.full(id), said))
             self._scene = edits.set_state(self._scene, id, is_on=is_on, is_open=is_open)
 

@@ -63,6 +63,9 @@ class Answerer:
         subject = query.subject
         if self._memory.plan and query.topic not in (Topic.WHY, Topic.PLAN) and _OF_THE_PLAN.search(query.words):
             return replace(query, topic=Topic.PLAN, subject=subject and replace(subject, states=()))
+        if query.topic == Topic.WHERE and subject and subject.sort == Sort.STOREY and "rooms" in query.words.lower():
+            rooms = Description("rooms", subject.at - 1, Sort.SPACE, plural=True)
+            return replace(query, topic=Topic.LIST, subject=located(rooms, Link.ON, replace(subject, states=())))
         if query.topic == Topic.WHERE and subject and subject.rank in EXTREMES:
             room = Description("the room", subject.at - 1, Sort.SPACE)
             return replace(query, topic=Topic.LIST, subject=located(room, Link.WITH, subject))
@@ -99,6 +102,8 @@ class Answerer:
             return self._about(ids, f"Yes: {self._teller.enumerated(ids, check.subject)}.")
         satisfying = self._settler.lookup(with_claim(check))[1]
         true, false = [id for id in ids if id in satisfying], [id for id in ids if id not in satisfying]
+        if not true and check.relation and check.subject.sort == Sort.THING and not check.subject.noun:
+            return self._about([], f"No. There is nothing {check.relation.link} {check.relation.other.words}.")
         if not true:
             verdict, shown = "No", false
         elif not false or check.subject.quantity not in (Quantity.ALL, Quantity.THE):

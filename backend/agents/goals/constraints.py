@@ -36,6 +36,8 @@ class Constraints:
                 yield Constraint(untouched, f"Leave {called(restriction, spared, self._names, 'and')} alone")
             case Limit.KEEP if state := restriction.state:
                 yield from self._kept(bound, state)
+            case Limit.FREE_HAND if restriction.hand and (loads := self._loads_of_one_hand(restriction)):
+                yield from self._in_the_other_hand(restriction.hand, loads)
             case Limit.FREE_HAND if len(scene.robot.hands) > 1:
                 yield self._free_hand(restriction.hand)
             case Limit.ONE_AT_A_TIME if len(self._loads) > 1:
@@ -69,6 +71,21 @@ class Constraints:
         free = [hand for hand in hands if side in hand.lower()] or hands
         label = f"Keep {f'the {side}' if len(free) == 1 else 'one'} hand free"
         return Constraint(any_of([Atom("isEmpty", (hand,)) for hand in free]), label)
+
+    def _loads_of_one_hand(self, restriction: Restriction) -> list[str]:
+        """Where one task is for the left hand and another for the right, the things of the task that it was said of."""
+        sides = [bound.restriction.hand for bound in self._grounding.bounds if bound.restriction.hand]
+        lifting = [errand for errand in self._grounding.errands if errand.subject in self._loads]
+        tasks = list(dict.fromkeys(errand.task for errand in lifting))
+        if not len(set(sides)) == len(sides) == len(tasks) == 2:
+            return []
+        return [errand.subject for errand in lifting if errand.task == tasks[sides.index(restriction.hand)]]
+
+    def _in_the_other_hand(self, side: str, loads: list[str]) -> Iterator[Constraint]:
+        hands = [hand.id for hand in self._scene.robot.hands if side in hand.id.lower()]
+        for id in dict.fromkeys(loads):
+            elsewhere = all_of([Not(Atom("holds", (hand, id))) for hand in hands])
+            yield Constraint(elsewhere, f"Do not carry {self._names.of(id)} in the {side} hand")
 
     def _in_both_hands(self) -> Iterator[Condition]:
         scene = self._scene

@@ -79,10 +79,10 @@ def _implied_process(errand: Errand, errands: list[Errand], later: list[Errand],
     has_a_cycle = runs_a_cycle(appliance.category)
     if has_a_cycle and process_named(task.purpose) in served:
         return task.purpose
-    if task.seconds:
-        return "run" if has_a_cycle else served[0].name
     comes_out = any(other.subject == errand.subject and other.spots not in ((), errand.spots) for other in later)
-    return "run" if comes_out and errand.spots[0].placement == Placement.INSIDE else ""
+    if task.seconds or (comes_out and errand.spots[0].placement == Placement.INSIDE):
+        return "run" if has_a_cycle else served[0].name
+    return ""
 
 
 def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene) -> bool:

@@ -10,12 +10,13 @@ from backend.agents.grounding.switching import Switching
 from backend.agents.lookup import abilities
 from backend.agents.lookup.abilities import Spot
 from backend.agents.reference.needs import Need, to_lift
-from backend.agents.shared import Point, Role
+from backend.agents.shared import Option, Point, Role
 from backend.language.grammar.unification import located
 from backend.language.wording import listed
-from backend.messages.request import Act, Description, Link, Quantity, Sort, State, Task
+from backend.messages.request import Act, Description, Limit, Link, Quantity, Restriction, Sort, State, Task
 from backend.messages.scene import Placement, Thing
 from backend.world.processes import Process, loading, processes
+from backend.world.prose import capitalised
 from backend.world.taxonomy import taxonomy
 
 _UNDER_A_PAN = ("stove", "oven")
@@ -40,6 +41,7 @@ class Appliances:
         if process.name == "brew" and not any(thing.is_movable and "cup" in thing.category for thing in things):
             return [Errand(task, self._appliance(task, process, "").holder)]
         themes = self._agenda.themes(theme, to_lift(self._scene))
+        self._require_one_run(task, themes)
         if pan := self._pan(task, process):
             on_the_heat = self._appliance(replace(task, target=None), process, pan.holder, _UNDER_A_PAN)
             return [*(Errand(task, id, (pan,)) for id in themes), Errand(task, pan.holder, (on_the_heat,))]
@@ -52,6 +54,15 @@ class Appliances:
 
     def _is_switched_for(self, process: Process, thing: Thing) -> bool:
         return abilities.can_run(process, thing.category) and abilities.can_be(self._scene, thing.id, State.ON)
+
+    def _require_one_run(self, task: Task, themes: list[str]) -> None:
+        """As "wash them separately" does not. What has been washed would still be inside for the second run."""
+        request = self._agenda.request
+        apart = [r for r in request.all(Restriction) if r.limit == Limit.ONE_AT_A_TIME and r.words in task.words]
+        if apart and len(themes) > 1:
+            text = "For separate runs, say where each thing is to go after its own. Or shall I do them together?"
+            together = Option("Do them together", request=request.replacing(apart[0]))
+            raise Objection(Point(text, options=(together,)), doubtful=True)
 
     def _pan(self, task: Task, process: Process) -> Spot | None:
         """As in "boil the egg in the saucepan"."""
@@ -80,6 +91,9 @@ class Appliances:
         else:
             id = self._settler.settle(target, need)[0]
         link = Link.ON if loading(scene.things[id].category) == Placement.ON_TOP else Link.IN
+        if load and not abilities.spot(scene, link, id):
+            names = self._agenda.survey.names
+            raise Objection(Point(f"{capitalised(names.full(id))} cannot hold {names.of(load)}, as the scene has it."))
         return abilities.spot(scene, link, id) or Spot(scene.place_of(id))
 
     def _spoken_of(self, kinds: tuple[str, ...], need: Need) -> str | None:

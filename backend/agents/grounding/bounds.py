@@ -20,6 +20,7 @@ from backend.messages.request import Act, Description, Limit, Quantity, Request,
 from backend.world.routes import Router
 
 _ABOUT_THINGS = (Limit.SPARE, Limit.LEAVE, Limit.KEEP)
+_USING = re.compile(r"\b(?:use|using|through)\b", re.IGNORECASE)
 _OUTWARD = re.compile(r"\b(?:way there|to (?:get|fetch|collect|pick|reach))\b", re.IGNORECASE)
 
 
@@ -71,7 +72,7 @@ class Binder:
         if subject.parts and not (subject.either and restriction.limit == Limit.PASS):
             return [bound for part in subject.parts for bound in self.bind(replace(restriction, subject=part))]
         is_left_be = restriction.limit == Limit.LEAVE and restriction.implied and subject.other  # "leave the others"
-        if not restriction.state and not is_left_be and (place := self._place_meant(subject)):
+        if not restriction.state and not is_left_be and (place := self._place_meant(subject, restriction.words)):
             limit = Limit.PASS if restriction.limit == Limit.PASS else Limit.AVOID
             subject, restriction = place, replace(restriction, limit=limit, subject=place)
         ids = self._ids(restriction, subject)
@@ -116,13 +117,15 @@ class Binder:
             raise Objection(Point(question, restriction.subject, (without,)), doubtful=True)
         self._settler.notes.append(f"{text}, so I cannot be in its way.")
 
-    def _place_meant(self, subject: Description) -> Description | None:
+    def _place_meant(self, subject: Description, words: str) -> Description | None:
         """In "the door is wet, so don't use it", the door; and in "use these stairs, not the other ones", the rest."""
         if is_that_room(subject) and not subject.noun:
             rooms = self._salience.restricted or self._room_remarked_on() or self._salience.last_rooms
             return replace(subject, same=False, ids=rooms) if rooms else None
         is_bare = subject.pronoun in ("it", "them", "there", "one") and not (subject.attributes or subject.relations)
-        place = self._place_before(subject) if is_bare else None
+        if is_bare and subject.pronoun == "there" and (rooms := self._salience.restricted or self._room_remarked_on()):
+            return replace(subject, pronoun="", sort=Sort.SPACE, ids=rooms)  # "without going in there"
+        place = self._place_before(subject, words) if is_bare else None
         if place and subject.other:
             return replace(kind_of(place), words=subject.words, at=subject.at, excepting=(place,))
         return place
@@ -131,13 +134,19 @@ class Binder:
         """The latest that no task needs. "Don't go in that room" is not said of the destination."""
         handled = (r for r in self._salience.referents if r.role in (Role.THEME, Role.HOLDER))
         needed = {self._scene.place_of(id) for r in handled for id in r.ids if id not in self._scene.storeys}
-        return next((rooms for rooms in reversed(self._salience.rooms) if rooms and needed.isdisjoint(rooms)), ())
+        anchors = [r.ids for r in self._salience.referents if r.role == Role.ANCHOR and r.ids[0] in self._scene.spaces]
+        return next(
+            (rooms for rooms in reversed(anchors + self._salience.rooms) if rooms and needed.isdisjoint(rooms)), ()
+        )
 
-    def _place_before(self, subject: Description) -> Description | None:
+    def _place_before(self, subject: Description, words: str) -> Description | None:
         """What the statements before it were last about, if that is a room or a portal."""
         about = (s.theme if isinstance(s, Task) else s.subject for s in self._request.statements)
         before = [d for d in about if d and d.at < subject.at and (d.noun or d.ids or d.sort == Sort.GROUND)]
         before = [d for d in before if d.sort != Sort.THING or d.quantity != Quantity.ANY]
+        is_a_way = _USING.search(words) and any(d.sort == Sort.PORTAL for d in before)  # "without using it"
+        if subject.pronoun == "there" or is_a_way:
+            before = [d for d in before if d.sort != Sort.THING]
         return before[-1] if before and before[-1].sort in (Sort.SPACE, Sort.PORTAL, Sort.GROUND) else None
 
     def _narrowed(self, subject: Description, need: Need, ids: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_each, is_unsaid
+from backend.agents.describing import has_a_destination, is_each, is_unsaid, locations
 from backend.agents.dialogue import asking
 from backend.agents.dialogue.objections import Objection
 from backend.agents.grounding.agenda import Agenda, Errand
@@ -16,8 +16,10 @@ from backend.agents.lookup.abilities import Spot
 from backend.agents.reference.needs import Need, to_lift
 from backend.agents.shared import Option, Point, Role
 from backend.language.wording import listed
-from backend.messages.request import Act, Description, Limit, Link, Quantity, Restriction, Sort, Task
+from backend.messages.request import Act, Description, Limit, Link, Quantity, Relation, Restriction, Sort, Task
+from backend.messages.scene import Placement
 
+_WITH_ITS_LOAD = re.compile(r"\bwith (?:everything|all|what|whatever|its contents|the things)\b", re.IGNORECASE)
 _INSIDE = re.compile(r"\b(?:inside|(?:in|on) (?:it|there|top))\b", re.IGNORECASE)
 # Descriptions are told apart by position, so each share gets positions that no words have.
 _SHARE_STRIDE = 1000  # from one share's theme to the next
@@ -25,10 +27,10 @@ _SHARE_PLACES = -5000  # their places count down from here
 
 
 def _goes_on_as_it_is(task: Task) -> bool:
-    """Unlike "take it out" and "put it back"."""
+    """Unlike "take it out"."""
     is_named = task.target is not None and bool(task.target.other.noun or task.target.other.level)
     is_pointed_at = bool(task.verb) and task.theme is not None and not task.theme.same
-    return is_named and is_pointed_at and not task.back and " out" not in task.words
+    return is_named and is_pointed_at and " out" not in task.words
 
 
 class Carrying:
@@ -39,6 +41,10 @@ class Carrying:
 
     def move(self, task: Task, theme: Description, *, is_a_share: bool = False) -> Iterator[Errand]:
         self._offer_assembly(task)
+        if task.verb in ("set", "lay") and theme.noun.endswith("table") and not has_a_destination(task):
+            raise Objection(
+                Point(f"What shall I put on {theme.words}? Say, for instance, “put two plates on it”."), doubtful=True
+            )
         if shares := self._shares(task, theme):
             for share in shares:
                 yield from self.move(share, share.theme or theme, is_a_share=True)
@@ -48,10 +54,27 @@ class Carrying:
         goal = spots[0].holder if len({spot.holder for spot in spots}) == 1 else ""
         if goal:
             need = need._replace(useful=lambda id: id != goal and not abilities.is_at(scene, id, spots[0]), onward=goal)
+        if task.stays and goal and meant.count:  # "make sure there are four chairs in the hall"
+            there = [id for id in self._settler.matches(meant) if not need.useful(id)][: meant.count]
+            yield from self._sent(task, there) if there else ()
+            if len(there) == meant.count:
+                return
+            meant = replace(meant, count=meant.count - len(there), quantity=Quantity.ANY)
         themes = self._settler.settle(theme, need, meant)
         yield from self._left_behind(task, themes)
-        unmoved = {goal, *self._riders(themes)}
+        unmoved = {goal, *self._riders(task, themes)}
         yield from self._sent(task, [id for id in themes if id not in unmoved] or themes)
+        yield from self._kept_on_top(task, theme, themes)
+
+    def _kept_on_top(self, task: Task, theme: Description, themes: list[str]) -> Iterator[Errand]:
+        """What lies on a tray must come off before the tray is lifted. If it was spoken of, it is put back on."""
+        things = self._scene.things
+        loads = (r.other for r in theme.relations if r.link == Link.WITH and not (r.negated or r.other.pronoun))
+        named = {*self._riders(task, themes), *(id for load in loads for id in self._survey.matcher.find(load))}
+        for tray in (id for id in themes if abilities.is_loose(things[id])):
+            on_top = [id for id in self._scene.children(tray) if things[id].placement == Placement.ON_TOP]
+            wanted = on_top if _WITH_ITS_LOAD.search(task.words) else [id for id in on_top if id in named]
+            yield from (Errand(task, id, (Spot.of(things[id]),)) for id in wanted if not self._agenda.sent_to([id]))
 
     def hold(self, task: Task, theme: Description) -> Iterator[Errand]:
         is_search, goal = task.verb == "find", self._next_spot(task)
@@ -84,7 +107,12 @@ class Carrying:
         if self._names_the_clutter(task, theme):
             yield from self.move(move, theme)
             return
-        holders = self._agenda.themes(theme, Need(Role.HOLDER, useful=lambda id: bool(self._clutter(id, task))))
+        holders = self._agenda.themes(
+            theme,
+            Need(
+                Role.HOLDER, useful=lambda id: bool(self._clutter(id, task)), everywhere=theme.quantity == Quantity.ALL
+            ),
+        )
         if things := self._to_clear(task, theme, holders):
             yield from self._sent(move, things)
         else:
@@ -107,13 +135,26 @@ class Carrying:
         if (target := task.target) is None:
             return []
         is_any = theme.quantity == Quantity.ANY
-        if target.other.parts and not target.other.either:
+        each = next((r for r in locations(theme) if r.other.quantity == Quantity.ALL and not r.other.plural), None)
+        if each and (is_any or theme.count == 1):
+            shares = [(share, target.other) for share in self._one_from_each(theme, each)]
+        elif target.other.parts and not target.other.either:
             shares = [(replace(theme, at=end.at - 1), end) for end in target.other.parts] if is_any else []
         elif target.link != Link.NEAR and is_each(target.other) and (is_any or theme.count or theme.plural):
             shares = list(self._one_for_each(theme, target.other))
         else:
             return []
         return [replace(task, theme=share, target=replace(target, other=place)) for share, place in shares]
+
+    def _one_from_each(self, theme: Description, each: Relation) -> Iterator[Description]:
+        """As in "a mug from each bedroom", of those that have one."""
+        for index, id in enumerate(self._settler.matches(each.other), 1):
+            there = replace(each, other=Description(each.other.words, ids=(id,)))
+            relations = tuple(there if relation is each else relation for relation in theme.relations)
+            if self._survey.matcher.find(
+                share := replace(theme, at=theme.at - _SHARE_STRIDE * index, relations=relations)
+            ):
+                yield share
 
     def _one_for_each(self, theme: Description, each: Description) -> Iterator[tuple[Description, Description]]:
         places = self._settler.matches(each, Need(Role.HOLDER))
@@ -140,11 +181,13 @@ class Carrying:
             if (holder := self._scene.things[id].parent) in themes:
                 yield Errand(replace(task, stage=task.stage - 1), id, (Spot.of(self._scene.things[holder]),))
 
-    def _riders(self, themes: list[str]) -> set[str]:
+    def _riders(self, task: Task, themes: list[str]) -> set[str]:
         """Those that come along in or on another of the themes."""
         moves = (errand for errand in self._agenda.errands if errand.spots and errand.task.act == Act.MOVE)
         loaded = {errand.subject for errand in moves if errand.spots[0].holder in themes}
-        return loaded | {id for id in themes if any(holder.id in themes for holder in self._scene.holders(id))}
+        aboard = (id for id in themes if any(holder.id in themes for holder in self._scene.holders(id)))
+        stays_on = " on it" in task.words.lower()
+        return loaded | {id for id in aboard if stays_on or self._scene.things[id].placement != Placement.ON_TOP}
 
     def _next_spot(self, task: Task) -> Spot | None:
         """Where the next task puts "it", if that is plain already."""

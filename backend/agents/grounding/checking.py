@@ -9,7 +9,7 @@ from backend.agents.reference.settling import Settler
 from backend.agents.shared import Role
 from backend.agents.survey import Survey
 from backend.language.wording import STATES, listed
-from backend.messages.request import Check, Description, Quantity, Sort
+from backend.messages.request import UNDER, Check, Description, Quantity, Sort
 
 
 class Checker:
@@ -61,9 +61,20 @@ class Checker:
         if not true and check.relation and not subject.noun and subject.sort == Sort.THING:  # "anything in the oven"
             self._salience.note(check.relation.other, self._settler.matches(check.relation.other), Role.MENTIONED)
             return False, []
+        if not true and check.relation and not check.relation.other.pronoun:  # "if it isn't in the hall, take it there"
+            self._salience.note(
+                check.relation.other, self._settler.matches(check.relation.other, plural=False), Role.ANCHOR
+            )
+        if subject.sort == Sort.THING and not subject.noun and not subject.ids:  # "anything" is all that there is
+            meant = replace(meant, quantity=Quantity.ALL)
         self._salience.note(meant, true or ids, Role.MENTIONED)
+        if subject.rank == UNDER:
+            return len(true) < (subject.count or 1), true
         enough = len(ids) if subject.quantity == Quantity.ALL and not subject.pronoun else subject.count or 1
-        return len(true) >= max(enough, 1), true or ids
+        if len(true) >= max(enough, 1):
+            return True, true
+        telling = [id for id in ids if id not in true] if check.state else true
+        return False, telling or ids
 
     def _finding(self, check: Check, ids: list[str]) -> str:
         if not ids:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from backend.agents.describing import is_one, is_plain, is_unresolved, is_unsaid
 from backend.agents.dialogue import objections
 from backend.agents.dialogue.objections import Objection
@@ -64,6 +66,8 @@ class Destinations:
             yield from ((id, spots) for id in rest)
 
     def place_to_go(self, place: Description) -> str:
+        if place.pronoun == "here" and (self._hints.whereabouts(ME) or not self._agenda.errands):  # "come here"
+            place = replace(place, pronoun="", sort=Sort.PERSON, owner=ME)
         if place.sort == Sort.PERSON:
             return self._spots(Task(Act.GO), Relation(Link.TO, place), [])[0].holder
         need = Need(Role.HOLDER, useful=lambda id: id != (self._agenda.last_room() or self._scene.robot.place))
@@ -72,7 +76,8 @@ class Destinations:
     def _homes(self, task: Task, themes: list[str]) -> dict[str, Spot]:
         """Where this request took them from, or else where they are remembered to belong."""
         now, later = self._scene.things, self._agenda.later.things
-        if "away" not in task.verb and all(later[id].parent != now[id].parent for id in themes):
+        in_hand = self._settler.salience.in_hand
+        if "away" not in task.verb and all(later[id].parent != now[id].parent or id in in_hand for id in themes):
             return {id: Spot.of(now[id]) for id in themes}
         return {id: home for id in themes if (home := self._recall.home(id, task.verb))}
 

@@ -76,6 +76,8 @@ class Switching:
         doors = [id for id in self._settler.matches(theme, need) if need.able(id)]
         if any(errand.subject in doors and errand.task.state == State.OPEN for errand in self._agenda.errands):
             return None  # it is the one that was opened
+        if task.verb == "keep" and not theme.relations:
+            return None  # "the dog is in the study, so keep that door shut"
         if is_definite(theme) and not theme.plural:
             return self._doors_of_the_room_left(task, theme, doors)
         verb = "open" if "open" in task.words.lower() or task.verb == "restore" else ""
@@ -92,6 +94,8 @@ class Switching:
         rooms = [room for room in visited if room in sides and (theme.relations or room in named)]
         if not rooms or (len(doors) == 1 and not task.behind):
             return None
+        if not (theme.relations or task.behind):
+            rooms = rooms[-1:]
         doors = [id for id in doors if not set(rooms).isdisjoint(scene.portals[id].spaces)]
         closings = [Errand(replace(task, behind=len(doors) > 1), id) for id in doors]
         leaving = Errand(replace(task, act=Act.LEAVE, behind=False, state=None), rooms[-1])

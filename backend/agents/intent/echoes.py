@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_plain, is_vague, locations, members
+from backend.agents.describing import is_plain, is_several, is_the_rest, is_vague, kind_of, locations, members
 from backend.agents.rewriting import descriptions, substituted
 from backend.agents.survey import Survey
+from backend.language.grammar.unification import located
 from backend.language.words.lexicon import lexicon
-from backend.messages.request import Act, Description, Link, Mention, Quantity, Request, Sort, Task
+from backend.messages.request import Act, Description, Link, Mention, Quantity, Relation, Request, Sort, Task
 from backend.world.nouns import singular
 
 
@@ -23,8 +24,8 @@ def spelt_in_full(request: Request, survey: Survey) -> Request:
 def _meant(echo: Description, task: Task, request: Request, survey: Survey) -> Description | None:
     if _is_all_that_was_fetched(echo, task, request):
         return replace(echo, sort=Sort.ANY, pronoun="them", quantity=Quantity.THE)
-    if kind := _of_a_kind(echo, request, survey):
-        return kind
+    if meant := _of_a_kind(echo, request, survey) or _the_rest(echo, task, request, survey) or _with_its_source(echo):
+        return meant
     is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
     if is_known and _is_only_a_pointer(echo, survey) and _before(echo, request):
         return replace(echo, sort=Sort.ANY, attributes=(), pronoun="them" if echo.plural else "it")
@@ -35,10 +36,45 @@ def _meant(echo: Description, task: Task, request: Request, survey: Survey) -> D
 
 def _is_all_that_was_fetched(echo: Description, task: Task, request: Request) -> bool:
     """As in "Get the mug and the book, and put everything on the desk"."""
-    if task.act != Act.MOVE or not is_vague(echo) or echo.quantity != Quantity.ALL or echo.excepting:
+    if (
+        task.act != Act.MOVE
+        or not is_vague(echo)
+        or is_the_rest(echo)
+        or echo.quantity != Quantity.ALL
+        or echo.excepting
+    ):
         return False
-    fetches = (other for other in request.tasks if other.act in (Act.MOVE, Act.HOLD) and not other.target)
+    fetches = (
+        other for other in request.tasks if other.act in (Act.MOVE, Act.HOLD) and (task.back or not other.target)
+    )
     return any(fetch.theme and fetch.theme.at < echo.at for fetch in fetches)
+
+
+def _the_rest(echo: Description, task: Task, request: Request, survey: Survey) -> Description | None:
+    """After "the mug from the desk", "the rest" is what else is on the desk, unless more mugs are."""
+    if not (is_the_rest(echo) and is_several(echo) and is_plain(replace(echo, other=False))) or echo.noun or echo.count:
+        return None
+    earlier = [other for other in request.tasks if other.theme and other.theme.at < echo.at and other.theme.noun]
+    taken = tuple(other.theme for other in earlier if other.theme and other.act != Act.CLEAR)
+    holders = [other.theme for other in earlier if other.theme and other.act == Act.CLEAR]
+    holders += [r.other for theme in taken[-1:] for r in locations(theme) if r.other.sort == Sort.THING]
+    if not holders or not taken or task.act != Act.MOVE:
+        return None
+    has_more_of_them = len(survey.matcher.find(located(kind_of(taken[-1]), Link.AT, holders[0]))) > 1
+    if echo.pronoun and (has_more_of_them or taken[-1].count):
+        return None
+    rest = Description(echo.words, echo.at, Sort.THING, plural=True, quantity=Quantity.ALL, excepting=taken)
+    return located(rest, Link.AT, holders[0])
+
+
+def _with_its_source(whole: Description) -> Description | None:
+    """In "all the mugs except Sam's from the kitchen", they are all from the kitchen."""
+    match whole.excepting:
+        case [Description(relations=[Relation(Link.FROM) as source]) as exception] if not whole.relations:
+            bare = replace(exception, relations=())
+            if bare.noun or not is_plain(bare):
+                return replace(whole, relations=(source,), excepting=(bare,))
+    return None
 
 
 def _is_only_a_pointer(echo: Description, survey: Survey) -> bool:

@@ -154,7 +154,7 @@ def _excepted(fragment: Fragment, before: Request, survey: Survey) -> Request | 
 
 def _ahead_of_the_tasks(fragment: Fragment, before: Request, is_last: bool, survey: Survey) -> Statement:
     """With no task yet, it sets the scene, or it is an order with no verb."""
-    if fragment.excludes and fragment.subject.sort == Sort.THING:
+    if fragment.excludes and fragment.subject.sort == Sort.THING and not fragment.link:
         return Restriction(Limit.SPARE, fragment.subject, words=fragment.words)
     if fragment.excludes and fragment.subject.sort == Sort.PORTAL and fragment.link in (None, Link.NEAR, Link.VIA):
         return Restriction(Limit.AVOID, fragment.subject, words=fragment.words)

@@ -4,9 +4,11 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from backend.agents.describing import has_a_destination, is_several, is_unresolved
+from backend.agents.describing import has_a_destination, is_several, is_unresolved, members
+from backend.agents.intent.contrasts import with_contrasts
 from backend.agents.intent.echoes import spelt_in_full
 from backend.agents.intent.joining import with_moves_joined
+from backend.agents.intent.lists import with_lists_split
 from backend.agents.intent.sparing import without_the_spared
 from backend.agents.intent.summaries import without_summaries
 from backend.agents.intent.wishes import is_about, weighed
@@ -34,16 +36,18 @@ from backend.messages.request import (
 )
 
 _STAYING = ("stay", "remain", "keep")
+_READYING = (State.ON, State.OPEN)
+_LEFT_TO = ("cool", "cool down", "dry", "thaw", "defrost")
 _UNSAID = -1000  # positions of slots that stand for no words count down from here
 
 
 def clarified(request: Request, survey: Survey) -> Request:
     """Only what is asked for is still a task, and each has the slots that it needs, if only unsaid ones."""
-    request = without_the_spared(spelt_in_full(request, survey), survey)
+    request = without_the_spared(spelt_in_full(with_lists_split(with_contrasts(request)), survey), survey)
     for before, task in pairwise(request.tasks):
         request = request.replacing(task, _switched_too(task, before, survey))
     for task in request.tasks:
-        request = request.replacing(task, *_unless_it_stays(task, request, survey))
+        request = request.replacing(task, *_unless_it_stays(_with_no_appliance(task, survey), request, survey))
     request = with_moves_joined(without_summaries(weighed(request, survey), survey), survey)
     tasks = request.tasks
     for index, task in enumerate(tasks):
@@ -102,6 +106,31 @@ def _switched_too(task: Task, before: Task, survey: Survey) -> Task:
     return replace(task, act=Act.SET, theme=there, target=None, state=state) if is_plain_enough else task
 
 
+def _with_no_appliance(task: Task, survey: Survey) -> Task:
+    """To "let it cool on the table" is to put it there, and to "wash the jeans with the shirt" is to wash both."""
+    theme, target, process = task.theme, task.target, abilities.process_named(task.verb)
+    if task.act != Act.PROCESS or not (theme and target and process):
+        return task
+    things = survey.scene.things
+    kinds = {things[id].category for id in survey.matcher.best(target.other) if id in things and target.other.noun}
+    if not kinds or any(abilities.can_run(process, kind) for kind in kinds):
+        return task
+    if (
+        target.link != Link.WITH
+        and theme.noun
+        and survey.matcher.find(there := located(theme, target.link, target.other))
+    ):
+        return replace(task, theme=there, target=None)  # "wash the mug on the desk"
+    if target.link == Link.ON and task.verb in _LEFT_TO:
+        return replace(task, act=Act.MOVE, verb="put")
+    if target.link == Link.WITH and not theme.pronoun and all(map(process.appliances_for, kinds)):
+        both = Description(
+            f"{theme.words} and {target.other.words}", theme.at - 1, parts=(*members(theme), target.other)
+        )
+        return replace(task, theme=both, target=None)
+    return task
+
+
 def _unless_it_stays(task: Task, request: Request, survey: Survey) -> list[Statement]:
     """It is no move to say "the handbag must stay in the wardrobe", where that is where it is."""
     if len(request.tasks) < 2 or (there := _staying(task)) is None:
@@ -136,7 +165,7 @@ def _completed(task: Task, later: list[Task], unsaid: Description, request: Requ
         return task
     if task.act == Act.CLEAR and later and _sends_the_clutter(task, later[0]):
         return replace(task, target=later[0].target)
-    started = (other.theme for other in request.tasks if other.state == State.ON and other.theme and other.theme.noun)
+    started = (other.theme for other in request.tasks if other.state in _READYING and other.theme and other.theme.noun)
     if task.verb == "load" and (appliance := next(started, None)):  # "load the cups and run the dishwasher"
         return replace(task, target=Relation(Link.IN, appliance))
     goes_on = _is_taken_up(task, later, survey) or _is_named_again(task, later, request) or _ends_somewhere(later)
@@ -165,7 +194,8 @@ def _is_taken_up(task: Task, later: list[Task], survey: Survey) -> bool:
         may_mean_it = is_the_last or other.theme.pronoun != "it" or other.theme.same
         if may_mean_it and is_about(other, task.theme, survey) and (other.act != Act.SET or task.verb == "find"):
             return True
-        if other.act in (Act.MOVE, Act.HOLD) and not other.theme.pronoun:
+        fills_it = other.target is not None and other.target.other.pronoun == "it"
+        if other.act in (Act.MOVE, Act.HOLD) and not (other.theme.pronoun or fills_it):
             is_the_last = False
     return False
 

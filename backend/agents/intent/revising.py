@@ -4,12 +4,25 @@ import re
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_plain, is_several, is_unresolved, members
+from backend.agents.describing import AREAS, is_plain, is_several, is_unresolved, members
 from backend.agents.intent.completing import completed
 from backend.agents.intent.correcting import corrected
 from backend.agents.intent.drafts import Draft
 from backend.agents.rewriting import pinned, substituted
-from backend.messages.request import Act, Description, Fragment, Limit, Link, Quantity, Request, Restriction, Sort, Task
+from backend.language.clauses.roles import has_a_source
+from backend.messages.request import (
+    Act,
+    Description,
+    Fragment,
+    Limit,
+    Link,
+    Quantity,
+    Relation,
+    Request,
+    Restriction,
+    Sort,
+    Task,
+)
 from backend.world.nouns import singular
 
 
@@ -39,7 +52,7 @@ def _recounted(fragment: Fragment, draft: Draft) -> Request | None:
     if said & {"more", "another"}:
         more = replace(theme, words=subject.words, at=subject.at, quantity=Quantity.ANY, count=subject.count or 1)
         return draft.adding(replace(draft.last, theme=more, words=fragment.words))
-    if theme.count and said & {"enough", "just", "only", "plenty"}:
+    if (theme.count or theme.plural) and said & {"enough", "just", "only", "plenty"}:
         return substituted(draft.request, theme, replace(theme, count=subject.count or 1, quantity=Quantity.ANY))
     return None
 
@@ -93,12 +106,18 @@ def _excluding(fragment: Fragment, draft: Draft) -> Request | None:
     if subject.other and not subject.noun and is_plain(replace(subject, other=False)):
         return draft.request  # "not the others"
     for task, slot in draft.slots():
+        is_by_its_neighbours = slot.sort == Sort.SPACE and any(r.link == Link.NEAR for r in slot.relations)
+        if is_by_its_neighbours and fragment.link == Link.TO and subject.noun != slot.noun:
+            apart = Relation(Link.NEAR, subject, negated=True)  # "connected to the hall | but not to the kitchen"
+            return substituted(draft.request, slot, replace(slot, relations=(*slot.relations, apart)))
         if task.theme and slot in members(task.theme) and _is_all_of(subject, slot):
             return _withdrawn(draft.request, task, tuple(part for part in task.theme.parts if part != slot))
         if slot.pronoun == fragment.subject.pronoun == "one":
             return draft.request
         if whole := _excepted_from(task, slot, fragment, draft):
             return substituted(draft.request, whole, replace(whole, excepting=(*whole.excepting, *members(subject))))
+        if slot is task.theme and slot.noun and is_several(slot) and not slot.relations and has_a_source(subject):
+            return substituted(draft.request, slot, replace(slot, relations=subject.relations))  # the source is of both
     if not subject.noun and any(draft.of_its_kind(subject, slot) for _, slot in draft.slots()):
         return draft.request  # "from the cabinet, not the one on the bed" only stresses what was said
     if draft.last.act == Act.PROCESS and subject.sort == Sort.THING:  # "but not in the microwave"
@@ -126,10 +145,16 @@ def _withdrawn(request: Request, task: Task, rest: tuple[Description, ...]) -> R
 
 def _excepted_from(task: Task, slot: Description, fragment: Fragment, draft: Draft) -> Description | None:
     """The slot, if the fragment is an exception to it. What is excepted from "them" is not picked up either."""
+    if fragment.subject.sort == Sort.GROUND:
+        return None
+    if fragment.subject.sort in AREAS and slot is task.theme and slot.noun and is_several(slot) and not fragment.link:
+        return slot  # "turn off the lights. Except the kitchen"
     is_them = slot is task.theme and slot.pronoun and (is_several(slot) or slot.same) and not fragment.link
     if is_them:
         fetched = (other.theme for other in draft.request.tasks if other.act == Act.HOLD and other.theme)
         return next((theme for theme in fetched if draft.among(fragment.subject, theme)), slot)
+    if task.target and slot == task.target.other and not (fragment.link or fragment.subject.noun):
+        return None  # "the red one, not the grey one, to the hall"
     takes_it_in = not is_unresolved(slot) and (task.act == Act.CLEAR or draft.among(fragment.subject, slot))
     return slot if takes_it_in else None
 

@@ -37,7 +37,7 @@ def _without(theme: Description, spared: Description, survey: Survey) -> Descrip
         return _without_the_part(theme, spared, survey)
     found = matcher.find(theme)
     is_open = is_several(theme) or theme.quantity == Quantity.ANY
-    is_some = is_open and 0 < len(matcher.within(spared, found)) < len(found) and (theme.count or 0) < len(found)
+    is_some = is_open and 0 < len(matcher.excepted(spared, found)) < len(found) and (theme.count or 0) < len(found)
     return replace(theme, excepting=(*theme.excepting, spared)) if is_some else theme
 
 

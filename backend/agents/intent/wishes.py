@@ -98,6 +98,10 @@ def _spelt_out(request: Request, wish: Task, as_said: Task, orders: list[Task]) 
     order = filled = orders[0]
     goal = order.target.other if order.target else None
     has_its_own = goal is not None and goal.pronoun != "there" and goal.sort != Sort.PERSON
+    if order.act == Act.SET and wish.theme and not wish.target and locations(wish.theme):
+        return request.replacing(
+            as_said, Mention(wish.theme, words=wish.words)
+        )  # "I need the PC in the study. Turn it on"
     if order.act == Act.SET or (wish.target and has_its_own and order.stage > wish.stage):
         return request
     lacks_one = not has_its_own or (goal is not None and goal.pronoun == "here")

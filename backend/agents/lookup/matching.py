@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
-from backend.agents.describing import is_several, is_unresolved, locations
+from backend.agents.describing import AREAS, is_several, is_unresolved, locations
 from backend.agents.lookup import abilities, features
 from backend.agents.lookup.features import NARROWER, STRETCHED, UNCHECKED
 from backend.agents.lookup.relating import EXTREMES, Fits, Relater
@@ -118,6 +118,9 @@ class Matcher:
 
     def excepted(self, exception: Description, ids: Collection[str]) -> list[str]:
         """None of them, where the scene cannot tell which it is: "all the dressers but Mei's"."""
+        are_places = any(id in self.scene.spaces or id in self.scene.storeys for id in ids)
+        if exception.sort in AREAS and not are_places:
+            exception = Description(relations=(Relation(Link.AT, exception),))  # "all the lights but the kitchen"
         fits = self.within(exception, ids)
         is_unknown = len(fits) == len(ids) > 1 and min(fits.values()) >= UNCHECKED
         return [] if is_unknown else tightest(fits, plural=True)

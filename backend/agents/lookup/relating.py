@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from backend.agents.describing import LOCATING
 from backend.agents.lookup.features import NARROWER, STRETCHED, UNCHECKED
-from backend.messages.request import Description, Link, Sort
+from backend.messages.request import UNDER, Description, Link, Sort
 from backend.messages.scene import Placement, Portal, PortalKind, Scene, Thing
 from backend.world.routes import Router
 from backend.world.taxonomy import taxonomy
@@ -165,6 +165,8 @@ class Relater:
         if found and (extreme := EXTREMES.get(other.rank)):
             count = extreme(counts[id] for id in fits)
             return {id: 0 for id in fits if counts[id] == count}
+        if other.rank == UNDER:
+            return {id: 0 for id in fits if counts[id] < (other.count or 1)}
         if other.count:
             enough = (id for id in found if counts[id] >= other.count)
             return {id: found[id] + STRETCHED * (counts[id] != other.count) for id in enough}

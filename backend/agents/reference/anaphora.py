@@ -13,6 +13,7 @@ from backend.agents.reference.salience import Salience
 from backend.agents.reference.whereabouts import REACH, Whereabouts
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
+from backend.language.grammar.unification import located
 from backend.messages.request import ME, Description, Link, Quantity, Relation, Sort
 
 
@@ -95,8 +96,8 @@ class Resolver:
 
     def _narrowed(self, anchor: Description) -> Description:
         """Inside a description, "the kitchen" is the one already spoken of, where there is one."""
-        if anchor.sort == Sort.SPACE and anchor.count and not anchor.noun and is_plain(anchor):  # "of both rooms"
-            return replace(anchor, ids=self._salience.latest_rooms(anchor.count))
+        if anchor.sort == Sort.SPACE and is_plain(anchor) and (at_hand := self._rooms_at_hand(anchor)):
+            return at_hand
         if not _is_narrowable(anchor) or len(ids := self._matcher.best(anchor)) < 2:
             return anchor
         if len(known := self._salience.recalled(ids)) < len(ids):
@@ -104,6 +105,18 @@ class Resolver:
         if is_that_room(anchor) and anchor.words.lower().startswith(("the ", "this ", "that ")):
             return replace(anchor, ids=(self._scene.robot.place,), same=True)
         return anchor
+
+    def _rooms_at_hand(self, rooms: Description) -> Description | None:
+        """As in "(the doors of) both bedrooms", "(the lamp in) that bedroom", "(the bed in) the nearest bedroom"."""
+        if rooms.count and rooms.quantity != Quantity.ANY:
+            return replace(rooms, ids=self._salience.latest_rooms(rooms.count, self._matcher.find(rooms)))
+        handled = [r for r in self._salience.referents if r.role in (Role.THEME, Role.HOLDER)]
+        if rooms.rank == "nearest" and handled:
+            return located(rooms, Link.NEAREST, Description("it", ids=handled[-1].ids[:1]))
+        if rooms.noun and rooms.words.lower().startswith("that ") and not self._salience.rooms and handled:
+            there = self._matcher.within(rooms, self._whereabouts.rooms_of(handled[-1]))
+            return replace(rooms, ids=tuple(there)) if there else None
+        return None
 
     def _fitting(self, likeliest: Relation, whole: Description) -> Relation:
         """For "the glass beside them": the latest thing spoken of that has one there, if the likeliest has none."""

@@ -8,6 +8,7 @@ from backend.agents.reference.needs import Need
 from backend.agents.reference.salience import PROMINENT, Salience
 from backend.agents.shared import Referent, Role
 from backend.messages.request import Description, Quantity
+from backend.messages.scene import Affordance
 from backend.world.nouns import singular
 from backend.world.taxonomy import taxonomy
 
@@ -82,7 +83,12 @@ class Antecedents:
         return any(id not in self._scene.spaces and need.able(id) for id in ids)
 
     def _has_just_been_filled(self, referent: Referent) -> bool:
-        return referent.role == Role.HOLDER and self._is_luggage(referent.ids[0]) and not self._salience.in_hand
+        id = referent.ids[0]
+        if referent.role != Role.HOLDER or not self._is_luggage(id) or self._salience.in_hand - {id}:
+            return False
+        vessel = self._scene.things[id]
+        is_a_dish = any(taxonomy().is_a(vessel.category, kind) for kind in ("tray", "plate", "cookware"))
+        return is_a_dish or Affordance.CONTAINMENT in vessel.affordances
 
     def _is_a_single_thing(self, referent: Referent) -> bool:
         thing = self._scene.things.get(referent.ids[0]) if len(referent.ids) == 1 else None

@@ -15,6 +15,7 @@ from backend.agents.shared import Point, Role, SharedMemory
 from backend.agents.survey import Survey
 from backend.messages.reply import Assumption
 from backend.messages.request import ME, Description, Link, Quantity, Request, Signal, Sort
+from backend.messages.scene import Portal
 from backend.world.nouns import singular
 from backend.world.taxonomy import taxonomy
 
@@ -40,14 +41,14 @@ class Chooser:
         ids = tightest(fits, plural=True)
         if meant.count and meant.count > 1:
             return self._several(slot, meant, fits, need)
-        says_any = meant.quantity == Quantity.ANY and meant.words.lower().startswith("any ")
+        says_any = meant.quantity == Quantity.ANY and meant.words.lower().startswith(("any ", "anything "))
         if says_any and meant.states and need.everywhere:
             return ids  # "switch off any oven that is on"
         if meant.count == 1 or (meant.quantity == Quantity.ANY and not meant.plural):
             return self.pick(slot, _exact([*filter(need.useful, ids)] or ids, fits), 1, need)
         if meant.private and is_several(meant) and len(ids) > 1 and not meant.ids:  # "the towels that I used"
             self.points.append(asking.which(slot, self.effort.nearest_first(ids, need), self._scene, self._names))
-        if (is_several(meant) or is_one_from_each(meant)) and need.role == Role.THEME:
+        if (is_several(meant) or is_one_from_each(meant)) and (need.role == Role.THEME or need.everywhere):
             return self._all(slot, meant, ids, need)
         if (meant.plural and not is_definite(meant)) or meant.sort == Sort.STOREY:
             return self.pick(slot, ids, 1, need)
@@ -80,7 +81,13 @@ class Chooser:
         likely = self._most_fitting(meant, _exact(likely, fits))
         preferred = [id for id in ids if id in self._memory.preferred]
         is_unchecked = meant.attributes and fits[likely[0]] >= UNCHECKED and len(self._salience.named(ids)) > 1
-        is_doubtful = (meant.private and len(useful) > 1) or self._is_anothers(meant, likely[0]) or is_unchecked
+        is_unowned = meant.owner not in ("", ME) and fits[likely[0]] >= UNCHECKED and len(ids) > 1 and not spoken_of
+        is_doubtful = (
+            (meant.private and len(useful) > 1)
+            or (is_unowned and not self._salience.rooms)
+            or self._is_anothers(meant, likely[0])
+            or is_unchecked
+        )
         if preferred or (len(likely) == 1 and not is_doubtful):
             chosen = (preferred or likely)[:1]
             if len(useful) > 1 and chosen[0] not in spoken_of:
@@ -140,7 +147,8 @@ class Chooser:
     def _the_group(self, slot: Description, meant: Description, fits: Fits, need: Need) -> list[str]:
         """Which are "the two chairs", of more than two. Nothing if it makes no difference."""
         ids, salience = list(fits), self._salience
-        doors = {door.id for room in salience.latest_rooms(meant.count or 1) for door in self._scene.portals_of(room)}
+        rooms = salience.latest_rooms(meant.count or 1, self._scene.spaces)
+        doors = {min(ways, key=self._leads_nowhere).id for room in rooms if (ways := self._scene.portals_of(room))}
         groups_at_hand = (salience.named(ids), _exact(ids, fits), salience.recalled(ids), [*filter(need.useful, ids)])
         for group in (*groups_at_hand, [id for id in ids if id in doors]):
             if len(group) == meant.count:
@@ -154,10 +162,16 @@ class Chooser:
         self.points.append(asking.which(slot, first, self._scene, self._names))
         return first[: meant.count]
 
+    def _leads_nowhere(self, door: Portal) -> bool:
+        """As the door of a bathroom off a bedroom does, which is not the way in."""
+        return min(len(self._scene.portals_of(room)) for room in door.spaces) == 1
+
     def _all(self, slot: Description, meant: Description, ids: list[str], need: Need) -> list[str]:
         """All of them, unless they are spread over places of which the operator plainly meant one."""
         if meant.ids and (meant.quantity == Quantity.ALL or not slot.pronoun):
             return ids
+        if meant.noun == "glasses":  # to drink from, if there are such
+            ids = [id for id in ids if not self._scene.things[id].category.endswith("glasses")] or ids
         is_placed = any(r.link != Link.WITH and not r.negated for r in meant.relations)
         is_unbounded = meant.quantity != Quantity.ALL and not is_placed and not meant.states
         if is_unbounded and not meant.excepting:
@@ -167,7 +181,8 @@ class Chooser:
             groups = of_use(self._grouper.by_anchor(ids, anchors, need), need)
             plural = {where: found for where, found in groups.items() if len(found) > 1}
             return self._one_group(slot, plural if len(plural) == 1 else groups, all_too=False) or ids
-        if is_unbounded and not (need.everywhere or meant.owner or meant.attributes or meant.excepting):
+        is_described = meant.attributes and min(self._matcher.find(meant).values(), default=0) < UNCHECKED
+        if is_unbounded and not (need.everywhere or meant.owner or is_described or meant.excepting):
             return self._one_group(slot, of_use(self._grouper.by_room(ids, need), need), all_too=True) or ids
         return ids
 

@@ -42,9 +42,13 @@ class Kinds:
             return None
         said, one = last.description, replace(one, pronoun="")
         is_of_no_kind = said.plural and not (said.noun or said.parts)
-        is_one_of_them = said.plural and last.role == Role.MENTIONED and one.words.lower() == "one"
+        is_one_of_them = len(last.ids) > 1 and one.words.lower() == "one"
         if (is_of_no_kind or is_one_of_them) and (ids := tuple(self._matcher.within(one, last.ids))):
             return replace(one, ids=ids)
+        groups = (r.ids for r in reversed(self._salience.referents) if r.role == Role.THEME and len(r.ids) > 1)
+        group = next((ids for ids in groups if set(last.ids) < set(ids)), ())
+        if group and one.other and one.quantity == Quantity.THE and is_plain(replace(one, other=False)):
+            return replace(one, ids=tuple(id for id in group if id not in last.ids))
         if one.other and is_plain(replace(one, other=False)) and said.noun and locations(said):
             for attributes in (said.attributes, ()):
                 more = replace(one, sort=said.sort, noun=said.noun, relations=said.relations, attributes=attributes)

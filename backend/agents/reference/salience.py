@@ -1,6 +1,6 @@
 """What has been spoken of so far, and which of several matches that makes the likeliest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -49,9 +49,9 @@ class Salience:
     def last_rooms(self) -> tuple[str, ...]:
         return self.rooms[-1] if self.rooms else ()
 
-    def latest_rooms(self, count: int) -> tuple[str, ...]:
+    def latest_rooms(self, count: int, among: Container[str]) -> tuple[str, ...]:
         """Nothing, if fewer have been pointed to."""
-        rooms = tuple(dict.fromkeys(room for rooms in reversed(self.rooms) for room in rooms))
+        rooms = tuple(dict.fromkeys(room for rooms in reversed(self.rooms) for room in rooms if room in among))
         return rooms[:count] if len(rooms) >= count else ()
 
     def note(self, description: Description, ids: Iterable[str], role: Role) -> None:

@@ -140,7 +140,7 @@ class Settler:
         matcher = self._survey.matcher
         kind = matcher.find(kind_of(slot)) if slot.noun else self._survey.scene.things
         for excepted in slot.excepting:
-            is_elsewhere = excepted.noun and matcher.find(excepted)
+            is_elsewhere = (excepted.noun or excepted.ids) and matcher.find(excepted)
             if not is_elsewhere and not matcher.excepted(excepted, dict.fromkeys((*ids, *kind))):
                 raise objections.idle_exception(slot, excepted, ids, self._survey)
 

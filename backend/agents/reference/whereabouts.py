@@ -20,6 +20,7 @@ from backend.messages.scene import Affordance
 from backend.world.taxonomy import taxonomy
 
 REACH = 8  # how many referents back such words may look
+_STEPS = {"above 1": 1, "below 1": -1}
 
 
 class Whereabouts:
@@ -42,6 +43,10 @@ class Whereabouts:
             return _at(place, self._pair())
         if pronoun in ("here", "start"):
             return _at(place, (robot.place,))
+        if place.level in _STEPS and len(storeys := self._salience.storeys()) == 1:  # "the floor above"
+            ids = list(self._scene.storeys)
+            position = ids.index(storeys[0]) + _STEPS[place.level]
+            return replace(place, ids=(ids[position],)) if 0 <= position < len(ids) else place
         if describing.is_the_same_storey(place):
             return replace(place, ids=tuple(self._salience.storeys() or [self._scene.storey_of(robot.id)]))
         return place

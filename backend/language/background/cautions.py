@@ -51,7 +51,12 @@ class _Caution:
         self._said = {*words[stretch.start : subject.start], *words[subject.end : stretch.end]}
         exceptions = (cue for cue in self._cues("EXCEPT") if stretch.opening < cue.start and cue.end <= subject.start)
         refusals = (cue for cue in (*self._cues("NEVER", "AVOID", "BARRED"), *exceptions) if cue.cost < 1)
-        self.refuses = any(not self._is_a_detour(cue) and "," not in words[cue.end : subject.start] for cue in refusals)
+        self.refuses = any(self._bears_on_the_subject(cue) for cue in refusals)
+
+    def _bears_on_the_subject(self, refusal: Edge) -> bool:
+        words = self._stretch.lattice.words
+        is_of_another = refusal.start >= self.subject.end and words[refusal.start : refusal.end + 1] == ["not", "the"]
+        return not (is_of_another or self._is_a_detour(refusal) or "," in words[refusal.end : self.subject.start])
 
     def limit(self) -> Limit | None:
         described = self.subject.value

@@ -111,7 +111,8 @@ def is_an_outright_ban(barred: Edge) -> bool:
 
 
 def _likeness_to_an_order(stretch: Stretch) -> float:
-    if stretch.opens_an_order() and stretch.within("duration"):  # "Cook for ten minutes"
+    is_timed = stretch.opens_an_order() and stretch.within("duration")  # "Cook for ten minutes"
+    if is_timed or _wants_the_robot_back(stretch):
         return _EXPLICIT + _LIKE_AN_ORDER
     signs = (_is_about_a_hand, _is_a_second_thought, _qualifies_what_went_before, _is_a_bare_switch)
     if any(shows(stretch) for shows in signs):
@@ -136,6 +137,10 @@ def _ordinary_cost(stretch: Stretch) -> float:
     is_news = any(edge.value == "sight" for edge in stretch.opens_with("RECALL"))  # "I left my wallet on the desk"
     subjectless = 0.0 if stretch.opens_with("SUBJECT", '"for"', '"to"') else 0.4 + 0.5 * len(stretch.present)
     return 1.6 + 1.4 * bool(is_loaded or is_news) + 3.0 * _sounds_imperative(stretch) + subjectless
+
+
+def _wants_the_robot_back(stretch: Stretch) -> bool:
+    return any(stretch.lattice.words[want.end : want.end + 2] == ["you", "back"] for want in stretch.opens_with("WANT"))
 
 
 def _is_a_second_thought(stretch: Stretch) -> bool:

@@ -59,7 +59,9 @@ def _is_a_test(frame: Frame, check: Check) -> bool:
     has_a_verb = "BE" in frame or (check.state and frame.is_conditional)
     is_complete = has_a_verb and (check.state or check.relation or "IDLE" in frame)
     opening = frame.lattice.words[frame.start : frame.all("np")[0].start]
-    return bool(is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice"} & set(opening))
+    return bool(
+        is_complete or "THERE" in frame or check.subject.relations or {"find", "see", "notice", "out"} & set(opening)
+    )
 
 
 def _claim(frame: Frame, judge: Judge) -> Iterator[Reading]:

@@ -20,6 +20,9 @@ _CROSSING = ("use", "take", "cross", "traverse", "pass", "climb")
 def _command(frame: Frame, judge: Judge) -> Iterator[Reading]:
     if (cost := mood(frame)) is None or ("nor" in frame.links and ("VERB" in frame or "STATE" not in frame)):
         return
+    if "THERE" in frame and not (frame.precedes("WANT", "THERE") and frame.relations and "VERB" not in frame):
+        return
+    yield from _staying_on_a_floor(frame, cost)
     if len(frame.phrases) == 1:
         yield from _looking_or_preparing(frame, cost)
     for shared in roles(frame, judge):
@@ -42,13 +45,21 @@ def _looking_or_preparing(frame: Frame, cost: float) -> Iterator[Reading]:
         yield Reading((Task(Act.UNKNOWN, subject, verb=verb, tentative=True, words=frame.words),), cost)
 
 
+def _staying_on_a_floor(frame: Frame, cost: float) -> Iterator[Reading]:
+    """To "stay downstairs" is to keep off the other floors."""
+    match [*frame.phrases, *(relation.other for relation in frame.relations)]:
+        case [Description(sort=Sort.STOREY) as storey] if frame.lemma in ("stay", "remain"):
+            others = Description("the other floors", storey.at - 1, Sort.STOREY, plural=True, excepting=(storey,))
+            yield Reading((Restriction(Limit.AVOID, others, words=frame.words),), cost - 0.5, kinds="DN")
+
+
 def _as_it_was_put(task: Task, frame: Frame) -> Task:
     """With what the clause as a whole says of it."""
     tentative, forbids = task.tentative or is_tentative(frame), task.stays and frame.belief("N") > 0.5
     task = replace(task, words=frame.words, seconds=frame.one("duration"), tentative=tentative, forbids=forbids)
     if task.target:
-        return task
-    return replace(task, too="adding" in frame.links or "also" in frame.typed, hither=_is_hither(frame))
+        return replace(task, stays=task.stays or "THERE" in frame)
+    return replace(task, too=_is_one_more(frame), hither=_is_hither(frame))
 
 
 def _reading(task: Task, shared: Roles, cost: float, judge: Judge) -> Reading:
@@ -81,7 +92,7 @@ def _kinds(task: Task, frame: Frame) -> str:
     """The tagger may well call "leave it shut" a restriction, and "the pen belongs on the desk" a remark."""
     if task.stays:
         return "DN"
-    is_subordinate = "after" in frame.links if task.theme else "purpose" in frame.links
+    is_subordinate = frame.links & {"after", "before"} if task.theme else "purpose" in frame.links
     if task.act == Act.PROCESS and is_subordinate:  # "once you have washed it", "(put it in the oven) to warm up"
         return "DR"
     is_wanted = task.tentative and "wants it" in frame.words.lower()
@@ -105,6 +116,11 @@ def _with_its_state(shared: Roles) -> Roles:
     return shared._replace(state=None, asides=(*shared.asides, setting), cost=cost)
 
 
+def _is_one_more(frame: Frame) -> bool:
+    """As in "bring the ruler as well", "go back and get the ruler"."""
+    return "adding" in frame.links or "also" in frame.typed or ("go", "back") in pairwise(frame.said)
+
+
 def _is_hither(frame: Frame) -> bool:
     """As in "bring it in", "bring the cup up from the cellar"."""
     ways = [frame.first_word(part) for part in frame.all("PARTICLE", "HEDGE")]
@@ -125,6 +141,12 @@ def _route(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     if frame.is_conditional or (lemma not in ("", "enter") and "via" not in frame.meanings):
         return
     ways = _ways(frame)
+    if "out" in frame.said and "of" in frame.said and not any(r.link == Link.VIA for r in frame.relations):
+        return  # "get out of the kitchen"
+    is_a_return = lemma == "return" or (lemma in ("come", "go", "head") and "back" in frame.said)
+    if is_a_return and [way.sort for way in ways] == [Sort.SPACE] and len(frame.all("np", "modifier")) == 1:
+        home = Description("where you started", frame.at, pronoun="start")
+        yield Reading(tuple(Task(Act.GO, place, verb="visit", words=frame.words) for place in (*ways, home)), -0.2)
     are_places = all(part.sort in PLACES for way in ways for part in way.parts or (way,))
     if ways and are_places and len(ways) == len(frame.all("np", "modifier")):
         passes = [Restriction(Limit.PASS, way, words=frame.words) for way in ways]
@@ -161,6 +183,7 @@ _SAID = {
     "a process": 1,
     "duration": 1,
     "delay": 1,
+    "THERE": 1,
     "BEHIND": 2,
     "leaving": 1,
     "handling": 2,

@@ -41,15 +41,15 @@ def _standing_alone(frame: Frame, link: Link | None, subject: Description, part:
 
 
 def _excludes(frame: Frame) -> bool:
-    if frame.said[0] == "no" and any(
-        it.start == frame.start + 1 and _is_a_bare_plural(it.value) for it in frame.all("np")
-    ):
+    if frame.said[0] == "no" and any(it.start == frame.start + 1 and _is_ruled_out(it.value) for it in frame.all("np")):
         return True  # "no bananas"
     return ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
 
 
-def _is_a_bare_plural(things: Description) -> bool:
-    return things.plural and things.quantity == Quantity.BARE and things.sort == Sort.THING and not things.count
+def _is_ruled_out(said: Description) -> bool:
+    """As in "no bananas", "no stairs"."""
+    is_a_kind = said.sort == Sort.PORTAL or (said.plural and said.sort == Sort.THING)
+    return is_a_kind and said.quantity == Quantity.BARE and not said.count
 
 
 def _cost(frame: Frame, link: Link | None, part: Edge) -> float:
@@ -97,7 +97,7 @@ def _precedence(frame: Frame, _judge: Judge) -> Iterator[Reading]:
     kinds = [part.symbol for part in frame.parts if part.symbol in ("np", "SOONER")]
     changes = "STATE" in frame or frame.meanings & {"switch", "open", "close", "on", "off", "process"}
     are_there = not any(part.misfit or part.value.sort in (Sort.ROBOT, Sort.PERSON) for part in frame.all("np"))
-    are_there = are_there and frame.lemma not in ("visit", "enter")
+    are_there = are_there and frame.lemma not in ("visit", "enter") and frame.said[-1] != "that"
     if kinds == ["np", "SOONER", "np"] and are_there and ("BE" in frame or not changes):
         sooner = frame.phrases[1 if frame.one("SOONER") == "after" else 0]
         yield Reading((Fragment(sooner, order="first", words=frame.words),), 0.3)

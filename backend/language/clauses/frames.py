@@ -16,7 +16,12 @@ MINOR_SKIP = 3.5  # the most that it costs to skip a word that need only be note
 _JOINTS = ("if", "unless", "before", "after", "otherwise")
 
 
-_WHEN_IT_ENDS = re.compile(r"\b(?:when|once|after) (?:it|the cycle) (?:is |has |'s )?(?:done|finish|ready|ends)")
+_UNDERTONES = {
+    "finished": re.compile(r"\b(?:when|once|after) (?:it|the cycle) (?:is |has |'s )?(?:done|finish|ready|ends)"),
+    "anyway": re.compile(r"\b(?:regardless|anyway|either way|in (?:any|either) case|in both cases|no matter what)\b"),
+    "permitted": re.compile(r"\b(?:you (?:can|may|are (?:allowed|permitted|free))|feel free) (?!.*\b(?:only|not)\b)"),
+    "needless": re.compile(r"\b(?:do not (?:have|need) to|no need to)\b"),
+}
 _TESTING = {"if", "unless", "if_so", "otherwise"}
 _PREDICATING = ("is", "are", "'s", "was", "has", "looks", "seems")
 
@@ -85,6 +90,8 @@ class Frame:
         at, position = self.lattice.at, skipped.start
         if self.opinion.topic[position] > 0.8 and ("np" not in self or at(position, "UNKNOWN")) and "STATE" not in self:
             return False  # it is part of what the clause is about
+        if self.lattice.words[position] in ("it", "them") and self.lattice.words[position + 1 :][:1] == ["with"]:
+            return False  # "serve it with the rice"
         if self.links & _TESTING and self.lattice.words[position - 1] in _PREDICATING:
             return False  # "if it is expired"
         return skipped.cost <= MINOR_SKIP or skipped.symbol == "idle" or self._is_mere_grammar(position)
@@ -153,9 +160,10 @@ class Frame:
 
     @property
     def undertones(self) -> set[str]:
-        """Links that no one word makes: it is to hold from now on, or it waits for an appliance to finish."""
-        said = {"standing": self.is_standing, "finished": _WHEN_IT_ENDS.search(" ".join(self.said))}
-        return {link for link, is_said in said.items() if is_said}
+        """Links that no one word makes: it holds from now on or in any case, waits for an appliance, or permits."""
+        text = " ".join(self.said)
+        links = {link for link, pattern in _UNDERTONES.items() if pattern.search(text)}
+        return links | {"standing"} if self.is_standing else links
 
     @property
     def is_standing(self) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from backend.language.grammar.unification import related
 from backend.language.tagging.opinion import Opinion
 from backend.language.words.lattice import Edge, Lattice
 from backend.language.words.lexicon import Form, lexicon
-from backend.messages.request import Limit, Restriction, Sort, State
+from backend.messages.request import Description, Limit, Link, Quantity, Restriction, Sort, State
 
 _LONGEST_COURTESY = 12  # words
 _COOLEST_OVEN = 100
@@ -31,6 +32,7 @@ def _guesses(lattice: Lattice, start: int, opinion: Opinion) -> Iterator[Edge]:
         _link,
         _joint,
         _setting,
+        _by_hand,
         _delay,
         _whose,
         _padding,
@@ -89,7 +91,9 @@ def _link(lattice: Lattice, start: int) -> Iterator[Edge]:
         for link in lattice.at(start, "LINK"):
             if link.value == "then" and _does(lattice, link.end, _HANDLING):
                 yield Edge("LINK", start, link.end, "after", -0.4)
-    elif lattice.words[start] in ("to", "have") and any(_is_a_process(verb) for verb in lattice.at(start + 1, "VERB")):
+    elif lattice.words[start] in ("to", "have", "before") and any(
+        _is_a_process(verb) for verb in lattice.at(start + 1, "VERB")
+    ):
         yield Edge("AIM", start, start + 1, "")
     elif start == 0 and lattice.words[:2] == ["in", "case"]:
         yield Edge("LINK", 0, 2, "if")
@@ -132,6 +136,13 @@ def _setting(lattice: Lattice, start: int) -> Iterator[Edge]:
             if float(number.value) >= _COOLEST_OVEN:
                 yield Edge("idle", start, number.end, "", 0.5)
         yield from (Edge("idle", start, level.end, "", 0.3) for level in at(start + 1, "SETTING"))
+
+
+def _by_hand(lattice: Lattice, start: int) -> Iterator[Edge]:
+    """To "wash it by hand" is to wash it in a sink."""
+    if lattice.words[start : start + 2] == ["by", "hand"] and "wash" in lattice.words[:start]:
+        sink = Description("a sink", lattice.tokens[start].start, Sort.THING, "sink", quantity=Quantity.ANY)
+        yield Edge("modifier", start, start + 2, related(Link.IN, sink), -0.5)
 
 
 def _delay(lattice: Lattice, start: int) -> Iterator[Edge]:

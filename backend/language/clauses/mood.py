@@ -33,6 +33,8 @@ def is_tentative(frame: Frame) -> bool:
     """Whether it may only be leading up to the order: "I need a chair", "the mug should be on the desk"."""
     if "WANT" in frame and "VERB" in frame and "modifier" in frame and "INTEND" not in frame:
         return False  # "I need it taken upstairs"
+    if any(phrase.sort == Sort.ROBOT for phrase in frame.phrases):
+        return False  # "I want you back here"
     is_a_mere_need = "WANT" in frame and "VERB" not in frame and "need" in frame.typed
     return "INTEND" in frame or is_a_mere_need or "soft" in (frame.one("WANT"), frame.one("MUST"))
 

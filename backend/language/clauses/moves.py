@@ -123,7 +123,10 @@ def _to_nowhere_said(roles: Roles, meanings: set[str]) -> Tasks:
     theme, frame = roles.theme, roles.frame
     at = theme.at + 1 if theme else frame.at  # a position of its own for a place that was never said
     if meanings & {"return", "stow"} and "inside" not in frame.lattice.words[frame.end - 2 : frame.end]:
-        yield Task(Act.MOVE, theme, verb=roles.verb, back=True), 0.6
+        yield (
+            Task(Act.MOVE, theme, verb=roles.verb, back=True),
+            0.6 + 2.0 * (roles.verb == "replace" and "with" in frame.said),
+        )
     elif "discard" in meanings:
         bin = Description("the bin", at, Sort.THING, "bin", quantity=Quantity.ANY)
         yield Task(Act.MOVE, theme, Relation(Link.IN, bin), verb=roles.verb), 0.7

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from backend.language.clauses.frames import Construction, Frame, Judge, Reading
 from backend.language.words.lexicon import STATE_VERBS, Form
-from backend.messages.request import Act, Link, Sort, Task
+from backend.messages.request import Act, Description, Link, Relation, Sort, Task
 
 _PLACES = (Link.IN, Link.ON, Link.INTO, Link.ONTO, Link.TO, Link.AT)
 _EAGERNESS = -1.6  # it costs more to read than a remark does, and a remark would lose it
@@ -30,11 +30,17 @@ def _task(frame: Frame) -> Task | None:
     if state in STATE_VERBS.values() and not frame.relations and subject.sort != Sort.SPACE:
         return Task(Act.SET, subject, state=state, words=frame.words)
     is_a_move = "VERB" not in frame or frame.meanings & {"put", "bring"}
-    places = [r for r in frame.relations if r.link in _PLACES and (r.other.noun or r.other.ids)]
+    places = [r for r in frame.relations if r.link in _PLACES and (r.other.noun or r.other.ids or _is_in_it(r))]
+    if frame.one("PARTICLE") == "in" and not frame.relations:
+        places = [Relation(Link.IN, Description("inside", frame.at, pronoun="there"))]
     if is_a_move and places and not state and subject.sort != Sort.PORTAL:
         return Task(Act.MOVE, subject, places[0], words=frame.words)
     return None
 
 
-_STATED = {"np": 1, "BE": 2, "VERB": 1, "STATE": 1, "modifier": 1}
+def _is_in_it(relation: Relation) -> bool:
+    return relation.link == Link.IN and relation.other.pronoun == "it"
+
+
+_STATED = {"PARTICLE": 1, "np": 1, "BE": 2, "VERB": 1, "STATE": 1, "modifier": 1}
 PREREQUISITE = Construction("DNIFR", ("BE",), _STATED, _prerequisite, leeway=-_EAGERNESS)

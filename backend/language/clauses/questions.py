@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.language.clauses.claims import STATED, check_of
 from backend.language.clauses.frames import Construction, Frame, Judge, Reading
+from backend.language.grammar.qualifiers import negate
 from backend.language.grammar.unification import located, unify
 from backend.language.words.lattice import Edge
 from backend.language.words.lexicon import lexicon
@@ -15,6 +16,8 @@ EVERYTHING = Description("everything", sort=Sort.THING, plural=True, quantity=Qu
 _PREAMBLE = ("FILLER", "LINK", "TELL", "PLEASE", "pause")
 INVERTING = ("is", "are", "was", "were", "has", "have", "does", "did", "do", "got")
 _WITHIN = (["in", "it"], ["on", "it"], ["inside", "it"])  # "that box, what's in it?"
+_LOOKS = ("COLOUR", "MATERIAL", "owner")
+_HAVING = {"have", "has", "got", "own", "owns"}
 _ANSWERED_ALONE = {Topic.LOAD, Topic.PLAN, Topic.ABILITIES, Topic.WHY}
 
 
@@ -44,12 +47,14 @@ def _follows_an_order(frame: Frame, question_word: Edge) -> bool:
 
 
 def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
-    asked, lattice, check = frame.all("ASK"), frame.lattice, check_of(frame)
+    asked, lattice, check = frame.all("ASK"), frame.lattice, _ownership(frame) or check_of(frame)
     is_a_condition = asked and lattice.text(asked[0].start, asked[0].end).lower() == "if" and "TELL" not in frame
     if check is None or is_a_condition or (not asked and _opens_a_request(frame, opening)):
         return
     is_inverted = frame.first_word(opening) in INVERTING and (lattice.asks or "aside" not in frame)
-    opens_with_be = is_inverted and (opening.symbol == "BE" or (opening.symbol == "IDLE" and lattice.asks))
+    opens_with_be = is_inverted and (
+        opening.symbol == "BE" or (opening.symbol == "IDLE" and (lattice.asks or _ownership(frame)))
+    )
     opens_with_there = opening.symbol == "THERE" and (frame.asks or is_inverted)
     if asked or opens_with_be or (opens_with_there and "TELL" not in frame):
         is_cut_from_its_subject = opening.start == frame.start > 0 and lattice.words[frame.start - 1] != ","
@@ -58,7 +63,21 @@ def _yes_or_no(frame: Frame, opening: Edge) -> Iterator[Reading]:
         cost = 1.0 + 1.5 * ("BE" not in frame and not _is_indefinite(check))
     else:
         return
-    yield Reading((_whether(check, opens_with_there, frame.words),), cost, kinds="QI" if asked else "Q")
+    query = _whether(check, opens_with_there, frame.words)
+    if (looks := frame.all(*_LOOKS)) or _ownership(frame):  # "is the laptop white?"
+        looks_so = (unify(check.subject, replace(look.value, quantity=Quantity.BARE)) for look in looks)
+        subject = next(filter(None, looks_so), check.subject)
+        query = Query(Topic.WHETHER, subject, replace(check, subject=subject, negated=False), words=frame.words)
+    yield Reading((query,), cost, kinds="QI" if asked else "Q")
+
+
+def _ownership(frame: Frame) -> Check | None:
+    """As in "does Sam have a mug?"."""
+    match frame.phrases:
+        case [Description(sort=Sort.PERSON, owner=owner), Description(sort=Sort.THING) as thing]:
+            is_asked = owner not in ("", ME) and not _HAVING.isdisjoint(frame.said)
+            return Check(replace(thing, owner=owner)) if is_asked else None
+    return None
 
 
 def _opens_a_request(frame: Frame, opening: Edge) -> bool:
@@ -96,6 +115,8 @@ def _about(frame: Frame, topic: Topic) -> Query | None:
         return None
     if _is_partitive(frame):
         phrases = [relations.pop(0).other]
+    if topic == Topic.LIST and phrases and "made" in frame.said and "MATERIAL" not in frame:
+        topic = Topic.DESCRIBE
     subject = _named(frame, topic, phrases[0]) if phrases else _unnamed(frame, topic)
     return Query(topic, _narrowed(subject, relations, frame, topic), words=frame.words) if subject else None
 
@@ -105,6 +126,8 @@ def _without_the_person(frame: Frame, topic: Topic) -> list[Description]:
     phrases = frame.phrases
     if topic == Topic.LIST and frame.relations and [phrase.sort for phrase in phrases] == [Sort.PERSON]:
         return [] if frame.precedes("ASK", "np") and "got" in frame.said else phrases  # "what has Sam got in it"
+    if "belongs" in frame.said and topic == Topic.LIST and [phrase.sort for phrase in phrases] == [Sort.PERSON]:
+        return []
     if len(phrases) != 2:
         return phrases
     first, second = phrases
@@ -134,7 +157,11 @@ def _unnamed(frame: Frame, topic: Topic) -> Description | None:
     """As in "Any eggs? How many?", "what is in the hall?"."""
     if topic in (Topic.WHERE, Topic.COUNT, Topic.STATE) and len(frame.parts) == 1:
         return Description("it", frame.at, pronoun="it", same=True)
-    return EVERYTHING if topic in (Topic.LIST, Topic.COUNT) and frame.all("modifier", "STATE") else None
+    return (
+        EVERYTHING
+        if topic in (Topic.LIST, Topic.COUNT) and (frame.all("modifier", "STATE", "owner") or "belongs" in frame.said)
+        else None
+    )
 
 
 def _narrowed(subject: Description, relations: list[Relation], frame: Frame, topic: Topic) -> Description:
@@ -142,14 +169,28 @@ def _narrowed(subject: Description, relations: list[Relation], frame: Frame, top
     for relation in (relation for relation in relations if relation.link not in (Link.FOR, Link.TO)):
         place = relation.other if relation.other.plural else replace(relation.other, excepting=())
         excepting = relation.other.excepting[len(place.excepting) :]  # "are in the hall, not counting the stool"
-        placed = Description(relations=(replace(relation, other=place),), excepting=excepting)
+        negated = any(_is_denied(frame, part) for part in frame.all("modifier") if relation in part.value.relations)
+        placed = Description(
+            relations=(Relation(relation.link, place, negated or relation.negated),), excepting=excepting
+        )
         subject = unify(subject, placed) or subject
     subject = replace(subject, excepting=subject.excepting + tuple(part.value for part in frame.all("exception")))
-    for part in frame.all("STATE", "RANK", "COLOUR", "MATERIAL"):
+    for part in frame.all("STATE", "RANK", *_LOOKS):
         is_stranded = topic == Topic.WHERE and frame.lattice.words[part.start : frame.end] == ["on"]  # "what is it on"
-        if not is_stranded:
-            subject = unify(subject, part.value) or subject
+        look = replace(part.value, quantity=Quantity.BARE)
+        if _is_denied(frame, part):
+            look = next(negate("", look))[0]
+        if not is_stranded and not (part.symbol == "owner" and "one" in frame.said):
+            subject = unify(subject, look) or subject
+    owners = [r.other for r in frame.relations if r.link == Link.TO] + frame.phrases[-1:]
+    if not {"belong", "belongs"}.isdisjoint(frame.said) and topic in (Topic.LIST, Topic.COUNT):
+        subject = next((replace(subject, owner=it.owner) for it in owners if it.sort == Sort.PERSON), subject)
     return subject
+
+
+def _is_denied(frame: Frame, part: Edge) -> bool:
+    """As in "which mugs aren't in the kitchen?"."""
+    return any(no.end <= part.start for no in frame.all("NEVER"))
 
 
 def _route(frame: Frame) -> Query | None:
@@ -160,5 +201,5 @@ def _route(frame: Frame) -> Query | None:
 
 _ASKED = {"np": 2, "PLEASE": 2, "TELL": 2, "ASK": 1, "IDLE": 6, "HOLDS": 1, "RANK": 1, "COLOUR": 1, "exception": 1}
 QUESTION = Construction(
-    "QI", ("ASK", "BE", "THERE", "STATE", "np"), STATED | _ASKED | {"MATERIAL": 1}, _question, is_harmless=True
+    "QI", ("ASK", "BE", "THERE", "STATE", "np"), STATED | _ASKED | dict.fromkeys(_LOOKS, 1), _question, is_harmless=True
 )

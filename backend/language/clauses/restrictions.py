@@ -92,7 +92,9 @@ def _of_one_subject(frame: Frame, subject: Description, judge: Judge) -> Iterato
     is_a_double_negative = is_shunned and any(part.end - part.start > 1 for part in frame.all("NEVER"))
     if subject.sort == Sort.STOREY and not is_denied and {"round", "around"} & set(frame.typed):
         return  # to "go round the top floor" is to tour it
-    if is_denied and not is_shunned and (statement := _left_as_it_is(frame, subject)):
+    if is_denied and "process" in frame.meanings and subject.pronoun in ("it", "them") and "modifier" not in frame:
+        yield Reading(cost=0.5, background=frame.words)  # "but don't cook it": nothing is cooked unasked
+    elif is_denied and not is_shunned and (statement := _left_as_it_is(frame, subject)):
         yield Reading((statement,), 2.0 * judge.of_task(Task(Act.SET, subject, state=statement.state)))
     elif "STATE" in frame or is_a_double_negative:
         return

@@ -141,7 +141,7 @@ def _given(sharing: _Sharing, part: Edge, goal_part: Edge | None, frame: Frame, 
         yield sharing._replace(cost=cost + 0.2 + 0.7 * (link != Link.FOR) + 3.0 * is_the_errand)
     else:
         yield from _given_to_the_goal(sharing, relation, follows_the_goal, judge)
-        if follows_the_goal and link == Link.WITH:
+        if link == Link.WITH and (follows_the_goal or (theme and theme.pronoun == "it")):
             yield from _given_as_company(sharing, part, frame)
         if link == Link.FROM or not follows_the_goal:
             yield from _given_to_the_theme(sharing, relation, judge)

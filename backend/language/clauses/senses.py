@@ -9,6 +9,7 @@ from backend.language.grammar.unification import located
 from backend.language.words.lattice import Edge
 from backend.language.words.lexicon import STATE_VERBS, Form
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
+from backend.world.taxonomy import taxonomy
 
 _TAKING = ("take out", "get out", "pull out", "remove", "take off")
 _LID_WORDS = dict.fromkeys(("lift", "raise", "up"), State.OPEN) | dict.fromkeys(("lower", "down"), State.CLOSED)
@@ -20,7 +21,22 @@ def senses(roles: Roles) -> Tasks:
     if "a process" in roles.frame:
         yield from _process(roles)
         return
-    for sense in (_run, _set, moves, _need, _hold, _go, _process, _exchange, _swap, _clear, _load, _wait, _unknown):
+    for sense in (
+        _run,
+        _set,
+        moves,
+        _need,
+        _hold,
+        _go,
+        _process,
+        _exchange,
+        _swap,
+        _clear,
+        _load,
+        _wait,
+        _adjust,
+        _unknown,
+    ):
         yield from sense(roles)
 
 
@@ -77,7 +93,7 @@ def _setting_cost(roles: Roles) -> float:
         return cost + 3.0 * is_cut_off + 1.5 * may_be_a_place  # "leave on coffee table"
     if roles.verb:
         return cost + NO_THEME
-    is_bare = not ("PLEASE" in frame or frame.links & {"and", "then"})  # a lone "off"
+    is_bare = not ("PLEASE" in frame or frame.links & {"and", "then", "correction"})  # a lone "off"
     return cost + NO_THEME * (2 if is_bare else 0.5)
 
 
@@ -108,6 +124,17 @@ def _go(roles: Roles) -> Tasks:
         return
     if verb in ("leave", "exit") and theme and theme.sort == Sort.SPACE and not goal:
         yield Task(Act.LEAVE, theme), 0.2
+    elif "WANT" in frame and roles.theme and roles.theme.sort == Sort.ROBOT and goal and not verb:  # "I need you here"
+        yield Task(Act.GO, goal.other), -0.5
+    elif (
+        "go" in roles.meanings
+        and not frame.all("INTEND", "PLEASE")
+        and not theme
+        and goal
+        and goal.link == Link.FROM
+        and goal.other.sort == Sort.SPACE
+    ):
+        yield Task(Act.LEAVE, goal.other), 0.8
     elif "go" not in roles.meanings:
         return
     elif goal and goal.link in DESTINATIONS and not theme:
@@ -158,7 +185,10 @@ def _swap(roles: Roles) -> Tasks:
         return
     if goal:
         if theme and goal.link in (Link.WITH, Link.FOR, Link.NEAR):
-            yield Task(Act.SWAP, theme, Relation(Link.WITH, goal.other)), 0.0
+            other = goal.other
+            if other.sort == Sort.PERSON and theme.owner:  # "swap my mug for Sam's"
+                other = Description(other.words, other.at, pronoun="one", owner=other.owner, quantity=Quantity.THE)
+            yield Task(Act.SWAP, theme, Relation(Link.WITH, other)), 0.0
     elif theme is None:
         yield Task(Act.SWAP), NO_THEME - 0.5
     elif len(theme.parts) == 2:
@@ -169,6 +199,14 @@ def _swap(roles: Roles) -> Tasks:
 
 def _swapping(both: Description) -> Task:
     """Of "the mug and the cup", or of "the mugs"."""
+    several, *rest = both.parts or (both,)
+    if several.plural and several.noun and several.relations:  # "the mugs on the desk and the shelf"
+        *own, last = several.relations
+        places = last.other.parts or (last.other, *(it for it in rest if taxonomy().is_a(it.noun, "furniture")))
+        if len(places) == 2:
+            single = replace(several, plural=False, count=None, quantity=Quantity.THE)
+            one, other = (replace(single, at=p.at - 1, relations=(*own, replace(last, other=p))) for p in places)
+            return Task(Act.SWAP, one, Relation(Link.WITH, other))
     if len(both.parts) == 2:
         return Task(Act.SWAP, both.parts[0], Relation(Link.WITH, both.parts[1]))
     return Task(Act.SWAP, both)
@@ -214,6 +252,12 @@ def _unknown(roles: Roles) -> Tasks:
     is_directed = roles.goal is not None and roles.goal.link in DIRECTED  # "hoover to the hall" may be a noun
     sending = 0.5 * bool(roles.goal) + is_directed * (1.5 if theme else 3.0)
     yield Task(Act.UNKNOWN, theme, verb=roles.verb, tentative=_is_a_purpose(frame)), 1.2 + 0.4 * is_guessed + sending
+
+
+def _adjust(roles: Roles) -> Tasks:
+    """As in "set the oven to 180 degrees"."""
+    if roles.verb in ("set", "turn") and "idle" in roles.frame and roles.theme and not (roles.goal or roles.state):
+        yield Task(Act.UNKNOWN, roles.theme, verb="adjust"), 0.3
 
 
 def _is_a_purpose(frame: Frame) -> bool:

@@ -27,6 +27,8 @@ class Branches:
             links |= {"otherwise" if self._is_an_exception else "if_so"}
         if links & {"otherwise", "if_so"}:
             self._take_up_the_test(reading, is_otherwise="otherwise" in links)
+        if "anyway" in links:
+            self.when = ()
         if not self.when:
             return links
         links -= {"correction", "instead"}  # "..., otherwise use the basket instead"

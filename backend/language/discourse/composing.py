@@ -156,6 +156,10 @@ class _Discourse:
         if self.script.last is None:
             self.opening |= links
         statements = reading.statements
+        if (
+            links & {"if", "unless"} and not self._branches.when and not reading.notes
+        ):  # a condition that was read as something else
+            self.script.dangling += [statement.words for statement in statements if isinstance(statement, Task)]
         if "correction" in links:
             if self._is_withdrawn and isinstance(statements[0], Query):
                 self.script.withdraw_last()  # "actually don't, just tell me where it is"

@@ -102,6 +102,12 @@ def repeated(last: Task, fragment: Fragment) -> Task | None:
     if last.act == Act.MOVE and not fragment.link and subject.other and subject.relations and not subject.noun:
         *relations, target = subject.relations  # "one on the bed and the other on the sofa"
         return replace(last, theme=replace(subject, relations=tuple(relations)), target=target, words=fragment.words)
+    if last.act == Act.SWAP and len(subject.parts) == 2:
+        return replace(last, theme=subject.parts[0], target=Relation(Link.WITH, subject.parts[1]), words=fragment.words)
+    theme, goes_on = last.theme, "then" in fragment.words.lower().split()
+    if last.target and theme and theme.quantity == Quantity.ANY and fragment.link == Link.TO and not goes_on:
+        another = replace(theme, at=subject.at - 1)  # "put a mug in the office | and the gym"
+        return replace(last, theme=another, target=replace(last.target, other=subject), words=fragment.words)
     if fragment.link is None or last.act == Act.GO:
         return replace(last, theme=subject, words=fragment.words)
     is_sent_on = last.act == Act.SET and fragment.link == Link.TO and last.theme is None
@@ -134,7 +140,11 @@ def left_behind(restriction: Restriction, last: Task | None) -> Description | No
 
 def about_the_theme(check: Check, task: Task) -> Check:
     """In "close the fridge if it is open", "it" is the fridge. In "load it into the oven if it is off", the oven."""
-    if check.subject.pronoun not in ("it", "them") or task.theme is None:
+    relation, is_about_it = check.relation, check.subject.pronoun in ("it", "them")
+    says_only_there = is_about_it and not (check.state or relation)  # "unless it is already there"
+    if task.target and (says_only_there or (relation and relation.other.pronoun in ("it", "there"))):
+        check = replace(check, relation=Relation(Link.AT, task.target.other))
+    if not is_about_it or task.theme is None:
         return check
     return replace(check, subject=task.target.other if task.target and check.state else task.theme)
 

@@ -78,7 +78,9 @@ class Script:
         is_first = not self.sentence_has_a_task
         if "first" in links and is_first:
             self._put_off += self._said_last
-        if "last" in links:
+        if "last" in links and not self.last:
+            self._put_off.append(len(self.statements))
+        elif "last" in links:
             self._said_last.append(len(self.statements))
         self.statements.append(replace(task, stage=self._stage_for(links)))
         if "after" in links and is_first:
@@ -192,7 +194,8 @@ def _place_of(remark: Mention) -> Description:
 def _restates(task: Task, earlier: Task) -> bool:
     is_alike = (earlier.act, earlier.state) == (task.act, task.state) or {earlier.act, task.act} <= _HANDLING
     nouns = {part.noun for part in earlier.theme.parts or (earlier.theme,)} if earlier.theme else set()
-    is_the_same_thing = task.theme is None or bool(task.theme.pronoun) or task.theme.noun in nouns
+    were_both_pronouns = bool(earlier.theme and earlier.theme.pronoun and task.target and task.target.other.pronoun)
+    is_the_same_thing = were_both_pronouns or task.theme is None or bool(task.theme.pronoun) or task.theme.noun in nouns
     place, earlier_place = (it.target and it.target.other for it in (task, earlier))
     is_the_same_place = not place or bool(place.pronoun) or bool(earlier_place and earlier_place.noun == place.noun)
     is_another_process = task.act == Act.PROCESS and not _are_one_process(task.verb, earlier.verb)

@@ -83,6 +83,8 @@ def _following(script: Script, task: Task, last: Task, links: Links) -> Task:
     is_gapped = {"verbless", "and"} <= links and script.sentence_has_a_task and task.act == Act.MOVE
     if is_gapped and last.act == Act.PROCESS and task.theme and not task.theme.pronoun:
         return replace(task, act=Act.PROCESS, verb=last.verb)  # "cook this in the oven and that on the hob"
+    if is_gapped and last.act == Act.CLEAR and last.target and last.verb == "empty":
+        return replace(task, act=Act.CLEAR, verb=last.verb)  # "empty this into the sink and that onto the bench"
     is_company = {"verbless", "adding"} <= links and script.sentence_has_a_task and task.target
     if is_company and last.act in (Act.MOVE, Act.HOLD) and not last.target and _WITH.match(task.words):
         script.change_last(
@@ -103,6 +105,10 @@ def _following(script: Script, task: Task, last: Task, links: Links) -> Task:
 
 
 def add_restriction(script: Script, restriction: Restriction, links: Links, when: When) -> None:
+    if "permitted" in links and _only_permits(restriction, script):
+        return
+    if "needless" in links and restriction.limit == Limit.AVOID:
+        return
     if "correction" in links and restriction.hand:
         script.statements = [s for s in script.statements if not (isinstance(s, Restriction) and s.hand)]
     before = script.latest
@@ -115,6 +121,13 @@ def add_restriction(script: Script, restriction: Restriction, links: Links, when
     else:
         standing = restriction.standing or "standing" in links
         script.statements.append(replace(restriction, when=when, standing=standing))
+
+
+def _only_permits(restriction: Restriction, script: Script) -> bool:
+    """As in "you can go through the kitchen"; but after a remark on the hands, "you can use your left" picks one."""
+    is_after_a_remark = any(isinstance(s, Restriction) and s.hand for s in script.statements)
+    is_of_a_hand = bool(restriction.hand) and "use" in restriction.words.lower().split() and not is_after_a_remark
+    return restriction.limit == Limit.PASS or is_of_a_hand
 
 
 def _is_about_what_was_loaded(ban: Restriction, last: Task | None) -> bool:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from backend.language.grammar.unification import AREAS, Readings, costing, dearer, of_the_kind, related, unify
 from backend.messages.request import Description, Link, Quantity, Sort
+from backend.world.taxonomy import taxonomy
 
 _LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
 _RANKING = {Link.NEAREST, Link.FARTHEST}
@@ -22,7 +23,7 @@ def attach(host: Description, qualifier: Description) -> Readings:
 
 
 def attach_further(host: Description, further: Description) -> Readings:
-    if {"that", "which", "with"} & set(host.words.lower().split()):
+    if {"that", "which", "with", "connected"} & set(host.words.lower().split()):
         yield from attach(host, further)
 
 
@@ -59,7 +60,7 @@ def coordinate(one: Description, joint: str, other: Description) -> Readings:
     is_the_holders = one.plural and any(r.other.noun == other.noun != one.noun for r in one.relations)
     joins_too_high = bool(one.excepting or is_the_holders)  # "the mugs on the desk and the other desk"
     cost = 0.2 + 3.0 * is_mixed + 1.2 * is_odd + 0.1 * bool(one.parts) + 1.5 * has_a_pronoun + 1.0 * joins_too_high
-    yield Description(parts=parts, either=joint == "or"), cost
+    yield Description(parts=parts, either=joint == "or"), cost + 2.5 * _is_ill_matched(one, joint, other)
 
 
 def _listed(one: Description, other: Description) -> tuple[Description, ...]:
@@ -68,9 +69,27 @@ def _listed(one: Description, other: Description) -> tuple[Description, ...]:
     things = [part for part in parts if part.noun and part.sort == Sort.THING]
     if nouns := things or [part for part in parts if part.noun and not other.relations]:  # "the red one and the mug"
         parts = tuple(of_the_kind(part, nouns[0]) for part in parts)
-    if parts[0].quantity == Quantity.ANY:  # "a mug and pen"
+    if parts[0].owner and parts[0].noun:  # "Sam's keys and wallet"
+        theirs = {"owner": parts[0].owner, "quantity": Quantity.THE}
+        parts = tuple(
+            replace(p, **theirs) if p.quantity == Quantity.BARE and not (p.owner or p.count) else p for p in parts
+        )
+    if parts[-1].plural and parts[-1].owner:  # "Sam's and Kim's mugs"
+        parts = tuple(replace(p, plural=True) if p.words.endswith(("'s", "’s")) else p for p in parts)
+    if parts[0].quantity == Quantity.ANY or parts[0].count == 1:  # "a mug and pen"
         parts = tuple(replace(p, quantity=Quantity.ANY) if p.quantity == Quantity.BARE else p for p in parts)
     return parts
+
+
+def _is_ill_matched(one: Description, joint: str, other: Description) -> bool:
+    """As in "all the vases not on a table | or a dresser", "the kitchen | and one from the hall"."""
+    is_all_or_one = joint == "or" and one.quantity == Quantity.ALL and bool(one.relations)
+    is_a_load = other.pronoun == "one" and any(relation.link == Link.FROM for relation in other.relations)
+    is_a_room_and_a_load = one.sort == Sort.SPACE and is_a_load
+    is_a_holder_too = not one.noun and one.plural and bool(one.relations) and taxonomy().is_a(other.noun, "furniture")
+    return (
+        is_a_holder_too or is_all_or_one or is_a_room_and_a_load or {one.sort, other.sort} == {Sort.STOREY, Sort.SPACE}
+    )
 
 
 def enumeration(one: Description, other: Description) -> Readings:
@@ -100,7 +119,8 @@ def _comma_cost(one: Description, other: Description) -> float:
 
 
 def correlative(both: Description) -> Readings:
-    if both.parts:
+    """But in "both laptops and both wallets", each has its own."""
+    if both.parts and not (both.parts[0].plural and both.parts[-1].count == 2):
         yield both, 0.0
 
 

@@ -120,4 +120,8 @@ class _Column:
         value = replace(edge.value, words=words, at=at)
         is_split = edge.symbol == "base" and not self._lattice.mid_noun.isdisjoint((edge.start, edge.end))
         is_empty = edge.symbol == "base" and edge.end == edge.start + 1 and self._is_unlikely_alone(edge)
-        return edge._replace(value=value, cost=edge.cost + 2.5 * is_split + 1.5 * is_empty, misfit=self._misfit(value))
+        is_plural = value.plural or value.parts or any(r.other.plural or r.other.relations for r in value.relations)
+        disagrees = not is_plural and value.noun != "" and " that are " in words
+        return edge._replace(
+            value=value, cost=edge.cost + 1.5 * disagrees + 2.5 * is_split + 1.5 * is_empty, misfit=self._misfit(value)
+        )

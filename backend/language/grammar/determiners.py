@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from backend.language.grammar.attachments import attach
 from backend.language.grammar.phrases import counted
 from backend.language.grammar.unification import Readings, costing, dearer, located, unified, unify
-from backend.messages.request import ME, Description, Link, Quantity, Sort
+from backend.messages.request import ME, UNDER, Description, Link, Quantity, Sort
 
 
 def elliptic(*children: Description) -> Readings:
@@ -78,7 +78,7 @@ def another() -> Readings:
 
 
 def the_rest() -> Readings:
-    yield Description(pronoun="one", quantity=Quantity.THE, other=True, plural=True), 0.3
+    yield Description(pronoun="one", quantity=Quantity.THE, other=True, plural=True), -0.1
 
 
 def mine() -> Readings:
@@ -117,6 +117,19 @@ def superlative(extreme: str, things: Description) -> Readings:
     """As in "(the room with) the most chairs"."""
     if things.plural:
         yield replace(things, rank=extreme), 0.3
+
+
+def at_least(number: str, things: Description) -> Readings:
+    yield from counted(number, replace(things, quantity=Quantity.ANY))
+
+
+def fewer_than(number: str, things: Description) -> Readings:
+    yield from counted(number, replace(things, quantity=Quantity.ANY, rank=UNDER))
+
+
+def some() -> Readings:
+    """As in "(there is no soap, so) bring some"."""
+    yield Description(pronoun="one", quantity=Quantity.ANY), 1.0
 
 
 def more_than(number: str, things: Description) -> Readings:

@@ -55,6 +55,16 @@ def numbered(noun: Description, number: str) -> Readings:
     yield replace(noun, attributes=(f"#{number}",), quantity=Quantity.THE), 0.3
 
 
+def several_numbered(noun: Description, *numbers: str) -> Readings:
+    """As in "bedrooms 8 and 9"."""
+    if noun.plural:
+        one = replace(noun, noun=singular(noun.noun), plural=False, quantity=Quantity.THE)
+        yield (
+            Description(parts=tuple(replace(one, words=f"{one.noun} {n}", attributes=(f"#{n}",)) for n in numbers)),
+            0.2,
+        )
+
+
 def identified(described: Description, number: str) -> Readings:
     """As in "my bedroom is number 8": the number settles it, whoever's it is."""
     if described.noun and not described.relations:
@@ -86,7 +96,11 @@ def part_of(*children: Any) -> Readings:
 
 
 def unknown_feature(word: str, nominal: Description) -> Readings:
+    if nominal.pronoun == "one" and word in ("leave", "keep"):
+        return
     if nominal.sort == Sort.SPACE and not nominal.noun:
+        if taxonomy().lookup(f"{word} room"):
+            return  # "the living room" is one noun
         yield replace(nominal, noun=f"{word} room"), 1.0
     if nominal.sort not in (Sort.GROUND, Sort.STOREY):
         yield from costing(unify(Description(attributes=(word,)), nominal), 1.3)

@@ -37,7 +37,17 @@ def _place_of(thing: Description, sort: Sort) -> Description:
 
 def adverbial(place: Description) -> Readings:
     """As in "upstairs", "there": a place with no preposition."""
-    yield related(Link.AT, replace(place, words=place.pronoun or f"{place.level}stairs")), 0.0
+    yield (
+        related(
+            Link.AT,
+            replace(
+                place,
+                words=place.pronoun
+                or (f"the floor {place.level.split()[0]}" if " " in place.level else f"{place.level}stairs"),
+            ),
+        ),
+        0.0,
+    )
 
 
 def stranded(thing: Description) -> Readings:
@@ -80,9 +90,16 @@ def whose(part: Description, said: Description) -> Readings:
     yield from ((related(Link.WITH, it), cost + 0.1) for it, cost in attach(part, said))
 
 
-def on_neither(storeys: Description) -> Readings:
-    if storeys.parts:
-        yield _unrelated(Link.ON, *storeys.parts), 0.0
+def neither(preposition: str, both: Description) -> Readings:
+    """As in "with neither a sofa nor a chair"."""
+    for description, cost in relate(preposition, both) if both.parts else ():
+        yield from ((negated, cost + own - 0.4) for negated, own in negate("", description))
+
+
+def nor_next_to(_not: str, preposition: str, room: Description) -> Readings:
+    """As in "(connected to the hall but) not to the kitchen"."""
+    if preposition == "to" and room.sort == Sort.SPACE:
+        yield Description(relations=(Relation(Link.NEAR, room, negated=True),)), 0.0
 
 
 def floors_away(number: str, way: str) -> Readings:

@@ -58,7 +58,8 @@ WANT:
     we require, i should like, i should love, i would quite like, i would really like, i really need, i just need,
     i just want, i would also like, i also need, i also want, we also need, i could really use, i could really do with,
     i am dying for, i would appreciate, 's asking for,
-    we will want, we will be needing, we would love, i will also need, we will also need
+    we will want, we will be needing, we would love, i will also need, we will also need,
+    i wish
 # The speaker's own plan, which may or may not be meant for the robot.
 INTEND:
   "": >-
@@ -170,7 +171,8 @@ HANDLING:
 SINGLY:
   "": >-
     one at a time, one by one, one thing at a time, one item at a time, one object at a time, one after the other,
-    one after another, separately, individually, one per trip, in separate trips, one item per trip, at a time
+    one after another, separately, individually, one per trip, in separate trips, one item per trip, at a time,
+    one at once
 # Leaving the room, wherever to.
 EXIT:
   "": >-
@@ -184,7 +186,9 @@ DOUBLY:
     both at once, more than one thing at once, both at the same time, two things at the same time, two objects at once,
     two items at the same time, anything else at the same time, hold anything else, carry anything else,
     holding anything else, carrying anything else,
-    them at the same time, them together, them both at once, them both together, them at once, together
+    them at the same time, them together, them both at once, them both together, them at once, together,
+    more than one at once,
+    at the same time
 BEHIND:
   "": >-
     behind you, after you, as you go, as you leave, when you leave, on your way out, on the way out, after you leave,
@@ -217,7 +221,8 @@ LINK:
   and: >-
     and, also, plus, as well, too, additionally, in addition, and also, besides that, meanwhile, while you are at it,
     while you are there, at the same time, on top of that, likewise, moreover, furthermore, one more thing,
-    another thing, while you, whilst you, while you are there, while there
+    another thing, while you, whilst you, while you are there, while there,
+    while it is cooking, while it is washing, while it is heating, while it is baking, while it is drying, while it is going, while it's cooking, while it's washing, while it's heating, while it's baking, while it's drying, while it's going, while they are cooking, while they are washing, while they are heating, while they are baking, while they are drying, while they are going, while that is cooking, while that is washing, while that is heating, while that is baking, while that is drying, while that is going, while it cooks, while it washes, while it heats, while it bakes, while they wash, while they cook, while that cooks, while that runs
   adding: >-
     also, and also, plus, same for, same with, the same for, do the same for, do the same with, same goes for,
     the same goes for, ditto, do not forget, along with, together with, as well as, not forgetting, and do not forget,
@@ -264,7 +269,8 @@ LINK:
     should, on condition that, supposing, if by any chance, if it turns out, if you find that, if you see that,
     if you notice, if you find, if you see, if you can find, if it turns out that, in case that, in the case that,
     in the event, if and only if, if at all, in case of
-  unless: unless, except if, except when, if you can not find, if you do not find, if you do not see
+  unless: unless, except if, except when, if you can not find, if you do not find, if you do not see,
+    if we are out of, if we have run out of, if i am out of, if i have run out of
   if_so: >-
     if so, if it is, if they are, if yes, if there is, if there are, if there is one, if it is there,
     if that is the case, if you find one,
@@ -310,10 +316,12 @@ TRAILER:
     on the way, on your way, along the way, en route, on your way there, on the way there, before you do that,
     before you start, before you go, before you leave, before setting off, before you set off, at first,
     before you do anything else, before doing anything else, before all else, before anything, to begin, at the start,
-    at the outset, before you do the rest, before the rest
+    at the outset, before you do the rest, before the rest,
+    should go first, goes first, must go first, comes first, should come first, has to go first, needs to go first
   last: >-
     last, last of all, at the end, at the very end, last thing, to finish, for last, till last, until last, to the end,
-    at the end of the task, at the end of the job, at the end of the run, at the finish
+    at the end of the task, at the end of the job, at the end of the run, at the finish,
+    should go last, goes last, must go last, comes last, should come last
   then: >-
     second, next, after, after that, afterwards, afterward, later, when done, when you are done, when you finish,
     when you are finished, once you are done, when finished, once done, when it is done, once it is done,
@@ -479,7 +487,10 @@ FILLER:
     and tell me the total,
     to rest, to cool off, in and out, allowed, on the same run,
     two at a time, if it is not already, if they are not already, if not already, if you have not already,
-    unless it already is, unless they already are
+    unless it already is, unless they already are,
+    be careful not to drop it, be careful not to drop them, do not drop it, do not drop them, without dropping it,
+    without dropping them, try not to drop it, do not spill it, without spilling it, without spilling, do not break it,
+    if you need to, if you have to, if you want to, if you want, you may use either hand, either hand is fine
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it,

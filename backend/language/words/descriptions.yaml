@@ -1,6 +1,7 @@
 # Words that build descriptions: category, then meaning, then the phrases that say it.
 # Nouns are not here: they come from the scene and the taxonomy.
 DETERMINER:
+  half: half the
   the: the, that, this, those, these, said, yonder
   any: >-
     a, an, some, any, either, any old, any one, some sort of, some kind of, a single, just one, only one, exactly one,
@@ -115,7 +116,8 @@ ROBOT:
   "": you, yourself, the robot
 ONE:
   one: one, 1, pair, set, copy, counterpart, twin
-  ones: ones, pairs, sets
+  ones: ones, pairs, sets,
+    those
 GENERIC:
   thing: thing, item, object, article
   things: things, items, objects, stuff, contents, belongings, bits, clutter, mess, bits and pieces
@@ -200,7 +202,7 @@ STATE:
   "on": >-
     on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
     in use, operating, started, activated, blazing, powered, up and running
-  "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped
+  "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped, out
   empty: empty, bare, unoccupied, unfurnished, vacant, free, available
 OTHER:
   "": other
@@ -296,6 +298,10 @@ DO:
 NOT:
   "": not, no longer
 # Words that add nothing before a preposition or a state.
+AT_LEAST:
+  "": at least, no fewer than, no less than, a minimum of
+FEWER:
+  "": fewer than, less than, under
 HEDGE:
   "": >-
     directly, right, just, straight, up, down, over, out, back, through, currently, already, still, now, presently,
@@ -304,7 +310,8 @@ HEDGE:
     sits, lies, stands, lives, hangs, spread, set, also, both, all, probably, usually, normally, way, along, across,
     hiding, indoors, outdoors, upright, outside, inside, safely, neatly, somehow, apparently, completely, waiting,
     sleeping, buried, tucked away, put away, propped, leaning, draped, dumped, abandoned, lodged, next door, only, just,
-    at present, at the moment, right now, strangely, oddly
+    at present, at the moment, right now, strangely, oddly,
+    been left
 MADE:
   "": made of, made from, made out of, built from, in, of, with, with a, by, from, out of
 OWNED:

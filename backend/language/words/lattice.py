@@ -11,7 +11,7 @@ from backend.language.words.reluctance import Setting, reluctance
 from backend.language.words.spelling import is_english
 from backend.language.words.tokens import Sentence, sentences
 from backend.language.words.vocabulary import LONGEST_NAME, Vocabulary, uses
-from backend.messages.request import Description, Quantity, Sort
+from backend.messages.request import AS_SAID, Description, Link, Quantity, Relation, Sort
 
 
 class Edge(NamedTuple):
@@ -38,6 +38,7 @@ _IDIOMS = {  # and the readings of their words that they outrank
     **dict.fromkeys(("REASON", "NEVER", "WANT"), frozenset({"NOUN"})),
     "PLEASE": frozenset({"NOUN", "LINK"}),
 }
+_AUXILIARIES = ("is", "are", "does", "do", "has", "have")
 _TWO_WORDS = ("from", "near", "nearest", "farthest")
 _ORDINAL = re.compile(r"(\d{1,6})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?", re.ASCII)
@@ -60,7 +61,7 @@ class Lattice:
         self.words = [vocabulary.correct(token.word) for token in self.tokens]
         self._vocabulary, self.named = vocabulary, named
         self.edges: list[dict[str, list[Edge]]] = [{} for _ in range(len(self.words) + 1)]
-        known = (self._lexical, self._nouns, self._usual, self._third_person, self._figures)
+        known = (self._lexical, self._nouns, self._usual, self._third_person, self._contrast, self._figures)
         for find in (*known, self._unknown, self._private):  # each may build on those before it
             for start in range(len(self.words)):
                 for edge in find(start):
@@ -153,6 +154,16 @@ class Lattice:
         elif self.named and word in ("his", "her", "their"):
             owner = self.named if word == "their" else self.named.rpartition(" and ")[2]
             yield Edge("POSSESSIVE", start, start + 1, Description(quantity=Quantity.THE, owner=owner), -0.6)
+
+    def _contrast(self, start: int) -> Iterator[Edge]:
+        """As in "(the room next to the hall... the one) that is not"."""
+        if self.words[start] not in ("that", "which") or "".join(self.words[start + 1 : start + 2]) not in _AUXILIARIES:
+            return
+        negated = self.words[start + 2 : start + 3] == ["not"]
+        end = start + 2 + negated
+        if end == len(self) or self.words[end] in (",", "and", "then"):
+            relation = Relation(Link.WITH, Description("so", pronoun=AS_SAID), negated)
+            yield Edge("CONTRAST", start, end, Description(relations=(relation,)), 0.0 if negated else 0.5)
 
     def _nouns(self, start: int) -> Iterator[Edge]:
         vocabulary = self._vocabulary

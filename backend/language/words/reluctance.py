@@ -88,6 +88,8 @@ def _is_no_wish(it: Setting) -> bool:
 
 def _is_no_state(it: Setting) -> bool:
     """As in "without going in", "keep a hand free"."""
+    if it.said == "out":
+        return it.before not in ("light", "lights", "lamp", "lamps") or it.next not in ("", ",", "please", "in")
     is_a_way = it.said == "going" and it.next in ("in", "inside", "into", "to", "through", "up", "down")
     return is_a_way or (it.said in ("free", "available") and it.before not in ("is", "'s", "are"))
 
@@ -117,7 +119,11 @@ def _is_no_link(it: Setting) -> bool:
 
 def _stands_for_no_noun(it: Setting) -> bool:
     """As in "both pairs of socks"."""
-    return (it.said != "one" and it.next == "of") or (it.said == "set" and it.next == "on")
+    return (
+        (it.said == "those" and it.next not in ("on", "in", "from"))
+        or (it.said != "one" and it.next == "of")
+        or (it.said == "set" and it.next == "on")
+    )
 
 
 _BESIDE: dict[str, Callable[[Setting], bool]] = {

@@ -17,6 +17,8 @@ _TOKEN = re.compile(
 )
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _IN_CONTEXT = (  # words that stand for another, given their neighbours
+    (re.compile(r"too (?:the|my)\b", re.I), "to"),
+    (re.compile(r"who['’]s \w+ (?:is|are)\b", re.I), "whose"),
     (
         re.compile(
             r"its\s+(?:on|off|in|at|not|still|already|open|closed|shut|been|an?|the|too|so)\b(?! (?:state|position))",

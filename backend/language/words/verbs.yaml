@@ -45,7 +45,7 @@ VERB:
     bung, make, slide, crack, cut, give
   "on": >-
     start, activate, boot, light, wake, run, preheat, launch, restart, ignite, enable, operate, power, start up,
-    boot up, power up, fire up, light up, wake up, crank up, spin up, kick off, set off, turn up, energise, energize,
+    boot up, power up, fire up, light up, wake up, crank up, spin up, kick off, set off, energise, energize,
     illuminate, play, hit, fire, spark up
   "off": >-
     stop, kill, deactivate, extinguish, disable, halt, silence, cut, douse, shutdown, shut down, power down, shut off,
@@ -73,7 +73,8 @@ VERB:
     drink, smell, sharpen, trim, prune, mow, plant, rake, fly, jump, swim, juggle, teach, translate, massage, carve,
     crack, squeeze, juice, grind, sprinkle, butter, shake, rotate, rewire, reset, update, download, stream, remind,
     wake, greet, answer, change, make, rearrange, decorate, starch, wind, staple, laminate, sign, type, knit, solve,
-    kick, bounce, ride, telephone, darn
+    kick, bounce, ride, telephone, darn,
+    turn up
 # Forms that the rules do not give.
 IRREGULAR:
   take: took, taken
