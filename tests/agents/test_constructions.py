@@ -8,6 +8,12 @@ from tests.agents.talk import Talk
 
 CHANGES = {
     "shares": [
+        (
+            "Put the pen from the desk on the bench and the rest on the sofa.",
+            {"pen": "bench", "white_mug": "sofa", "desk_lamp": "sofa", "stapler": "sofa"},
+        ),
+        ("On the desk lie a mug and a pen. Put the two of them on the bench.", {"white_mug": "bench", "pen": "bench"}),
+        ("The pen belongs on the bench. Put it where it belongs.", {"pen": "bench"}),
         ("Put the pen and the apple on the bench and the sofa, respectively.", {"pen": "bench", "apple": "sofa"}),
         (
             "Take the white dining room chair to the hall and the rest to the living room.",
@@ -19,6 +25,8 @@ CHANGES = {
         ("Put the milk and the soup on the counter. Actually, the soup can stay where it is.", {"milk": "counter"}),
     ],
     "descriptions": [
+        ("Put the pen on the bed in the ensuite bedroom.", {"pen": "big_bed"}),
+        ("Put the towel from the en suite on the bench.", {"towel": "bench"}),
         ("Put the cushion that isn't on the sofa and isn't black on the bench.", {"pink_cushion": "bench"}),
         ("Take the ladder to the room that is next to the kitchen and has no bench.", {"ladder": "dining_room"}),
         ("Put the pen on the bed in the bedroom where there's no ladder.", {"pen": "big_bed"}),
@@ -26,6 +34,7 @@ CHANGES = {
         ("Take the ladder out and leave it outside the study.", {"ladder": "landing"}),
     ],
     "people": [
+        ("I'm on the sofa, bring me the ladder.", {"ladder": "living_room"}),
         ("The guest in the study needs a ladder. Bring him one from the bedroom.", {"ladder": "study"}),
         ("My aunt is in the bedroom with the ladder. Put the pen on her bed.", {"pen": "small_bed"}),
         ("I am working in the study. Put the apple on the desk here.", {"apple": "desk"}),
@@ -189,3 +198,12 @@ def test_each_hand_has_its_own_load():
 def test_the_robot_comes_back(ending):
     talk = Talk().say(f"Put the umbrella on the sofa. {ending}")
     assert (talk.changes, talk.places[-1]) == ({"umbrella": "sofa"}, "hall")
+
+
+def test_the_other_of_two_is_not_the_one_already_taken():
+    talk = Talk().say("There are two forks in the cabinet. Put one of them on the bench and the other on the desk.")
+    assert {talk.changes["fork_1"], talk.changes["fork_2"]} == {"bench", "desk"}
+
+
+def test_a_room_answers_where_here_is():
+    assert Talk().say("come here").say("study").places[-1] == "study"

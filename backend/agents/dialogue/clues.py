@@ -82,7 +82,9 @@ def _readings(clue: Clue) -> Iterator[Description]:
             yield (having := located(plain, Link.WITH, subject))
             if link == Link.WITH:
                 yield in_the_room_with(having)
-        elif subject.attributes:  # "the cream one" is enough, whatever else is said of it
+        elif subject.owner:  # "Sam's" or "the cream one" is enough, whatever else is said of it
+            yield replace(plain, owner=subject.owner)
+        elif subject.attributes:
             yield replace(plain, attributes=subject.attributes)
 
 

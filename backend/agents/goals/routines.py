@@ -91,6 +91,8 @@ def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene)
     if task.act == Act.LEAVE:  # it is overtaken by going anywhere afterwards
         return any(other.spots or other.task.act == Act.GO for other in later)
     if task.act == Act.HOLD:
+        if any(_must_precede_the_lifting(other, errand) for other in errands[:index]):
+            return False
         return any(other.subject == id and other.spots for other in (later if task.verb in HOLDING else errands))
     if task.act == Act.MOVE:
         return any((run.subject, run.spots) == (id, errand.spots) for run in runs)
@@ -101,6 +103,13 @@ def _is_a_means(errand: Errand, index: int, errands: list[Errand], scene: Scene)
         is_last_of_all = not is_used_later and all(other.subject != id for other in later)
         return not (task.state == State.OPEN and is_last_of_all and any(run in errands[:index] for run in runs))
     return task.state == State.OPEN and is_used_later and not _sets(later, id, State.CLOSED)
+
+
+def _must_precede_the_lifting(setting: Errand, lifting: Errand) -> bool:
+    """As in "close it before you pick it up"."""
+    return (
+        setting.task.act == Act.SET and setting.subject == lifting.subject and setting.task.stage < lifting.task.stage
+    )
 
 
 def _sets(errands: list[Errand], id: str, state: State) -> bool:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from backend.agents.describing import is_one, is_plain, is_unresolved, is_unsaid
 from backend.agents.dialogue import objections
 from backend.agents.dialogue.objections import Objection
@@ -67,7 +65,7 @@ class Destinations:
 
     def place_to_go(self, place: Description) -> str:
         if place.pronoun == "here" and (self._hints.whereabouts(ME) or not self._agenda.errands):  # "come here"
-            place = replace(place, pronoun="", sort=Sort.PERSON, owner=ME)
+            return self._unsaid(Task(Act.GO), place, []).holder
         if place.sort == Sort.PERSON:
             return self._spots(Task(Act.GO), Relation(Link.TO, place), [])[0].holder
         need = Need(Role.HOLDER, useful=lambda id: id != (self._agenda.last_room() or self._scene.robot.place))

@@ -73,7 +73,7 @@ class Hints:
 
     def _wording(self, slot: Description, themes: list[str], *, is_for_someone: bool) -> str:
         what = listed([self._survey.names.of(id) for id in themes], most=3)
-        if slot.sort == Sort.PERSON:
+        if slot.sort == Sort.PERSON or slot.pronoun == "here":
             errand = f"bring {what}" if themes else "go"
             return f"{_where_is(slot)} I need to know where to {errand}."
         if is_for_someone:
@@ -109,7 +109,7 @@ def _may_be(subject: Description, person: str) -> bool:
 
 
 def _where_is(person: Description) -> str:
-    if person.owner == ME:
+    if _person(person) == ME:
         return "Where are you?"
     if not person.owner:
         return "Where are they?"

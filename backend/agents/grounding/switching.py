@@ -7,7 +7,7 @@ from backend.agents.dialogue.objections import Objection
 from backend.agents.grounding.agenda import Agenda, Errand
 from backend.agents.lookup import abilities, features
 from backend.agents.reference.needs import Need
-from backend.agents.shared import Option
+from backend.agents.shared import Option, Role
 from backend.language.grammar.unification import located
 from backend.language.wording import ORDERS, STATES
 from backend.messages.request import Act, Description, Link, Quantity, Relation, Sort, State, Task
@@ -60,10 +60,18 @@ class Switching:
         is_placed = any(relation.other.pronoun != "its" for relation in theme.relations)
         if not (is_a_lid or is_a_door) or is_placed or theme.ids or theme.plural:
             return None
+        if is_a_door and theme.relations and self._has_filled_the_room_spoken_of():
+            return None
         things, wanted = self._scene.things, {Affordance.OPENABLE, Affordance.CONTAINMENT}
         recent = [things[r.ids[0]] for r in self._settler.salience.referents[-_RECENT:] if r.ids[0] in things]
         has_one = (t for t in reversed(recent) if is_a_lid or not abilities.is_loose(t) or runs_a_cycle(t.category))
         return next((thing.id for thing in has_one if wanted <= thing.affordances), None)
+
+    def _has_filled_the_room_spoken_of(self) -> bool:
+        """As in "The study needs the lamp from the cupboard. Then close its door"."""
+        topics = [referent.ids for referent in self._settler.salience.referents if referent.role == Role.MENTIONED]
+        goals = [spot.holder for errand in self._agenda.errands[-1:] for spot in errand.spots]
+        return any(goal in self._scene.spaces and (goal,) in topics for goal in goals)
 
     def _doors_on_the_way(self, task: Task, theme: Description, need: Need) -> list[Errand] | None:
         """Doors that only the route can single out: "every door you open", "the bedroom door" of a room with two."""

@@ -27,8 +27,8 @@ def _meant(echo: Description, task: Task, request: Request, survey: Survey) -> D
     if meant := _of_a_kind(echo, request, survey) or _the_rest(echo, task, request, survey) or _with_its_source(echo):
         return meant
     is_known = echo.quantity == Quantity.THE or (echo.quantity == Quantity.ALL and echo.count)
-    if is_known and _is_only_a_pointer(echo, survey) and _before(echo, request):
-        return replace(echo, sort=Sort.ANY, attributes=(), pronoun="them" if echo.plural else "it")
+    if is_known and (_is_only_a_pointer(echo, survey) or _sums_up(echo, request, survey)) and _before(echo, request):
+        return replace(echo, sort=Sort.ANY, noun="", attributes=(), pronoun="them" if echo.plural else "it")
     if is_known and echo.sort == Sort.THING and echo.noun and not (echo.relations or echo.other):
         return _longer(echo, task, request, survey) or _measured(echo, request, survey)
     return None
@@ -81,6 +81,14 @@ def _is_only_a_pointer(echo: Description, survey: Survey) -> bool:
     """As in "these two things", "the blessed thing"."""
     is_an_oath = bool(echo.attributes) and not survey.matcher.find(echo)
     return is_vague(replace(echo, attributes=()) if is_an_oath else echo) and bool(echo.count or is_an_oath)
+
+
+def _sums_up(echo: Description, request: Request, survey: Survey) -> bool:
+    """As in "the two garments", after a coat and a jacket."""
+    if not (echo.count and echo.count > 1 and echo.noun and is_plain(replace(echo, count=None))):
+        return False
+    fits, singles = survey.matcher.find(echo), (said for said in _before(echo, request) if not said.plural)
+    return len({said.noun for said in singles if survey.matcher.within(said, fits)}) == echo.count
 
 
 def _longer(echo: Description, task: Task, request: Request, survey: Survey) -> Description | None:

@@ -11,11 +11,17 @@ from backend.messages.request import Act, Description, Link, Mention, Quantity, 
 def with_moves_joined(request: Request, survey: Survey) -> Request:
     for index in reversed(range(len(request.tasks) - 1)):
         first, second = request.tasks[index : index + 2]
+        if second.too and not second.target:  # past "open it and switch it on"
+            first = next((task for task in request.tasks[index::-1] if not _sets_it(task)), first)
         are_moves = first.when == second.when and {first.act, second.act} <= {Act.MOVE, Act.HOLD}
         if are_moves and second.theme and not _changes_the_subject(request, first, second):
             joined = _placed(request, first, second, survey) or _sourced(request, first, second, survey)
             request = joined or _likewise(request, first, second) or request
     return request
+
+
+def _sets_it(task: Task) -> bool:
+    return task.act == Act.SET and task.theme is not None and task.theme.pronoun == "it"
 
 
 def _changes_the_subject(request: Request, first: Task, second: Task) -> bool:

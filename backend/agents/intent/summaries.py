@@ -16,9 +16,18 @@ from backend.world.nouns import singular
 def without_summaries(request: Request, survey: Survey) -> Request:
     for index in reversed(range(len(request.tasks))):
         task = request.tasks[index]
-        if task.theme and not has_a_destination(task) and len(request.tasks) > 1:
+        if _only_says_where_they_belong(task, request):
+            request = request.replacing(task)
+        elif task.theme and not has_a_destination(task) and len(request.tasks) > 1:
             request = _weighed(request, task, task.theme, survey)
     return request
+
+
+def _only_says_where_they_belong(task: Task, request: Request) -> bool:
+    """As in "The pen belongs on the desk. Put it where it belongs"."""
+    is_homeward = task.target and task.target.other.pronoun == "usual" and task.theme and is_unresolved(task.theme)
+    before = request.tasks[: request.tasks.index(task)]
+    return bool(is_homeward and before and has_a_destination(before[-1]) and "belong" in before[-1].words)
 
 
 def _weighed(request: Request, task: Task, theme: Description, survey: Survey) -> Request:

@@ -35,6 +35,8 @@ class Whereabouts:
         if pronoun == "there":
             is_an_anchor = need is not None and need.role == Role.ANCHOR  # "the sofa in there" must be reported missing
             return _at(place, self._last_place(place, need) or (self._last_place(place, None) if is_an_anchor else ()))
+        if place.same and place.sort == Sort.SPACE and any(r.link == Link.WITH for r in place.relations):
+            return replace(place, same=False)  # "the same room with the TV"
         if pronoun == "nearby" or (place.same and place.sort == Sort.SPACE):
             return replace(_at(place, self._same_rooms(place, need)), same=False)
         if need and need.origin and is_that_room(place) and not self._salience.restricted:

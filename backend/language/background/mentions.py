@@ -10,6 +10,7 @@ from backend.language.grammar.unification import located
 from backend.language.words.lattice import Edge
 from backend.language.words.lexicon import lexicon
 from backend.messages.request import Check, Description, Fragment, Link, Mention, Quantity, Relation, Sort
+from backend.world.taxonomy import taxonomy
 
 _PREPOSITIONS = {"in": Link.IN, "inside": Link.IN, "on": Link.ON, "to": Link.TO}
 _LOCATING = ("in", "inside", "into", "on", "onto", "from", "at", "under", "over")
@@ -21,7 +22,8 @@ def of(stretch: Stretch, judge: Judge) -> Iterator[Mention | Fragment]:
     """A mention has words if it is what the remark is about."""
     if whereabouts := _whereabouts(stretch) or _presence(stretch):
         yield whereabouts
-        return
+        if not any(_is_a_seat(stretch, edge) for edge in stretch.present):
+            return
     edges = [edge for edge in _credible(stretch) if _is_worth_a_mention(stretch, edge)]
     topics = _topics(stretch, edges)
     for edge in stretch.spoken_of:
@@ -62,12 +64,22 @@ def _presence(stretch: Stretch) -> Mention | None:
     subjects = (edge for edge in stretch.opens_with("np") if stretch.lattice.at(edge.end, "BE"))
     people = [edge for edge in subjects if edge.value.sort == Sort.PERSON]
     is_there_now = any(stretch.lattice.words[edge.end] in ("am", "is", "are", "'s", "will") for edge in people)
-    rooms = [edge for edge in stretch.present if edge.value.sort == Sort.SPACE and stretch.word_before(edge) == "in"]
+    rooms = [edge for edge in stretch.present if _is_where_one_is(stretch, edge)]
     is_the_only_place = rooms and stretch.present == rooms[:1]
     if not (is_there_now and is_the_only_place) or any(it.start < rooms[0].start for it in stretch.within("NEVER")):
         return None
     person = people[0].value
     return Mention(person, Check(person, relation=Relation(Link.IN, rooms[0].value)), stretch.words)
+
+
+def _is_where_one_is(stretch: Stretch, place: Edge) -> bool:
+    return (place.value.sort == Sort.SPACE and stretch.word_before(place) == "in") or _is_a_seat(stretch, place)
+
+
+def _is_a_seat(stretch: Stretch, place: Edge) -> bool:
+    """As in "I am on the sofa"."""
+    before = stretch.lattice.words[max(place.start - 2, 0) : place.start]
+    return " ".join(before) in ("am on", "am at", "am in") and taxonomy().is_a(place.value.noun, "furniture")
 
 
 def _places(described: Description) -> list[Description]:
@@ -125,10 +137,11 @@ def _likeliest(stretch: Stretch, edges: list[Edge]) -> list[Edge]:
 def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> Description:
     """In "five bowls have piled up in the study", the bowls that are in the study."""
     described = _with_its_owner(stretch, thing, judge)
-    if described.sort != Sort.THING or described.relations:
+    if any(part.sort != Sort.THING or part.relations for part in described.parts or (described,)):
         return described
     for place in edges:
-        if place.start >= thing.end and stretch.word_before(place) in _LOCATING and not place.is_absent:
+        is_fronted = place.start == stretch.opening + 1 and place.end < thing.start  # "in the study lie five bowls"
+        if (place.start >= thing.end or is_fronted) and stretch.word_before(place) in _LOCATING and not place.is_absent:
             there = located(described, Link.AT, place.value)
             return there if judge.of_description(there) < _AGREED else described
     return described

@@ -162,7 +162,13 @@ def _qualifies_what_went_before(stretch: Stretch) -> bool:
 
 
 def _is_a_bare_switch(stretch: Stretch) -> bool:
-    return _is_only_states(stretch) or _is_a_thing_and_a_state(stretch) or _is_a_wished_state(stretch)
+    return any(shows(stretch) for shows in (_is_only_states, _is_a_thing_and_a_state, _is_a_wished_state, _is_a_cleft))
+
+
+def _is_a_cleft(stretch: Stretch) -> bool:
+    """As in "it is the radio I want off"."""
+    wishes = (want for want in stretch.within("WANT") if want.start > stretch.opening)
+    return any(state.end == stretch.end for want in wishes for state in stretch.lattice.at(want.end, "STATE"))
 
 
 def _is_only_states(stretch: Stretch) -> bool:

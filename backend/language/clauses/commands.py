@@ -65,7 +65,8 @@ def _as_it_was_put(task: Task, frame: Frame) -> Task:
 def _reading(task: Task, shared: Roles, cost: float, judge: Judge) -> Reading:
     frame = shared.frame
     tasks = _in_turn(task) if _is_respective(frame, task) else (task,)
-    cost = cost + judge.of_task(task) + (0.0 if tasks else 6.0)
+    loses_a_state = task.act == Act.MOVE and ("on", "in") in pairwise(frame.said)  # "put the fan on in the hall"
+    cost = cost + judge.of_task(task) + (0.0 if tasks else 6.0) + 3.0 * loses_a_state
     links = frozenset({"verbless"} if "none" in shared.meanings else ())
     if "leaving" in frame:
         links |= {"then"}

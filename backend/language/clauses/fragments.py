@@ -43,6 +43,8 @@ def _standing_alone(frame: Frame, link: Link | None, subject: Description, part:
 def _excludes(frame: Frame) -> bool:
     if frame.said[0] == "no" and any(it.start == frame.start + 1 and _is_ruled_out(it.value) for it in frame.all("np")):
         return True  # "no bananas"
+    if frame.said[0] in ("only", "but") and frame.lattice.words[frame.end :] in (["no"], ["not"]):
+        return True  # "but the pink one no"
     return ("EXCEPT" in frame and "but" not in frame.links) or frame.precedes("DROP", "np")
 
 
@@ -80,6 +82,8 @@ def _may_stand_alone(frame: Frame, link: Link | None, subject: Description, part
         return False
     is_a_speaker = subject.sort == Sort.ROBOT or subject.words.lower().split()[:1] in (["i"], ["we"])
     if is_a_speaker or (subject.pronoun in ("it", "them") and not link):
+        return False
+    if said[:3] == ["before", "you", "start"] and part.start == frame.start + 3:  # "before you start the oven"
         return False
     is_a_time = frame.links & {"before", "after"} and (part.misfit > 0 or link in (Link.IN, Link.AT) or "you" in said)
     return not (is_a_time or frame.precedes("np", "EXCEPT") or frame.precedes("modifier", "EXCEPT"))

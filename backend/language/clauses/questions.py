@@ -170,9 +170,10 @@ def _narrowed(subject: Description, relations: list[Relation], frame: Frame, top
         place = relation.other if relation.other.plural else replace(relation.other, excepting=())
         excepting = relation.other.excepting[len(place.excepting) :]  # "are in the hall, not counting the stool"
         negated = any(_is_denied(frame, part) for part in frame.all("modifier") if relation in part.value.relations)
-        placed = Description(
-            relations=(Relation(relation.link, place, negated or relation.negated),), excepting=excepting
+        link = (
+            Link.IN if (relation.link, place.sort) == (Link.WITH, Sort.SPACE) and "got" in frame.said else relation.link
         )
+        placed = Description(relations=(Relation(link, place, negated or relation.negated),), excepting=excepting)
         subject = unify(subject, placed) or subject
     subject = replace(subject, excepting=subject.excepting + tuple(part.value for part in frame.all("exception")))
     for part in frame.all("STATE", "RANK", *_LOOKS):

@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import AREAS
 from backend.language.clauses.roles import DIRECTED
-from backend.language.grammar.unification import located, of_the_kind
+from backend.language.grammar.unification import AREAS, located, of_the_kind
 from backend.messages.request import (
     Act,
     Check,

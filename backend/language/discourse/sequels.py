@@ -112,6 +112,8 @@ def add_restriction(script: Script, restriction: Restriction, links: Links, when
     if "correction" in links and restriction.hand:
         script.statements = [s for s in script.statements if not (isinstance(s, Restriction) and s.hand)]
     before = script.latest
+    if restriction.limit == Limit.PASS and isinstance(before, Fragment) and "way to" in before.words.lower():
+        restriction = replace(restriction, words=f"{before.words} {restriction.words}")  # it says on which leg
     if isinstance(before, Restriction) and before.hand and _is_about_that_hand(restriction):
         script.statements[-1] = replace(before, implied=False)
     elif _is_about_what_was_loaded(restriction, script.last):

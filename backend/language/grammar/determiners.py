@@ -65,6 +65,11 @@ def itself() -> Readings:
     yield Description(pronoun="it", quantity=Quantity.THE), 0.1
 
 
+def bare_lid() -> Readings:
+    """As in "put the laptop on the desk, lid open"."""
+    yield from dearer(itself(), 1.5)
+
+
 def others(possessive: Description) -> Readings:
     """As in "everyone else's", "leave it in his"."""
     if possessive.other:
@@ -97,7 +102,8 @@ def partitive(*children: Any) -> Readings:
         share = {"rank": amount.rank or group.rank, "excepting": amount.excepting + group.excepting}
         yield replace(group, quantity=amount.quantity, count=count, other=other, same=same, **share), 0.0
     elif amount.isdigit() and int(amount):
-        is_all = len(children) == 3 and children[0].quantity == Quantity.ALL  # "all three of the chairs"
+        is_the_lot = len(children) == 3 and children[0].quantity == Quantity.THE and group.pronoun == "them"
+        is_all = is_the_lot or (len(children) == 3 and children[0].quantity == Quantity.ALL)  # "all three of them"
         count = None if is_all and amount == "1" else int(amount)  # "every one of them"
         yield replace(group, quantity=Quantity.ALL if is_all else Quantity.ANY, count=count), 0.0
 

@@ -132,6 +132,17 @@ def _may_modify(name: Description, nominal: Description) -> bool:
     return bool(name.noun or name.ids or name.relations) or name.sort == Sort.STOREY or is_a_rooms_door
 
 
+def en_suite() -> Readings:
+    bedroom = Description("a bedroom", sort=Sort.SPACE, noun="bedroom", quantity=Quantity.ANY)
+    yield located(Description(sort=Sort.SPACE, noun="bathroom"), Link.NEAR, bedroom), 0.4
+
+
+def with_an_en_suite(room: Description) -> Readings:
+    if room.noun in ("", "bedroom"):
+        bathroom = Description("a bathroom", sort=Sort.SPACE, noun="bathroom", quantity=Quantity.ANY)
+        yield located(replace(room, noun="bedroom"), Link.WITH, bathroom), 0.0
+
+
 def on_storey(name: Description, storey: Description) -> Readings:
     """As replies write it: "bathroom 1 (Floor B)"."""
     if storey.level and name.sort not in (Sort.STOREY, Sort.GROUND):

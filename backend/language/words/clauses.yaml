@@ -241,7 +241,8 @@ LINK:
     once it finishes, after it finishes, when it has finished, once it has finished, when it is ready, once it is ready,
     when ready, once ready, after it is done, after that is done, once they are done, when they are done, second,
     secondly, third, thirdly, later, thereafter, straight after, right after, once there, when you get there,
-    once you are there, on the way back, on your way back, after you finish, only after that, once this is done,
+    once you are there, on the way back, on your way back, on your return, upon your return, when you return,
+    after you finish, only after that, once this is done,
     when this is done, when the cycle ends, when the cycle is done, once the cycle is done, only afterwards,
     only after that, only after this, only after that is done, once this has been done, once that has been done,
     when that has been done, after this is done, as a second step, as the next step, in a second step,
@@ -291,7 +292,8 @@ LINK:
     no forgive me, oh no, ah no, wait i mean, scrub that, disregard that, no scratch that, nvm, jk, nah wait,
     let me correct that, thinking about it, let us do, let us go with, go with, what am i saying, i tell a lie,
     tell a lie, you know what, forget i said that, ignore what i said, that should have said, that should be,
-    that should have been, that should read
+    that should have been, that should read,
+    no just, actually no just
   instead: instead
   detour: >-
     find another way, find another way round, find another way around, find another route, take another route,
@@ -326,6 +328,7 @@ TRAILER:
     second, next, after, after that, afterwards, afterward, later, when done, when you are done, when you finish,
     when you are finished, once you are done, when finished, once done, when it is done, once it is done,
     when it is finished, when it finishes, when ready, when it is ready, on the way back, on your way back,
+    on your return,
     when you have finished, after you are done, after you finish, once that is done, when that is done,
     once it has finished, once it is finished, when they are done, straight after, right after, when you get there,
     after you are finished, after you have finished, after finishing, once you finish, once you have finished,
@@ -336,7 +339,8 @@ TRAILER:
   correction: rather, actually, i mean, i meant, sorry
   instead: instead
   detour: by another route, by a different route, by some other route, by another way, another way, some other way
-  adding: too, as well, also
+  adding: too, as well, also,
+    along with it, along with them
   otherwise: otherwise
   if_so: if so, if it is, if they are, if it has, if it was, if they have
   mutual: and vice versa, vice versa
@@ -490,7 +494,8 @@ FILLER:
     unless it already is, unless they already are,
     be careful not to drop it, be careful not to drop them, do not drop it, do not drop them, without dropping it,
     without dropping them, try not to drop it, do not spill it, without spilling it, without spilling, do not break it,
-    if you need to, if you have to, if you want to, if you want, you may use either hand, either hand is fine
+    if you need to, if you have to, if you want to, if you want, you may use either hand, either hand is fine,
+    these days, nowadays
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it,

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _IN_CONTEXT = (  # words that stand for another, given their neighbours
     (re.compile(r"too (?:the|my)\b", re.I), "to"),
+    (re.compile(r"(?<=floor )inside(?=\s*(?:[.,;!]|$|and\b|then\b))", re.I), "there"),
     (re.compile(r"who['’]s \w+ (?:is|are)\b", re.I), "whose"),
     (
         re.compile(
