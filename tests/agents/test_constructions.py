@@ -207,3 +207,28 @@ def test_the_other_of_two_is_not_the_one_already_taken():
 
 def test_a_room_answers_where_here_is():
     assert Talk().say("come here").say("study").places[-1] == "study"
+
+
+def test_the_remaining_one_is_not_among_those_taken():
+    talk = Talk().say(
+        "The dining room has three chairs. Take two of them to the hall and the remaining one to the study."
+    )
+    assert sorted(talk.changes.values()) == ["hall", "hall", "study"]
+
+
+@pytest.mark.parametrize(
+    ("message", "changes"),
+    [
+        ("lamps off upstairs", {"bed_lamp": "off"}),
+        ("lamps on upstairs", {"desk_lamp": "on"}),
+        ("any lights still burning, off they go", {"bed_lamp": "off", "floor_lamp": "off"}),
+        ("Turn on the lamp on the desk and the TV.", {"desk_lamp": "on", "tv": "on"}),
+    ],
+)
+def test_on_and_off_are_told_from_places(message, changes):
+    assert Talk().say(message).changes == changes
+
+
+def test_a_thing_put_there_instead_takes_the_place_that_was_cleared():
+    talk = Talk().say("Move the umbrella to the desk, and put the apple there instead.")
+    assert talk.changes == {"umbrella": "desk", "apple": "bench"}

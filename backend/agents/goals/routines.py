@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from backend.agents.grounding.agenda import Errand
 from backend.agents.lookup.abilities import HOLDING, Spot, can_run, process_named
 from backend.messages.request import Act, State
-from backend.messages.scene import Placement, Scene
+from backend.messages.scene import Affordance, Placement, Scene
 from backend.world.processes import loading, processes, runs_a_cycle
 
 _POWER = (State.ON, State.OFF)
@@ -123,5 +123,6 @@ def _uses(errand: Errand, container: str, scene: Scene) -> bool:
     if errand.subject == container:
         return False
     was_inside = any(holder.id == container for holder in scene.holders(errand.subject))
-    is_a_pronoun = bool(errand.task.theme and errand.task.theme.pronoun)
-    return was_inside or is_a_pronoun or any(spot.holder == container for spot in errand.spots)
+    can_hold = container not in scene.things or Affordance.CONTAINMENT in scene.things[container].affordances
+    may_be_inside = can_hold and bool(errand.task.theme and errand.task.theme.pronoun)
+    return was_inside or may_be_inside or any(spot.holder == container for spot in errand.spots)

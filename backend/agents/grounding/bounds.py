@@ -174,11 +174,7 @@ class Binder:
 
     def _is_outward(self, restriction: Restriction) -> bool:
         is_of_a_walk = any(task.act == Act.GO and task.words == restriction.words for task in self._request.tasks)
-        said = restriction.words.lower()
-        sources = (d for task in self._request.tasks[:1] for d in descriptions(task.theme) if d.sort == Sort.SPACE)
-        is_to_the_source = any(f"way to the {room.noun}" in said for room in sources if room.noun)
-        is_said_to_be = is_to_the_source or bool(_OUTWARD.search(restriction.words))
-        return restriction.limit == Limit.PASS and (is_of_a_walk or is_said_to_be)
+        return restriction.limit == Limit.PASS and (is_of_a_walk or bool(_OUTWARD.search(restriction.words)))
 
     def _need(self, restriction: Restriction) -> Need:
         scene, state = self._scene, restriction.state

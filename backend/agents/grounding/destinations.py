@@ -19,7 +19,9 @@ from backend.language.wording import listed
 from backend.messages.request import ME, Act, Description, Link, Quantity, Relation, Sort, Task
 from backend.world.prose import capitalised
 
-_IN_ITS_PLACE = re.compile(r"\b(?:(?:its|their) (?:place|stead)|replace(?:ment| it| them))\b", re.IGNORECASE)
+_IN_ITS_PLACE = re.compile(
+    r"\b(?:(?:its|their) (?:place|stead)|replace(?:ment| it| them)|there instead)\b", re.IGNORECASE
+)
 _SAMPLE = 40  # things and spots that are tried for fit
 
 
@@ -83,6 +85,8 @@ class Destinations:
         place = target.other
         if self._is_someone(place) or is_unsaid(place) or place.pronoun == "usual":
             return (self._unsaid(task, place, themes),)
+        if place.pronoun == "there" and (vacated := self._vacated(task, themes)):
+            return (vacated,)
         if sent := self._as_sent_before(target, themes):
             return sent
         if place.either and not any(map(is_unresolved, place.parts)):

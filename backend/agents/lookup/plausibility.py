@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_unresolved
+from backend.agents.describing import is_unresolved, locations
 from backend.agents.lookup import abilities
 from backend.agents.lookup.features import NARROWER
 from backend.agents.lookup.matching import Matcher
@@ -69,6 +69,8 @@ class Plausibility:
             return _UNABLE  # the exception is more likely from something else
         if relations and relations[-1].negated and found == find(replace(description, relations=relations[:-1])):
             return _PARTLY_SO  # in "the room by the kitchen that has no table", it is not the kitchen that has none
+        if any(not find(share) for share in _in_each_place(description)):
+            return _PARTLY_SO  # in "the lamp on the desk and the radio", no lamp is on the radio
         return _LOOSE * (min(found.values()) & ~NARROWER) + _TOO_FEW * (len(found) < (description.count or 1))
 
     def _of_the_destination(self, task: Task, target: Relation, themes: list[str]) -> float:
@@ -113,3 +115,8 @@ class Plausibility:
 
 def _unless_any(ids: list[str], able: Callable[[str], bool]) -> float:
     return _UNABLE if ids and not any(map(able, ids)) else 0.0
+
+
+def _in_each_place(description: Description) -> list[Description]:
+    lists = (relation for relation in locations(description) if not relation.other.either)
+    return [replace(description, relations=(replace(r, other=part),)) for r in lists for part in r.other.parts]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from backend.agents.describing import is_plain, locations
+from backend.agents.describing import is_plain, is_the_rest, locations
 from backend.agents.lookup.features import UNCHECKED
 from backend.agents.lookup.matching import Matcher
 from backend.agents.reference.needs import Need
@@ -41,7 +41,7 @@ class Kinds:
         if last is None or last.ids[0] not in self._things:
             return None
         said, one = last.description, replace(one, pronoun="")
-        is_of_no_kind = said.plural and said.count != 1 and not (said.noun or said.parts)
+        is_of_no_kind = said.plural and not (said.noun or said.parts or is_the_rest(one))
         is_one_of_them = len(last.ids) > 1 and one.words.lower() == "one"
         if (is_of_no_kind or is_one_of_them) and (ids := tuple(self._matcher.within(one, last.ids))):
             return replace(one, ids=ids)

@@ -93,6 +93,9 @@ def _credible(stretch: Stretch) -> list[Edge]:
 
 
 def _is_worth_a_mention(stretch: Stretch, edge: Edge) -> bool:
+    is_a_verb = stretch.word_before(edge) in ("can", "may", "will") and edge.value.quantity == Quantity.BARE
+    if is_a_verb or stretch.word_before(edge) == "including":
+        return False
     if edge in stretch.topics:
         return edge in stretch.named or (edge.value.pronoun == "one" and bool(edge.value.relations))
     is_a_noun = edge.value.words.lower() not in lexicon().words or (edge.value.plural and not edge.is_absent)
@@ -141,7 +144,8 @@ def _placed(stretch: Stretch, thing: Edge, edges: list[Edge], judge: Judge) -> D
         return described
     for place in edges:
         is_fronted = place.start == stretch.opening + 1 and place.end < thing.start  # "in the study lie five bowls"
-        if (place.start >= thing.end or is_fronted) and stretch.word_before(place) in _LOCATING and not place.is_absent:
+        is_a_place = stretch.word_before(place) in (*_LOCATING, *(["'s"] if place.value.sort == Sort.SPACE else []))
+        if (place.start >= thing.end or is_fronted) and is_a_place and not place.is_absent:
             there = located(described, Link.AT, place.value)
             return there if judge.of_description(there) < _AGREED else described
     return described

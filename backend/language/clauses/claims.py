@@ -163,6 +163,6 @@ def _remark(frame: Frame, *mentions: Mention, cost: float = 0.2) -> Reading:
 
 STATED = {"np": 1, "modifier": 2, "STATE": 1, "BE": 2, "NEVER": 1, "THERE": 1, "HEDGE": 2}
 _CLAIMED = {"np": 2, "HAS": 1, "MUST": 1, "HELD": 1, "COLOUR": 1, "MATERIAL": 1, "owner": 1, "RECALL": 2, "REASON": 1}
-CONDITION = Construction("I", ("LINK",), STATED | {"IDLE": 1}, _condition)
+CONDITION = Construction("I", ("LINK",), STATED | {"IDLE": 1, "RECALL": 1}, _condition)
 FURTHER_CONDITION = Construction("IDR", ("JOINT",), STATED | {"JOINT": 1}, _further_condition)
 CLAIM = Construction("FR", ("BE", "THERE", "RECALL", "HAS", "MUST"), STATED | _CLAIMED, _claim)

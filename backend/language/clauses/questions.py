@@ -166,14 +166,14 @@ def _unnamed(frame: Frame, topic: Topic) -> Description | None:
 
 def _narrowed(subject: Description, relations: list[Relation], frame: Frame, topic: Topic) -> Description:
     """By the places, exceptions, states and colours in the rest of the question."""
+    relations = [replace(r, link=Link.IN) if _is_a_room_that_has_them(r, frame, topic) else r for r in relations]
     for relation in (relation for relation in relations if relation.link not in (Link.FOR, Link.TO)):
         place = relation.other if relation.other.plural else replace(relation.other, excepting=())
         excepting = relation.other.excepting[len(place.excepting) :]  # "are in the hall, not counting the stool"
         negated = any(_is_denied(frame, part) for part in frame.all("modifier") if relation in part.value.relations)
-        link = (
-            Link.IN if (relation.link, place.sort) == (Link.WITH, Sort.SPACE) and "got" in frame.said else relation.link
+        placed = Description(
+            relations=(Relation(relation.link, place, negated or relation.negated),), excepting=excepting
         )
-        placed = Description(relations=(Relation(link, place, negated or relation.negated),), excepting=excepting)
         subject = unify(subject, placed) or subject
     subject = replace(subject, excepting=subject.excepting + tuple(part.value for part in frame.all("exception")))
     for part in frame.all("STATE", "RANK", *_LOOKS):
@@ -187,6 +187,12 @@ def _narrowed(subject: Description, relations: list[Relation], frame: Frame, top
     if not {"belong", "belongs"}.isdisjoint(frame.said) and topic in (Topic.LIST, Topic.COUNT):
         subject = next((replace(subject, owner=it.owner) for it in owners if it.sort == Sort.PERSON), subject)
     return subject
+
+
+def _is_a_room_that_has_them(relation: Relation, frame: Frame, topic: Topic) -> bool:
+    """As in "how many chairs has the hall got?", "chair count for the hall"."""
+    has_them = relation.link == Link.FOR or (relation.link == Link.WITH and "got" in frame.said)
+    return topic == Topic.COUNT and has_them and relation.other.sort == Sort.SPACE
 
 
 def _is_denied(frame: Frame, part: Edge) -> bool:

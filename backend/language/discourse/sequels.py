@@ -71,7 +71,8 @@ def _only_explains(task: Task, last: Task, links: Links) -> bool:
     """As in "put it in the fridge to chill", or "swap them, so each goes where the other was"."""
     theme = task.theme
     if last.act == Act.SWAP and task.act in (Act.MOVE, Act.SWAP) and "then" not in links:
-        return theme is None or bool(theme.pronoun and not (theme.relations or theme.attributes))
+        is_one_of_the_two = theme is not None and theme.pronoun == "one" and "better" in task.words
+        return theme is None or is_one_of_the_two or bool(theme.pronoun and not (theme.relations or theme.attributes))
     is_complete = last.act not in (Act.GO, Act.HOLD) and (last.act != Act.MOVE or last.target is not None)
     moves = task.act == Act.MOVE and bool(task.target or (theme and theme.noun))
     sets = task.act == Act.SET and theme is not None and not task.stays and task.verb in ("", "open", "close", "shut")
@@ -112,8 +113,6 @@ def add_restriction(script: Script, restriction: Restriction, links: Links, when
     if "correction" in links and restriction.hand:
         script.statements = [s for s in script.statements if not (isinstance(s, Restriction) and s.hand)]
     before = script.latest
-    if restriction.limit == Limit.PASS and isinstance(before, Fragment) and "way to" in before.words.lower():
-        restriction = replace(restriction, words=f"{before.words} {restriction.words}")  # it says on which leg
     if isinstance(before, Restriction) and before.hand and _is_about_that_hand(restriction):
         script.statements[-1] = replace(before, implied=False)
     elif _is_about_what_was_loaded(restriction, script.last):

@@ -56,6 +56,12 @@ def whichever_of(group: Description, _state: Description) -> Readings:
         yield group, 0.2
 
 
+def those(things: Description) -> Readings:
+    """As in "them bowls"."""
+    if things.plural and things.noun and not things.count:
+        yield replace(things, quantity=Quantity.THE), 1.2
+
+
 def any_of(host: Description) -> Readings:
     yield replace(host, quantity=Quantity.ANY), 0.0
 

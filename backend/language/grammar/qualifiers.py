@@ -10,6 +10,9 @@ from backend.messages.request import Description, Link, Quantity, Relation, Sort
 
 
 def relate(preposition: str, other: Description) -> Readings:
+    said = other.words.lower()
+    if said == "they" or (preposition in ("on", "off") and said in ("upstairs", "downstairs")):
+        return  # "off they go" and "lights on upstairs" are orders
     if preposition == "without":
         yield _unrelated(Link.WITH, other), 0.0
     elif preposition == "apart":
@@ -23,8 +26,10 @@ def relate(preposition: str, other: Description) -> Readings:
             yield related(Link.VIA, other), 0.0
     elif preposition != "off":
         yield related(Link(preposition), other), 1.0 * (preposition == "near" and other.count == 2)
-    elif other.sort == Sort.SPACE:  # "the bathroom off the bedroom"
-        yield related(Link.NEAR, other), 0.3
+    else:
+        yield related(Link.FROM, other), 0.0
+        if other.sort == Sort.SPACE:  # "the bathroom off the bedroom"
+            yield related(Link.NEAR, other), 0.3
 
 
 def _unrelated(link: Link, *others: Description) -> Description:

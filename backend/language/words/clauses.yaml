@@ -205,7 +205,8 @@ BEHIND:
     when you go out, before you leave, as you leave the room, as you leave it, when you leave there,
     once you are out of it, once you have left it, when you are out of it, once you are out of there,
     after you leave it, after leaving it, when you have come out, once you have come out, after you have come out,
-    when you are back out, when you come back in, once you have come back in, as you come back in
+    when you are back out, when you come back in, once you have come back in, as you come back in,
+    once you are out of the room, when you are out of the room, once you have left the room
 # Before a room: "close the door when you leave the study".
 LEAVING:
   "": >-
@@ -495,7 +496,8 @@ FILLER:
     be careful not to drop it, be careful not to drop them, do not drop it, do not drop them, without dropping it,
     without dropping them, try not to drop it, do not spill it, without spilling it, without spilling, do not break it,
     if you need to, if you have to, if you want to, if you want, you may use either hand, either hand is fine,
-    these days, nowadays
+    these days, nowadays,
+    be careful with it, be careful with them, do be careful with it, careful with it, itself
 SIGNAL:
   "yes": >-
     yes, yeah, yep, yup, sure, ok, okay, correct, right, that is right, that is correct, go ahead, go on, do it,

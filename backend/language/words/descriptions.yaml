@@ -188,7 +188,7 @@ ADJECTIVE:
     regular, ordinary, normal, fancy, wee, electric, built in, full, messy, cluttered, dusty, original
   idle: >-
     nice, lovely, pretty, beautiful, comfy, comfortable, cosy, cozy, cooked, heated, washed, warmed, baked, roasted,
-    chilled, cleaned, dried, finished, remaining, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched,
+    chilled, cleaned, dried, finished, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched,
     blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear,
     very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy,
     en suite, ensuite, separate
@@ -196,16 +196,20 @@ COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
   open: open, opened, ajar, wide open, standing open, hanging open,
-    to its open state, to the open state, to its open position, to the open position
+    to its open state, to the open state, to its open position, to the open position,
+    lid up
   closed: closed, shut, closed up, shut tight,
-    to its closed state, to the closed state, to its closed position, to the closed position
+    to its closed state, to the closed state, to its closed position, to the closed position,
+    lid down
   "on": >-
     on, switched on, turned on, powered on, powered up, running, lit, lit up, going, active, playing, blaring, burning,
     in use, operating, started, activated, blazing, powered, up and running
-  "off": off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped, out
+  "off": >-
+    off, switched off, turned off, powered off, powered down, shut down, shut off, unlit, idle, inactive, stopped, out,
+    off they go, off it goes
   empty: empty, bare, unoccupied, unfurnished, vacant, free, available
 OTHER:
-  "": other
+  "": other, remaining
 SAME:
   "": same, very same, aforementioned
 RANK:
@@ -231,7 +235,7 @@ PREPOSITION:
   "on": "on, on top of, upon, atop, on the top of, ontop of, on top, ontop, across, over"
   at: at, of
   from: >-
-    from, out of, off, off of, outta, from inside, from within, from on top of, from off, from the top of, out from,
+    from, out of, off of, outta, from inside, from within, from on top of, from off, from the top of, out from,
     from out of, frm, starting from, starting in, starting at, off the top of, out
   to: to, toward, towards, till, as far as, unto, ->, 2, until, destination
   into: into, in to, and into

@@ -19,6 +19,8 @@ _CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"
 _IN_CONTEXT = (  # words that stand for another, given their neighbours
     (re.compile(r"too (?:the|my)\b", re.I), "to"),
     (re.compile(r"(?<=floor )inside(?=\s*(?:[.,;!]|$|and\b|then\b))", re.I), "there"),
+    (re.compile(r"w (?:the|an?|my)\b"), "with"),
+    (re.compile(r"til\b", re.I), "until"),
     (re.compile(r"who['’]s \w+ (?:is|are)\b", re.I), "whose"),
     (
         re.compile(
