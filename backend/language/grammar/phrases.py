@@ -138,7 +138,7 @@ def en_suite() -> Readings:
 
 
 def with_an_en_suite(room: Description) -> Readings:
-    if room.noun in ("", "bedroom"):
+    if room.sort == Sort.SPACE and room.noun in ("", "bedroom"):
         bathroom = Description("a bathroom", sort=Sort.SPACE, noun="bathroom", quantity=Quantity.ANY)
         yield located(replace(room, noun="bedroom"), Link.WITH, bathroom), -0.4
 
