@@ -37,6 +37,7 @@ from backend.messages.request import (
 from backend.models.language_model import ModelError
 from backend.world.prose import capitalised
 
+_LONGEST_REREAD = 1000  # characters: to read more twice would keep the operator waiting
 _MOST_MISSES = 2  # answers that settle nothing, before the request is given up
 _FOREIGN = (
     "I cannot read that: on my own I understand only English. Other languages need a language model, which is set "
@@ -64,7 +65,7 @@ def amend(amendment: Amendment, memory: SharedMemory, context: Context) -> Turn:
 def _with_hindsight(message: str, memory: SharedMemory, context: Context) -> Turn:
     """A reading that the conversation disproves gives way to the next best, if that one leads to a plan."""
     turn = _Orchestrator(memory, context).respond(message)
-    if memory.points or (context.advisor and context.advisor.has_read):
+    if memory.points or len(message) > _LONGEST_REREAD or (context.advisor and context.advisor.has_read):
         return turn
     if not (suspects := disproved(turn[1], memory.read)):
         return turn

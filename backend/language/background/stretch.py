@@ -24,8 +24,10 @@ class Stretch:
         self.opening = self._after_the_joints()
 
     def within(self, *symbols: str) -> list[Edge]:
-        edges = (edge for position in range(self.start, self.end) for edge in self.lattice.at(position, *symbols))
-        return [edge for edge in edges if edge.end <= self.end]
+        positions, end = self.lattice.edges[self.start : self.end], self.end
+        return [
+            e for kinds in positions for symbol in symbols if symbol in kinds for e in kinds[symbol] if e.end <= end
+        ]
 
     def opens_with(self, *symbols: str) -> list[Edge]:
         return list(self.lattice.at(self.opening, *symbols))
