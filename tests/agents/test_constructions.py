@@ -9,6 +9,14 @@ from tests.agents.talk import Talk
 CHANGES = {
     "shares": [
         (
+            "The gray, pink and black cushions are in the living room. Put them on the bench.",
+            {"grey_cushion": "bench", "pink_cushion": "bench", "black_cushion": "bench"},
+        ),
+        (
+            "I will rest on the sofa. Fetch the umbrella from the bench and the pen from the desk, and put both on it.",
+            {"umbrella": "sofa", "pen": "sofa"},
+        ),
+        (
             "Put the pen from the desk on the bench and the rest on the sofa.",
             {"pen": "bench", "white_mug": "sofa", "desk_lamp": "sofa", "stapler": "sofa"},
         ),

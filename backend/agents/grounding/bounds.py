@@ -1,6 +1,7 @@
 """Each restriction of a request, bound to the things or places that it is about."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -180,7 +181,9 @@ class Binder:
         scene, state = self._scene, restriction.state
         if state:
             why_not = f"cannot be {STATES.get(state, state)}"
-            return Need(Role.MENTIONED, lambda id: abilities.can_be(scene, id, state), why_not)
+            is_of_a_start = "start" in restriction.words.lower().split()  # "put it in the dryer, but don't start it"
+            able = partial(abilities.can_be, scene, state=state)
+            return Need(Role.MENTIONED, able, why_not, holders_first=is_of_a_start)
         if restriction.limit in (Limit.SPARE, Limit.LEAVE):
             return Need(Role.MENTIONED, scene.things.__contains__)
         return Need(Role.MENTIONED, self._is_a_place, "is not a place")

@@ -105,6 +105,8 @@ class Placing:
             later.place_of(theme) == id for theme in themes
         ):
             return False  # it is not one that they come from
+        if self._place.pronoun in ("it", "there") and any(abilities.is_at(later, theme, spot) for theme in themes):
+            return False
         if self._stays:
             return all(abilities.is_at(later, theme, spot) for theme in themes)
         return self._place.sort == Sort.GROUND or abilities.serves(later, spot, themes)

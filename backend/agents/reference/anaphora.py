@@ -61,8 +61,8 @@ class Resolver:
         referent = self._antecedents.of(pronoun, need) if is_whole and pronoun.quantity != Quantity.ANY else None
         if referent is None or referent.role == Role.THEME or referent.description.either:
             return []
-        said = {(d.at, d.words): d for d in self._said if not d.parts}
-        items = [(said.get((part.at, part.words)), part) for part in referent.description.parts]
+        said = {(d.at, d.words, d.attributes): d for d in self._said if not d.parts}
+        items = [(said.get((part.at, part.words, part.attributes)), part) for part in referent.description.parts]
         return [(slot, part) for slot, part in items if slot and not is_unresolved(part)]
 
     def _bound(self, description: Description, need: Need | None) -> Description:

@@ -72,6 +72,7 @@ class Antecedents:
             bool(pronoun.relations) and role != Role.THEME and not self._matcher.within(pronoun, referent.ids),
             referent not in own,
             role == Role.ANCHOR and not as_holder,
+            role == Role.ANCHOR and need is not None and bool(need.origin) and not need.useful(id),
             role == Role.ASIDE,
             not is_prominent and not (as_holder and self._holds_the_last_theme(referent)),
             is_a_fixture and not as_holder,

@@ -84,8 +84,9 @@ class Whereabouts:
         before = reversed([*salience.earlier, *salience.before])
         places += [r.ids for r in before if r.role in PROMINENT and r.ids[0] in scene.things]
         able = [ids for ids in places if any(map(need.able, ids))]
-        if is_inside:
-            able.sort(key=lambda ids: not self._is_a_container(ids[0]))
+        if is_inside:  # what is added goes where the last thing went, container or not
+            last = [r.ids for r in salience.before if r.role == Role.HOLDER and there.same][-1:]
+            able.sort(key=lambda ids: (ids not in last, not self._is_a_container(ids[0])))
         elif need.origin in scene.things and taxonomy().is_a(scene.things[need.origin].category, "furniture"):
             able.sort(key=lambda ids: ids[0] not in scene.spaces)
         return min(able, key=lambda ids: bool(need.origin) and not all(map(need.useful, ids)), default=())
@@ -186,7 +187,8 @@ class Whereabouts:
             is_a_storey = referent.ids[0] in scene.storeys and referent.role != Role.ANCHOR
             if referent.ids[0] in scene.spaces or ((is_a_holder or is_a_storey) and not rooms_only):
                 yield referent.ids
-        yield from (self.rooms_of(referent) or referent.ids for referent in recent)
+        its_own = self._salience.referents[len(self._salience.before) :]  # the task's own theme is the last resort
+        yield from (self.rooms_of(r) or r.ids for r in sorted(recent, key=lambda referent: referent in its_own))
         yield from ((scene.storey_of(r.ids[0]),) for r in recent if storeys_too and r.ids[0] not in scene.storeys)
 
     def rooms_of(self, referent: Referent) -> tuple[str, ...]:

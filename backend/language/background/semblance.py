@@ -208,7 +208,8 @@ def _sends_something(stretch: Stretch) -> bool:
     at, words = stretch.lattice.at, stretch.from_the_opening()
     is_with_it = len(words) < 4 and words[-2:] in (["with", "it"], ["with", "them"])
     musts = (must for subject in stretch.subjects() for must in at(subject.end, "MUST") if must.value == "firm")
-    belongs = any(not place.misfit for must in musts for place in at(must.end, "modifier"))
+    further = (must for must in stretch.within("MUST") if must.value == "firm" and stretch.word_before(must) == "and")
+    belongs = any(not place.misfit for must in (*musts, *further) for place in at(must.end, "modifier"))
     is_wanted = any(words[i : i + 2] == ["wants", "it"] and words[i + 2] in ("in", "on") for i in range(len(words) - 3))
     return _is_directed(stretch, stretch.opening) or is_with_it or belongs or is_wanted
 

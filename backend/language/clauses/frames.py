@@ -92,6 +92,8 @@ class Frame:
             return False  # it is part of what the clause is about
         if self.lattice.words[position] in ("it", "them") and self.lattice.words[position + 1 :][:1] == ["with"]:
             return False  # "serve it with the rice"
+        if self.lattice.words[position] == "them" and position == self.start + 1 and "VERB" not in self:
+            return False  # "box them up"
         if self.links & _TESTING and self.lattice.words[position - 1] in _PREDICATING:
             return False  # "if it is expired"
         return skipped.cost <= MINOR_SKIP or skipped.symbol == "idle" or self._is_mere_grammar(position)

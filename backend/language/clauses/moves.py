@@ -144,7 +144,7 @@ def _implied_goal(roles: Roles, at: int) -> Relation | None:
     """As in "put it in", "put it down"."""
     particles = {part.value for part in roles.frame.all("PARTICLE")}
     if "in" in particles or roles.verb == "add":
-        return Relation(Link.IN, Description("inside" if "in" in particles else "there", at, pronoun="there"))
+        return Relation(Link.IN, Description("inside", at, pronoun="there", same=roles.verb == "add"))
     if "down" in particles or roles.verb == "drop":
         return Relation(Link.AT, Description("there", at, pronoun="there"))
     return None

@@ -79,6 +79,8 @@ def _states(roles: Roles) -> list[State]:
             implied += [of_the_lid for word, of_the_lid in _LID_WORDS.items() if word in frame.said][:1]
         return implied
     agrees = state in implied or (state == State.OFF and State.CLOSED in implied)  # "shut it off"
+    if roles.theme and roles.theme.noun == "lid" and state == State.ON and "put" in roles.meanings:
+        return [State.CLOSED]
     takes_a_state = agrees or roles.meanings & {"switch", "leave", "keep", "return", "none", "guess"}
     if not takes_a_state or state not in STATE_VERBS.values():
         return []

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from backend.language.grammar.unification import AREAS, Readings, costing, dearer, of_the_kind, related, unify
-from backend.messages.request import Description, Link, Quantity, Sort
+from backend.messages.request import Description, Link, Quantity, Sort, State
 from backend.world.taxonomy import taxonomy
 
 _LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
@@ -13,6 +13,9 @@ _RANKING = {Link.NEAREST, Link.FARTHEST}
 
 
 def attach(host: Description, qualifier: Description) -> Readings:
+    is_a_lack = State.EMPTY in qualifier.states or any(r.negated and r.link == Link.WITH for r in qualifier.relations)
+    if host.sort == Sort.PORTAL and host.relations and is_a_lack:
+        return  # in "the door of the room with no bed", it is the room that has none
     if host.parts:  # "the mug and the book from the desk": it is said of those that are not yet placed
         last = host.parts[-1]
         if not any(part.relations for part in host.parts) and (cost := _attachment(last, qualifier)) is not None:

@@ -206,7 +206,8 @@ BEHIND:
     once you are out of it, once you have left it, when you are out of it, once you are out of there,
     after you leave it, after leaving it, when you have come out, once you have come out, after you have come out,
     when you are back out, when you come back in, once you have come back in, as you come back in,
-    once you are out of the room, when you are out of the room, once you have left the room
+    once you are out of the room, when you are out of the room, once you have left the room,
+    as you leave that room, when you leave that room, after you leave that room
 # Before a room: "close the door when you leave the study".
 LEAVING:
   "": >-

@@ -216,7 +216,7 @@ class Lattice:
         if opening >= len(self) or start == 0:
             return
         word = self.words[opening]
-        has_subject = word in ("i", "we", "he", "she", "they", "you", "my") or bool(self.at(opening, "NAME"))
+        has_subject = word in ("i", "we", "he", "she", "they", "you", "my", "our") or bool(self.at(opening, "NAME"))
         has_verb = bool(self.at(opening, "UNKNOWN")) and (opening > start or word.endswith("ed"))
         if has_subject and (self.at(opening, "PLEASE", "WANT", "INTEND") or self.at(opening + 1, '"\'s"')):
             return
@@ -226,7 +226,8 @@ class Lattice:
             if self._stops_a_relative(end - 1):
                 return
             dangles = self.at(end - 1, "DETERMINER", "PREPOSITION", "BE", "POSSESSIVE")
-            if end > opening + has_subject and not dangles:
+            is_stranded = end == len(self) and self.words[end - 1] == "in" and self.words[end - 2].endswith("ing")
+            if end > opening + has_subject and (is_stranded or not dangles):
                 private = Description(private=self.text(start, end))
                 yield Edge("PRIVATE", start, end, private, 1.6 + 0.15 * (end - start))
 
