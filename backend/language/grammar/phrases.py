@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from backend.language.grammar.unification import AREAS, Readings, costing, located, related, unify
+from backend.language.grammar.unification import AREAS, Readings, costing, dearer, located, related, unify
 from backend.messages.request import Description, Link, Quantity, Relation, Sort
 from backend.world.nouns import singular
 from backend.world.taxonomy import taxonomy
@@ -138,7 +138,10 @@ def en_suite() -> Readings:
 
 
 def with_an_en_suite(room: Description) -> Readings:
-    if room.sort == Sort.SPACE and room.noun in ("", "bedroom"):
+    """An "ensuite bathroom" is one, and an "ensuite bedroom" has one."""
+    if room.noun == "bathroom":
+        yield from dearer(en_suite(), -0.4)
+    elif room.sort == Sort.SPACE and room.noun in ("", "bedroom"):
         bathroom = Description("a bathroom", sort=Sort.SPACE, noun="bathroom", quantity=Quantity.ANY)
         yield located(replace(room, noun="bedroom"), Link.WITH, bathroom), -0.4
 

@@ -191,7 +191,7 @@ ADJECTIVE:
     chilled, cleaned, dried, finished, extra, poor, blasted, damn, darn, bloody, stupid, silly, wretched,
     blooming, trusty, only, whole, entire, single, available, actual, various, different, more, lone, precious, dear,
     very, darling, enough, further, additional, respective, said, aforesaid, flipping, freaking, frigging, dang, ruddy,
-    en suite, ensuite, separate
+    separate
 COLOURED:
   "": colored, coloured, color, colour, finish, surface, texture, finished
 STATE:
