@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from backend.language.grammar.unification import LOCATING
 from backend.messages.request import Check, Description, Link, Quantity, Relation, Sort, State, Task
 
-LOCATING = (Link.IN, Link.ON, Link.AT, Link.FROM)
 AREAS = (Sort.SPACE, Sort.STOREY)
 _MASSES = {"laundry", "washing", "clothing", "bedding", "linen", "cutlery", "silverware", "crockery", "fruit"}
 _THE_REST = re.compile(r"\b(?:remaining|rest|else)\b", re.IGNORECASE)

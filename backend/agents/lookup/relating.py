@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from backend.agents.describing import LOCATING
 from backend.agents.lookup.features import NARROWER, STRETCHED, UNCHECKED
+from backend.language.grammar.unification import LOCATING
 from backend.messages.request import UNDER, Description, Link, Sort
 from backend.messages.scene import Placement, Portal, PortalKind, Scene, Thing
 from backend.world.routes import Router

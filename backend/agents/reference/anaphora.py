@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from backend.agents import describing
-from backend.agents.describing import LOCATING, is_definite, is_one, is_plain, is_that_room, is_unresolved, locations
+from backend.agents.describing import is_definite, is_one, is_plain, is_that_room, is_unresolved, locations
 from backend.agents.lookup.matching import Matcher
 from backend.agents.reference.antecedents import Antecedents, is_plural, stated_count
 from backend.agents.reference.kinds import Kinds
@@ -13,7 +13,7 @@ from backend.agents.reference.salience import Salience
 from backend.agents.reference.whereabouts import REACH, Whereabouts
 from backend.agents.rewriting import descriptions, pinned
 from backend.agents.shared import Referent, Role
-from backend.language.grammar.unification import located
+from backend.language.grammar.unification import LOCATING, located
 from backend.messages.request import ME, Description, Link, Quantity, Relation, Sort
 
 

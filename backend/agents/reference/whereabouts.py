@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from backend.agents import describing
-from backend.agents.describing import LOCATING, is_plain, is_that_room, is_unresolved
+from backend.agents.describing import is_plain, is_that_room, is_unresolved
 from backend.agents.lookup.features import UNCHECKED
 from backend.agents.lookup.matching import Matcher
 from backend.agents.reference.antecedents import is_plural
@@ -14,7 +14,7 @@ from backend.agents.reference.needs import Need
 from backend.agents.reference.salience import PROMINENT, Salience
 from backend.agents.rewriting import pinned
 from backend.agents.shared import Referent, Role
-from backend.language.grammar.unification import located
+from backend.language.grammar.unification import LOCATING, located
 from backend.messages.request import Description, Link, Relation, Sort, State
 from backend.messages.scene import Affordance
 from backend.world.taxonomy import taxonomy

@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from backend.language.grammar.unification import AREAS, Readings, costing, dearer, of_the_kind, related, unify
+from backend.language.grammar.unification import AREAS, LOCATING, Readings, costing, dearer, of_the_kind, related, unify
 from backend.messages.request import Description, Link, Quantity, Sort, State
 from backend.world.taxonomy import taxonomy
 
-_LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
 _RANKING = {Link.NEAREST, Link.FARTHEST}
 
 
@@ -166,7 +165,7 @@ def _belongs_to_the_verb(host: Description, link: Link, other: Description) -> b
 
 def _is_scattered(host: Description, link: Link, places: Description) -> bool:
     """Whether it is put in several places that are unlikely all to be its own: "the mug on the desk and the pen"."""
-    if link not in _LOCATING or not places.parts or places.either:
+    if link not in LOCATING or not places.parts or places.either:
         return False
     has_an_origin = any(relation.link == Link.FROM for part in places.parts for relation in part.relations)
     has_a_one = any(part.pronoun == "one" for part in places.parts)
@@ -174,15 +173,15 @@ def _is_scattered(host: Description, link: Link, places: Description) -> bool:
 
 
 def _to_thing(link: Link, sort: Sort) -> float | None:
-    if link in (Link.TO, Link.INTO) or (sort in (Sort.PERSON, Sort.ROBOT) and link in _LOCATING):
+    if link in (Link.TO, Link.INTO) or (sort in (Sort.PERSON, Sort.ROBOT) and link in LOCATING):
         return None
     if link == Link.WITH and sort not in (Sort.THING, Sort.ANY):
         return None
-    return 0.1 if link in _LOCATING | _RANKING else 0.4
+    return 0.1 if link in LOCATING | _RANKING else 0.4
 
 
 def _to_space(link: Link, sort: Sort) -> float | None:
-    if link in _LOCATING:
+    if link in LOCATING:
         near = 2.0 if link == Link.FROM else 0.7
         return {Sort.STOREY: 0.1, Sort.BUILDING: 0.1, Sort.SPACE: near, Sort.PORTAL: near}.get(sort)
     return None if link in (Link.TO, Link.INTO) else 0.1
@@ -198,7 +197,7 @@ _ATTACHMENTS: dict[Sort, Callable[[Link, Sort], float | None]] = {
     Sort.SPACE: _to_space,
     Sort.PORTAL: _to_portal,
     Sort.ANY: lambda link, sort: 1.5 if link in (Link.TO, Link.INTO) or (link, sort) == (Link.AT, Sort.PERSON) else 0.1,
-    Sort.STOREY: lambda link, sort: 0.1 if sort == Sort.BUILDING and link in _LOCATING else None,
+    Sort.STOREY: lambda link, sort: 0.1 if sort == Sort.BUILDING and link in LOCATING else None,
     Sort.GROUND: lambda link, sort: 0.1 if link in (Link.IN, Link.AT, Link.ON, Link.NEAR, Link.UNDER) else None,
     Sort.PERSON: lambda link, sort: 0.3 if link in (Link.IN, Link.AT, Link.ON) and sort in AREAS else None,
 }

@@ -108,8 +108,8 @@ def partitive(*children: Any) -> Readings:
         share = {"rank": amount.rank or group.rank, "excepting": amount.excepting + group.excepting}
         yield replace(group, quantity=amount.quantity, count=count, other=other, same=same, **share), 0.0
     elif amount.isdigit() and int(amount):
-        is_the_lot = len(children) == 3 and children[0].quantity == Quantity.THE and group.pronoun == "them"
-        is_all = is_the_lot or (len(children) == 3 and children[0].quantity == Quantity.ALL)  # "all three of them"
+        said = children[0].quantity if len(children) == 3 else None
+        is_all = said == Quantity.ALL or (said == Quantity.THE and group.pronoun == "them")  # "the three of them"
         count = None if is_all and amount == "1" else int(amount)  # "every one of them"
         yield replace(group, quantity=Quantity.ALL if is_all else Quantity.ANY, count=count), 0.0
 

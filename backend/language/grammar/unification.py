@@ -10,6 +10,7 @@ from backend.world.nouns import singular
 
 Readings = Iterator[tuple[Description, float]]
 
+LOCATING = {Link.IN, Link.ON, Link.AT, Link.FROM}
 AREAS = {Sort.SPACE, Sort.STOREY, Sort.BUILDING}
 _BLANK = astuple(Description())
 
